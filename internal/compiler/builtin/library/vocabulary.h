@@ -1,0 +1,63 @@
+// The small vocabulary in which built-ins are written. Each target implements it.
+#pragma once
+
+// ---- Implemented by the target's work-group compiler.
+
+// The dimension is always 0, 1 or 2.
+#define BROOD_QUERY __attribute__((const))
+BROOD_QUERY size_t __brood_global_id(uint dimension);
+BROOD_QUERY size_t __brood_local_id(uint dimension);
+BROOD_QUERY size_t __brood_group_id(uint dimension);
+BROOD_QUERY size_t __brood_local_size(uint dimension);
+BROOD_QUERY size_t __brood_enqueued_local_size(uint dimension);
+BROOD_QUERY size_t __brood_num_groups(uint dimension);
+BROOD_QUERY size_t __brood_global_size(uint dimension);
+BROOD_QUERY size_t __brood_global_offset(uint dimension);
+BROOD_QUERY size_t __brood_work_dim(void);
+// The runtime's state for the running work-group.
+BROOD_QUERY global void *__brood_context(void);
+// BROOD_SCRATCH_BYTES of local memory for work-group collectives, aligned for any scalar.
+BROOD_QUERY local void *__brood_scratch(void);
+#define BROOD_SCRATCH_BYTES 128
+// Each returns 1 or 0.
+BROOD_QUERY int __brood_is_local(const void *pointer);
+BROOD_QUERY int __brood_is_private(const void *pointer);
+
+void __brood_barrier(void);
+
+// A gang is the work-items that execute an instruction together: the active lanes of a vector,
+// or one item alone. These give their number and the caller's place among them.
+uint __brood_gang_size(void);
+uint __brood_gang_rank(void);
+
+// A function whose name starts with __brood_gang_once_ is called once for the whole gang, whose
+// items must pass the same arguments and all get its result. It stays a call until the work-group
+// compiler has run, may not use the vocabulary above, and counts as something that a loop can wait
+// for. Any other function without a body is called once for each work-item.
+
+// ---- Implemented by the target's part of the library. Lowering turns Clang's calls into these.
+
+// Clang's ndrange_t.
+typedef struct {
+    uint dimensions;
+    size_t offset[3], global_size[3], local_size[3];
+} brood_range;
+
+// Queues, events, pipes and block kernels are global pointers, and a reservation is a ulong.
+// All ones is Clang's null event and null reservation; zero is its null queue.
+typedef global void *brood_handle;
+
+// The captures hold the block's captured values and nothing else.
+int __brood_enqueue_kernel(brood_handle queue, int flags, const brood_range *range,
+                           uint wait_count, const brood_handle *wait_list, brood_handle *event,
+                           brood_handle block_kernel, const void *captures, uint capture_bytes,
+                           uint local_count, const size_t *local_sizes);
+uint __brood_block_work_group_size(brood_handle block_kernel);
+uint __brood_block_size_multiple(brood_handle block_kernel);
+
+// The format and the strings for %s are in constant memory. Each argument, after the default
+// promotions, follows the one before without padding; sizes[i] is the size of argument i.
+int __brood_printf(constant char *format, uint count, constant uint *sizes, const void *arguments);
+
+// Clang's pipe calls (__read_pipe_2, __work_group_reserve_write_pipe and kin) keep their names and
+// operands, with handles in place of the opaque types.

@@ -1,0 +1,61 @@
+// The calling convention between the CPU runtime and compiled work-group code.
+// The compiler's side is in internal/compiler/workgroup/convention.go.
+#pragma once
+
+#include <stdint.h>
+
+// Frames, and the local buffers within them, are aligned to the largest OpenCL type.
+#define BROOD_FRAME_ALIGNMENT 128
+
+// One work-group of a launch. Unused dimensions have size 1, id 0 and offset 0.
+struct brood_group {
+    uint64_t group_id[3];
+    uint64_t local_size[3]; // of this group, which may be a smaller one at the range's edge
+    uint64_t enqueued_local_size[3];
+    uint64_t num_groups[3];
+    uint64_t global_size[3];
+    uint64_t global_offset[3];
+    uint64_t work_dim;
+    uint64_t local_bytes; // local variables and local buffers, rounded up to the frame alignment
+    uint64_t frame_bytes;
+    uint64_t resume; // 0 when a group starts; after that it belongs to the compiled code
+    void *context;   // the runtime's own; the device library reads it through __brood_context
+};
+
+enum brood_group_status {
+    BROOD_GROUP_DONE,
+    // Some items wait for something outside them. Call again later, on any thread, with the same
+    // frame and the same contents of the group.
+    BROOD_GROUP_WAITING,
+    // Items of the group wait at different barriers.
+    BROOD_GROUP_DIVERGED,
+};
+
+enum brood_kernel_flags {
+    BROOD_KERNEL_WAITS = 1,              // may return BROOD_GROUP_WAITING
+    BROOD_KERNEL_HAS_BARRIERS = 2,       // so its frame grows with the local size
+    BROOD_KERNEL_CAPTURES_BY_POINTER = 4,
+};
+
+// A compiled kernel or block. An object exports each as the symbol "kernel.NAME", and the device
+// library passes a block's to the runtime when it enqueues it.
+//
+// A frame holds all the memory of one work-group: local variables, local buffers, then private
+// memory. Its size is
+//     local_bytes + fixed_bytes + item_bytes * round_up(size[0], lanes) * size[1] * size[2].
+// In the argument block, a local buffer is given by its 64-bit offset in the frame.
+//
+// A block's argument block has its local buffers at 0, 8, 16 and so on. At capture_offset follow
+// the captures or, with BROOD_KERNEL_CAPTURES_BY_POINTER, a pointer to them.
+struct brood_kernel {
+    enum brood_group_status (*run)(const void *arguments, struct brood_group *group, void *frame);
+    const char *name;
+    uint64_t local_variable_bytes; // rounded up to the frame alignment
+    uint64_t fixed_bytes;
+    uint64_t item_bytes;
+    uint64_t lanes;
+    uint64_t flags;
+    uint64_t argument_bytes;
+    uint64_t argument_alignment;
+    uint64_t capture_offset;
+};

@@ -1,0 +1,54 @@
+package device
+
+import (
+	"errors"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"brood/internal/program"
+)
+
+// Kind is the type of a device.
+type Kind uint8
+
+// The kinds of device.
+const (
+	CPU Kind = iota
+	GPU
+)
+
+// Description holds what device queries report and the limits that the core enforces.
+type Description struct {
+	Name, Vendor string
+	VendorID     uint32
+	Kind         Kind
+	Target       program.Target
+
+	ComputeUnits int
+	ClockMHz     int
+	HasFMA       bool
+
+	GlobalMemoryBytes, MaxAllocationBytes uint64
+	CacheBytes, CacheLineBytes            uint64
+	LocalMemoryBytes                      uint64
+	// Alignment is that of every allocation, in bytes.
+	Alignment         uint64
+	MaxGroupSize      uint64
+	PrintfBufferBytes uint64
+
+	MaxPipePacketBytes, MaxPipeReservations uint32
+
+	PreferredQueueBytes, MaxQueueBytes uint64
+	MaxQueues, MaxEvents               uint32
+}
+
+// ErrOutOfMemory is wrapped by errors that more memory would have avoided.
+var ErrOutOfMemory = errors.New("out of memory")
+
+// Now reads the clock of all profiling, which native code reads too.
+func Now() time.Duration {
+	var now unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_MONOTONIC, &now) // cannot fail for this clock
+	return time.Duration(now.Nano())
+}

@@ -1,0 +1,91 @@
+// Package device is the boundary between the core and the hardware. Queues, events and programs
+// are written once above it.
+package device
+
+import (
+	"io"
+	"time"
+
+	"brood/internal/program"
+)
+
+// Device runs kernels. All its methods are safe for concurrent use.
+type Device interface {
+	Describe() Description
+	// Allocate returns memory of undefined contents from outside Go's heap.
+	Allocate(size uint64) (Memory, error)
+	// Adopt returns memory that stands for bytes that the host owns.
+	Adopt(host []byte) (Memory, error)
+	NewPipe(packetSize, packets uint32) (Object, error)
+	// NewQueue returns a queue for the launches that kernels make.
+	NewQueue(size uint64, profiling bool) (Object, error)
+	// Load starts a program from the code of its program-scope variables, nil if it has none.
+	Load(variables []byte) (Program, error)
+	// Start begins a launch and returns at once. Launches that have started all make progress.
+	// Done is called exactly once, on any goroutine but never within Start, when the launch and
+	// all its descendants have ended. It may call Start, and must not block.
+	Start(launch *Launch, done func(Result))
+	// Help lends the calling thread to the device while finished reports false. It returns early
+	// when there is nothing to help with, so the caller must still wait.
+	Help(finished func() bool)
+}
+
+// Object is something on the device that a kernel can take as an argument.
+type Object interface {
+	// Address is the value that a kernel receives.
+	Address() uint64
+	Release()
+}
+
+// Memory is the storage of a buffer.
+type Memory interface {
+	Object
+	// Map gives the host a range of the memory until Unmap. Every transfer goes through it.
+	Map(offset, size uint64, access program.Access) ([]byte, error)
+	Unmap(offset uint64, mapped []byte, access program.Access) error
+}
+
+// Program holds one store of program-scope variables and the kernels that share it.
+type Program interface {
+	// LoadKernel makes generated code runnable. It lives as long as the program.
+	LoadKernel(description *program.Kernel, code []byte) (Kernel, error)
+	Release()
+}
+
+// Kernel is loaded code.
+type Kernel interface {
+	// ChooseLocalSize picks a local size for a launch that names none. With uniform set, it
+	// divides the global size.
+	ChooseLocalSize(global [3]uint64, uniform bool) [3]uint64
+}
+
+// Range is an ND-range. Unused dimensions have size 1 and offset 0. No size is 0.
+type Range struct {
+	Dimensions            int
+	Offset, Global, Local [3]uint64
+}
+
+// Launch is one run of a kernel. The device may read it until the launch is done.
+type Launch struct {
+	Kernel Kernel
+	Range  Range
+	// Arguments is the kernel's argument block. An Object is given by its address, and a local
+	// buffer by its size in bytes.
+	Arguments []byte
+	// DefaultQueue is nil when the context has no default device queue.
+	DefaultQueue Object
+	// Output receives what printf writes, before the launch is done.
+	Output io.Writer
+	// Notify receives advice for the user that does not fail the launch.
+	Notify func(message string)
+}
+
+// Result is how a launch ended.
+type Result struct {
+	Err error
+	// Started and Ended bound the launch's own work-groups, without its descendants, on the
+	// clock of Now.
+	Started, Ended time.Duration
+	// Children counts the descendants that ran.
+	Children uint64
+}

@@ -1,0 +1,91 @@
+// Package program describes programs and kernels in plain data that the compiler, the core and
+// the devices all share.
+package program
+
+// Target tells the compiler what a device wants. It is part of every cache key.
+type Target struct {
+	// Architecture selects the compiler's target, such as "x86-64".
+	Architecture string
+	// Features are the instruction set extensions that code may use, by LLVM's names ("avx2").
+	Features []string
+	// Language lists the OpenCL C extensions and optional features that the device supports.
+	Language []string
+	// Lanes is how many 32-bit values one vector register holds.
+	Lanes int
+	// DefaultGroupCompiler turns the target's own work-group compiler off.
+	DefaultGroupCompiler bool
+	// CapturesByPointer makes block kernels take a global pointer to their captures, not the values.
+	CapturesByPointer bool
+}
+
+// Kernel is what the host must know to describe and launch a kernel.
+type Kernel struct {
+	Name       string
+	Parameters []Parameter
+	// ArgumentBytes is the size of the argument block, which holds each argument at its Offset.
+	ArgumentBytes uint64
+	// LocalBytes is the size of the local variables that the kernel can reach.
+	LocalBytes uint64
+	// PrivateBytes estimates the private memory of one work-item.
+	PrivateBytes uint64
+	// RequiredLocalSize is zero unless the source has reqd_work_group_size.
+	RequiredLocalSize [3]uint64
+	// UniformGroups is set when the local size must divide the global size.
+	UniformGroups bool
+	// Attributes is the text of CL_KERNEL_ATTRIBUTES.
+	Attributes string
+	// Enqueues is set when the kernel can launch children.
+	Enqueues bool
+}
+
+// ParameterKind says what a host passes for a parameter.
+type ParameterKind uint8
+
+// The kinds of parameter.
+const (
+	Value ParameterKind = iota
+	GlobalBuffer
+	ConstantBuffer
+	LocalBuffer
+	Pipe
+	DeviceQueue
+)
+
+// Access is the access qualifier of a pipe.
+type Access uint8
+
+// The access qualifiers.
+const (
+	NoAccess Access = iota
+	ReadOnly
+	WriteOnly
+	ReadWrite
+)
+
+// Parameter is one parameter of a kernel.
+type Parameter struct {
+	Name     string
+	TypeName string
+	Kind     ParameterKind
+	Access   Access
+
+	Const, Restrict, Volatile bool
+
+	// Offset and Size place the argument in the argument block. All kinds but Value take 8 bytes.
+	Offset, Size uint64
+	// PacketSize is the size of a pipe's packet type, or zero if the kernel never touches a packet.
+	PacketSize uint64
+}
+
+// GroupReport says how the work-group code of a kernel or block was made.
+type GroupReport struct {
+	Kernel string
+	// Lanes is how many work-items run at once.
+	Lanes int
+	// Regions counts the stretches of code between barriers and yield points.
+	Regions int
+	// Waits is set when the kernel has a loop that gives way.
+	Waits bool
+	// Fallback is why the target's own work-group compiler was not used, if it was not.
+	Fallback string
+}

@@ -1,0 +1,76 @@
+package program
+
+// Request is one job for the compiler process. Exactly one job is set, except that Compile and
+// Link together build a program in one trip: the compiled module joins Link.Modules.
+type Request struct {
+	Target   Target
+	Compile  *Compile
+	Link     *Link
+	Generate *Generate
+}
+
+// Compile turns source into a portable module.
+type Compile struct {
+	Source []byte
+	// FileName names the source in diagnostics and anchors its quoted includes. It may be empty.
+	FileName string
+	// Headers maps include names to their text.
+	Headers map[string][]byte
+	Options string
+	// Directory is the host's working directory, against which relative paths resolve.
+	Directory string
+}
+
+// Link joins portable modules into one. Unless it makes a library, it reports every error that
+// the program has, so that Generate cannot fail for a fault in the source.
+type Link struct {
+	Modules [][]byte
+	Options string
+}
+
+// Generate makes the target's code from a linked module.
+type Generate struct {
+	Module []byte
+	// Kernel is generated with all the blocks that it can reach. With no name, the result holds
+	// the program-scope variables, which the code of every kernel leaves undefined.
+	Kernel string
+}
+
+// Failure classifies why a request failed.
+type Failure uint8
+
+// The failures. Response.Log has the words.
+const (
+	NoFailure Failure = iota
+	InvalidOptions
+	InvalidModule
+	CompileFailed
+	LinkFailed
+	GenerateFailed
+)
+
+// Response answers a Request.
+type Response struct {
+	Failure Failure
+	Log     string
+
+	// Module is portable LLVM bitcode, from Compile or Link.
+	Module []byte
+	// Includes maps each file that Compile read from disk to the SHA-256 of its contents.
+	Includes map[string][32]byte
+	// Absent lists the paths at which Compile looked for an include and found nothing.
+	Absent []string
+	// Volatile is set when the result depends on the clock, so that it must not be cached.
+	Volatile bool
+
+	// Library is set when Link made a library rather than an executable.
+	Library bool
+	// Kernels lists an executable's kernels, without those made from blocks.
+	Kernels []Kernel
+	// VariableBytes is the size of an executable's program-scope variables.
+	VariableBytes uint64
+
+	// Code and Reports come from Generate.
+	Code    []byte
+	Reports []GroupReport
+}
