@@ -1,0 +1,38 @@
+// Package mark names what lowering leaves in a module for the work-group compiler to read.
+// All marks but the section are string attributes, and numbers are in decimal.
+package mark
+
+import "strconv"
+
+// Marks on the parameters of a kernel or block kernel.
+const (
+	// Offset is the parameter's place in the argument block. Every parameter has it.
+	Offset = "brood-offset"
+	// Local, which has no value, is on pointers to local memory.
+	Local = "brood-local"
+)
+
+// Marks on a kernel or block kernel.
+const (
+	// ArgumentBytes is the size of the argument block.
+	ArgumentBytes = "brood-argument-bytes"
+	// ArgumentAlignment is the alignment of the argument block.
+	ArgumentAlignment = "brood-argument-alignment"
+	// CaptureOffset is where the captures, or the pointer to them, lie in the argument block.
+	// Only block kernels have it.
+	CaptureOffset = "brood-capture-offset"
+	// CapturesByPointer, which has no value, is on block kernels that take a pointer to their captures.
+	CapturesByPointer = "brood-captures-by-pointer"
+)
+
+// LocalSection is the section of the globals that are local variables.
+const LocalSection = "brood.local"
+
+// Format gives the text of a numeric mark.
+func Format(number uint64) string { return strconv.FormatUint(number, 10) }
+
+// Number reads a numeric mark. An absent one is zero.
+func Number(text string) uint64 {
+	number, _ := strconv.ParseUint(text, 10, 64) // zero on failure
+	return number
+}

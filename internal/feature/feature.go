@@ -1,0 +1,87 @@
+// Package feature is the one table of OpenCL C extensions and optional features. Device queries
+// and the compiler's front end both read it, so that what is advertised is what compiles.
+package feature
+
+import "slices"
+
+// Kind tells an extension from an optional feature of OpenCL C 3.0.
+type Kind uint8
+
+// The kinds of feature.
+const (
+	Extension Kind = iota
+	Optional
+)
+
+// Version is the version of an extension, a feature or the language.
+type Version struct{ Major, Minor, Patch int }
+
+// Feature is one row of the table. Its name is also the macro that the source can test.
+type Feature struct {
+	Name    string
+	Kind    Kind
+	Version Version
+}
+
+// The names on which other device queries depend.
+const (
+	FP64                  = "__opencl_c_fp64"
+	Int64                 = "__opencl_c_int64"
+	GenericAddressSpace   = "__opencl_c_generic_address_space"
+	ProgramScopeVariables = "__opencl_c_program_scope_global_variables"
+	AtomicOrderAcqRel     = "__opencl_c_atomic_order_acq_rel"
+	AtomicOrderSeqCst     = "__opencl_c_atomic_order_seq_cst"
+	AtomicScopeDevice     = "__opencl_c_atomic_scope_device"
+	AtomicScopeAllDevices = "__opencl_c_atomic_scope_all_devices"
+	DeviceEnqueue         = "__opencl_c_device_enqueue"
+	Pipes                 = "__opencl_c_pipes"
+	WorkGroupCollectives  = "__opencl_c_work_group_collective_functions"
+)
+
+var table = []Feature{
+	{"cl_khr_byte_addressable_store", Extension, Version{1, 0, 0}},
+	{"cl_khr_fp64", Extension, Version{1, 0, 0}},
+	{"cl_khr_global_int32_base_atomics", Extension, Version{1, 0, 0}},
+	{"cl_khr_global_int32_extended_atomics", Extension, Version{1, 0, 0}},
+	{"cl_khr_local_int32_base_atomics", Extension, Version{1, 0, 0}},
+	{"cl_khr_local_int32_extended_atomics", Extension, Version{1, 0, 0}},
+	{"cl_khr_int64_base_atomics", Extension, Version{1, 0, 0}},
+	{"cl_khr_int64_extended_atomics", Extension, Version{1, 0, 0}},
+
+	{FP64, Optional, Version{3, 0, 0}},
+	{Int64, Optional, Version{3, 0, 0}},
+	{GenericAddressSpace, Optional, Version{3, 0, 0}},
+	{ProgramScopeVariables, Optional, Version{3, 0, 0}},
+	{AtomicOrderAcqRel, Optional, Version{3, 0, 0}},
+	{AtomicOrderSeqCst, Optional, Version{3, 0, 0}},
+	{AtomicScopeDevice, Optional, Version{3, 0, 0}},
+	{AtomicScopeAllDevices, Optional, Version{3, 0, 0}},
+	{DeviceEnqueue, Optional, Version{3, 0, 0}},
+	{Pipes, Optional, Version{3, 0, 0}},
+	{WorkGroupCollectives, Optional, Version{3, 0, 0}},
+}
+
+// Names lists everything that the compiler supports, as a target's Language does.
+func Names() []string {
+	names := make([]string, len(table))
+	for i, row := range table {
+		names[i] = row.Name
+	}
+	return names
+}
+
+// Select returns the rows of one kind that a target's Language names, in the table's order.
+func Select(language []string, kind Kind) []Feature {
+	var rows []Feature
+	for _, row := range table {
+		if row.Kind == kind && slices.Contains(language, row.Name) {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+// LanguageVersions lists the versions of OpenCL C that the compiler accepts, oldest first.
+func LanguageVersions() []Version {
+	return []Version{{1, 0, 0}, {1, 1, 0}, {1, 2, 0}, {2, 0, 0}, {3, 0, 0}}
+}
