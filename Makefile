@@ -1,0 +1,46 @@
+# make         builds Brood into build/
+# make demo    installs what is missing, builds, and runs a recursive example
+# make test    installs what is missing, builds, and runs every check and test
+# make setup   only installs what a build needs
+
+GO ?= go
+CFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes
+export CGO_ENABLED := 1
+
+PRODUCTS := build/brood build/brood.icd build/libbrood.so build/libbrood-core.so build/brood-compile
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.PHONY: all products setup demo test clean FORCE
+MAKEFLAGS += --no-print-directory
+
+# These start make again, because what it learns about LLVM is right only once that is installed.
+all:
+	@scripts/setup.sh check build
+	@$(MAKE) products
+
+demo: setup
+	@$(MAKE) products
+	@$(MAKE) demo-run
+
+test:
+	@scripts/setup.sh install test
+	@$(MAKE) check
+
+setup:
+	@scripts/setup.sh install build
+
+products: $(PRODUCTS)
+
+clean:
+	rm -rf build
+
+# Go knows best what is stale, so its targets always run.
+build/brood: FORCE
+	$(GO) build -o $@ ./cmd/brood
+
+-include make/compiler.mk
+-include make/demo.mk
+include make/platform.mk
+include make/check.mk

@@ -1,0 +1,42 @@
+# What `make test` runs. Each step is a target of its own.
+
+LINTER_VERSION := v2.15.0
+LINTER ?= build/tools/$(LINTER_VERSION)/golangci-lint
+
+# The compiler serves one request at a time, and the hosts under test/ are other processes, so the
+# race detector has nothing to see in either.
+SEQUENTIAL_PACKAGES := ^brood/(internal/compiler|cmd/brood-compile|test)(/|$$)
+
+PYTHON_SOURCES = $(shell scripts/python-sources.sh)
+
+.PHONY: check check-format check-vet check-lint check-c check-python check-go
+
+check: check-format check-vet check-c check-python check-go check-lint
+
+check-format:
+	@unformatted=$$("$$($(GO) env GOROOT)/bin/gofmt" -l .) && [ -z "$$unformatted" ] || \
+		{ echo "Run gofmt -w on:" $$unformatted; exit 1; }
+
+check-vet: products
+	$(GO) vet ./...
+
+check-lint: products $(LINTER)
+	$(LINTER) run ./...
+
+# C and C++ inside Go packages carry -Werror in their #cgo lines, and the test hosts get it from
+# the tests that build them.
+check-c: $(SHIM_SOURCES)
+	$(CC) $(SHIM_FLAGS) $(CPPFLAGS) -Werror -fsyntax-only $^
+
+check-python:
+	$(if $(PYTHON_SOURCES),mypy --strict $(PYTHON_SOURCES))
+
+# Results are never cached: Go cannot see that a test depends on what is in build/.
+check-go: products
+	$(GO) test -count=1 $$($(GO) list ./... | grep -E '$(SEQUENTIAL_PACKAGES)')
+	$(GO) test -count=1 -race $$($(GO) list ./... | grep -vE '$(SEQUENTIAL_PACKAGES)')
+
+# The linter runs for seconds and takes minutes to compile, so it is built without optimisation.
+build/tools/%/golangci-lint:
+	GOBIN='$(CURDIR)/$(@D)' $(GO) install -gcflags='github.com/...=-N -l' -ldflags='-s -w' \
+		github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*

@@ -1,0 +1,27 @@
+# The OpenCL platform: the file that names it to the ICD loader, the C shim that the loader opens,
+# and the Go core that the shim opens.
+
+SHIM_SOURCES := $(wildcard shim/*.c) build/shim/dispatch.c
+SHIM_FLAGS := -std=gnu11 -D_GNU_SOURCE $(WARNINGS) -Ishim
+
+build/brood.icd: FORCE
+	@mkdir -p $(@D)
+	@echo '$(CURDIR)/build/libbrood.so' >$@
+
+# With these settings Go sends no SIGURG and keeps a host thread's stack large; shim/signals.c
+# relies on both.
+CORE_SETTINGS := asyncpreemptoff=1,gcshrinkstackoff=1
+
+build/libbrood-core.so: FORCE
+	$(GO) build -buildmode=c-shared -ldflags=-X=runtime.godebugDefault=$(CORE_SETTINGS) -o $@ ./cmd/libbrood-core
+
+build/shim/opencl.i: shim/opencl.h
+	@mkdir -p $(@D)
+	$(CC) $(CPPFLAGS) -E -P -o $@ $<
+
+build/shim/dispatch.c: build/shim/opencl.i $(wildcard shim/generate/*.go internal/capi/*.go shim/*.h)
+	$(GO) run ./shim/generate $< shim/platform.h internal/capi >$@
+
+build/libbrood.so: $(SHIM_SOURCES) $(wildcard shim/*.h) shim/exports.map
+	$(CC) $(SHIM_FLAGS) $(CPPFLAGS) $(CFLAGS) -fPIC -shared -pthread -o $@ $(SHIM_SOURCES) \
+		-Wl,--version-script=shim/exports.map,-Bsymbolic,-z,nodelete,-z,defs $(LDFLAGS) -ldl

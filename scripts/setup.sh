@@ -1,0 +1,85 @@
+#!/bin/sh
+# Usage: setup.sh check|install build|test
+#
+# Finds what is missing to build or to test Brood. "check" names it and fails. "install" installs
+# it on Debian and Ubuntu, saying so first, and elsewhere does as "check" does.
+set -eu
+
+action=$1
+purpose=$2
+
+packages="gcc g++ libc6-dev clang-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev lld-22 libclc-22 ocl-icd-opencl-dev"
+if [ "$purpose" = test ]; then
+	packages="$packages clinfo python3-numpy python3-pyopencl"
+	[ -z "$("$(dirname "$0")/python-sources.sh")" ] || packages="$packages mypy"
+fi
+
+stop() {
+	printf '%s\n' "$@" >&2
+	exit 1
+}
+
+has() {
+	command -v "$1" >/dev/null
+}
+
+as_root() {
+	if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+has_llvm_22() {
+	for config in "${LLVM_CONFIG:-llvm-config-22}" llvm-config; do
+		has "$config" && "$config" --version | grep -q '^22\.' && return
+	done
+	return 1
+}
+
+check_other_system() {
+	missing=
+	has cc && has c++ || missing="$missing\n  a C and a C++ compiler"
+	has_llvm_22 || missing="$missing\n  LLVM, Clang, LLD and libclc 22, with their development files"
+	echo '#include <CL/cl_icd.h>' | cc -E - >/dev/null 2>&1 ||
+		missing="$missing\n  the OpenCL headers and an ICD loader (ocl-icd)"
+	if [ "$purpose" = test ]; then
+		has clinfo || missing="$missing\n  clinfo"
+		python3 -c 'import pyopencl' 2>/dev/null || missing="$missing\n  PyOpenCL"
+	fi
+	[ -z "$missing" ] || stop "$(printf 'Install these, then run make again:%b' "$missing")"
+}
+
+missing_packages() {
+	for package in $packages; do
+		dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
+			printf ' %s' "$package"
+	done
+}
+
+unavailable_packages() {
+	for package; do
+		LC_ALL=C apt-cache policy "$package" | grep -q 'Candidate: [0-9]' || printf ' %s' "$package"
+	done
+}
+
+install_packages() {
+	echo "Installing with apt-get: $*"
+	[ "$(id -u)" = 0 ] || has sudo || stop "That needs root, and there is no sudo. As root, run:" "  apt-get install $*"
+	as_root apt-get update -qq || echo "apt-get update failed; going on with the package lists at hand." >&2
+	unavailable=$(unavailable_packages "$@")
+	[ -z "$unavailable" ] || stop "This system's package archive lacks:$unavailable" \
+		"Add an archive that has them (https://apt.llvm.org has LLVM 22), then run make again."
+	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+}
+
+[ "$(uname -s)" = Linux ] || stop "Brood runs on Linux only."
+has "${GO:-go}" || stop "Install Go (https://go.dev/dl), then run make again."
+
+if ! has apt-get || ! has dpkg-query; then
+	check_other_system
+	exit
+fi
+
+missing=$(missing_packages)
+[ -n "$missing" ] || exit 0
+[ "$action" = install ] || stop "These packages are missing:$missing" "Run 'make setup' to install them."
+# shellcheck disable=SC2086 # one word for each package
+install_packages $missing
