@@ -19,7 +19,7 @@ build/shim/opencl.i: shim/opencl.h
 	@mkdir -p $(@D)
 	$(CC) $(CPPFLAGS) -E -P -o $@ $<
 
-build/shim/dispatch.c: build/shim/opencl.i $(wildcard shim/generate/*.go internal/capi/*.go shim/*.h)
+build/shim/dispatch.c: build/shim/opencl.i $(wildcard shim/*.h shim/generate/*.* internal/capi/*.go internal/feature/*.go)
 	$(GO) run ./shim/generate $< shim/platform.h internal/capi >$@
 
 build/libbrood.so: $(SHIM_SOURCES) $(wildcard shim/*.h) shim/exports.map

@@ -1,0 +1,21 @@
+// What the shim tells each copy of the core that it loads.
+#ifndef BROOD_ATTACHMENT_H
+#define BROOD_ATTACHMENT_H
+
+#include "opencl.h"
+
+#define BROOD_PLATFORM_VERSION "OpenCL 3.0 Brood"
+
+struct brood_attachment {
+    // The first word of every handle, through which the ICD loader finds Brood.
+    const void *dispatch;
+    // These two handles are the shim's own, so they stay valid across a fork.
+    cl_platform_id platform;
+    cl_device_id cpu;
+    // Where the libraries are, and brood-compile with them.
+    char *directory;
+    // The host's environment as it is now. Go knows only the one that the process started with.
+    char **environment;
+};
+
+#endif

@@ -1,0 +1,112 @@
+#include "core.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/sendfile.h>
+#include <unistd.h>
+
+#include "attachment.h"
+#include "dispatch.h"
+#include "platform.h"
+#include "signals.h"
+
+#define CORE_FILE "libbrood-core.so"
+
+static char directory[PATH_MAX];
+static __thread bool thread_is_ready;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // guards all that follows
+static enum { NOT_LOADED, LOADED, BROKEN } state;
+// How many copies of the core this process holds. All but the last are its ancestors'.
+static unsigned copies;
+static void (*prepare_thread)(void);
+
+static int copy_to_memory(const char *path) {
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0) return -1;
+    int copy = memfd_create(CORE_FILE, MFD_CLOEXEC);
+    ssize_t sent = copy < 0 ? -1 : 1;
+    while (sent > 0) sent = sendfile(copy, file, NULL, INT_MAX);
+    close(file);
+    if (sent == 0) return copy;
+    if (copy >= 0) close(copy);
+    return -1;
+}
+
+// A forked child has its parent's Go runtime without the threads, and dlopen would return that.
+// It knows a library by inode and by name, so a fresh copy needs a new one of each.
+static void *open_fresh_copy(const char *path) {
+    int copy = copy_to_memory(path);
+    if (copy < 0) return NULL;
+    char name[PATH_MAX] = "/proc/self/fd/";
+    size_t length = strlen(name);
+    for (unsigned i = 0; i < copies && length < sizeof name / 2; i++) name[length++] = '/';
+    snprintf(name + length, sizeof name - length, "%d", copy);
+    void *core = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+    close(copy);
+    return core;
+}
+
+static void *open_core(void) {
+    char path[sizeof directory + sizeof CORE_FILE];
+    snprintf(path, sizeof path, "%s/%s", directory, CORE_FILE);
+    remember_host_signals();
+    void *core = copies == 0 ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : open_fresh_copy(path);
+    return_spare_signals();
+    if (core) copies++;
+    return core;
+}
+
+static bool attach(void *core) {
+    for (size_t i = 0; core_symbols[i]; i++) {
+        core_functions[i] = dlsym(core, core_symbols[i]);
+        if (!core_functions[i]) return false;
+    }
+    cl_int (*attach_core)(struct brood_attachment *) = dlsym(core, "attachCore");
+    prepare_thread = dlsym(core, "prepareThread");
+    struct brood_attachment attachment = {&dispatch_table, brood_platform, brood_cpu, directory, environ};
+    return attach_core && prepare_thread && attach_core(&attachment) == CL_SUCCESS;
+}
+
+// A library that fails to open has started nothing, so the next call may try again.
+static bool load_core(void) {
+    pthread_mutex_lock(&lock);
+    void *core = state == NOT_LOADED ? open_core() : NULL;
+    if (core) state = attach(core) ? LOADED : BROKEN;
+    bool loaded = state == LOADED;
+    pthread_mutex_unlock(&lock);
+    return loaded;
+}
+
+bool enter_core(void) {
+    if (thread_is_ready) return true;
+    sigset_t host_mask = block_signals();
+    thread_is_ready = load_core();
+    if (thread_is_ready) prepare_thread();
+    restore_signal_mask(&host_mask);
+    return thread_is_ready;
+}
+
+static void before_fork(void) { pthread_mutex_lock(&lock); }
+
+static void after_fork_in_parent(void) { pthread_mutex_unlock(&lock); }
+
+static void after_fork_in_child(void) {
+    if (state != NOT_LOADED) return_fault_signals();
+    state = NOT_LOADED;
+    thread_is_ready = false;
+    pthread_mutex_unlock(&lock);
+}
+
+// The directory is found now, since the path may be relative and the host may move.
+__attribute__((constructor)) static void start(void) {
+    Dl_info self;
+    if (dladdr(directory, &self) && realpath(self.dli_fname, directory)) *strrchr(directory, '/') = '\0';
+    pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+}

@@ -1,0 +1,17 @@
+// What shim/generate writes from the Khronos headers, the core's exports and the table of features.
+#ifndef BROOD_DISPATCH_H
+#define BROOD_DISPATCH_H
+
+#include "opencl.h"
+
+extern const cl_icd_dispatch dispatch_table;
+
+// The name of each function that the core exports, then NULL, and its address once it is loaded.
+extern const char *const core_symbols[];
+extern void *core_functions[];
+
+extern const char platform_extension_names[];
+extern const cl_name_version platform_extensions[];
+extern const size_t platform_extension_count;
+
+#endif

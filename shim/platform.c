@@ -1,0 +1,109 @@
+#include "platform.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+#include "attachment.h"
+#include "dispatch.h"
+
+struct _cl_platform_id {
+    const cl_icd_dispatch *dispatch;
+};
+
+struct _cl_device_id {
+    const cl_icd_dispatch *dispatch;
+};
+
+struct _cl_platform_id *const brood_platform = &(struct _cl_platform_id){&dispatch_table};
+struct _cl_device_id *const brood_cpu = &(struct _cl_device_id){&dispatch_table};
+
+// The spec lets a platform decide what NULL means. Here it means Brood.
+static bool is_brood(cl_platform_id platform) { return platform == brood_platform || platform == NULL; }
+
+cl_int shim_clGetPlatformIDs(cl_uint capacity, cl_platform_id *platforms, cl_uint *count) {
+    if (platforms ? capacity == 0 : count == NULL) return CL_INVALID_VALUE;
+    if (platforms) platforms[0] = brood_platform;
+    if (count) *count = 1;
+    return CL_SUCCESS;
+}
+
+struct answer {
+    const void *bytes;
+    size_t size;
+};
+
+static struct answer text(const char *string) { return (struct answer){string, strlen(string) + 1}; }
+
+static struct answer describe_platform(cl_platform_info name) {
+    static const cl_version version = CL_MAKE_VERSION(3, 0, 0);
+    static const cl_ulong timer_nanoseconds = 1;
+    switch (name) {
+    case CL_PLATFORM_PROFILE:
+        return text("FULL_PROFILE");
+    case CL_PLATFORM_VERSION:
+        return text(BROOD_PLATFORM_VERSION);
+    case CL_PLATFORM_NUMERIC_VERSION:
+        return (struct answer){&version, sizeof version};
+    case CL_PLATFORM_NAME:
+        return text("Brood");
+    case CL_PLATFORM_VENDOR:
+        return text("The Brood project");
+    case CL_PLATFORM_EXTENSIONS:
+        return text(platform_extension_names);
+    case CL_PLATFORM_EXTENSIONS_WITH_VERSION:
+        return (struct answer){platform_extensions, platform_extension_count * sizeof *platform_extensions};
+    case CL_PLATFORM_HOST_TIMER_RESOLUTION:
+        return (struct answer){&timer_nanoseconds, sizeof timer_nanoseconds};
+    case CL_PLATFORM_ICD_SUFFIX_KHR:
+        return text("BROOD");
+    default:
+        return (struct answer){NULL, 0};
+    }
+}
+
+cl_int shim_clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t capacity, void *value,
+                              size_t *size) {
+    if (!is_brood(platform)) return CL_INVALID_PLATFORM;
+    struct answer answer = describe_platform(name);
+    if (!answer.bytes || (value && capacity < answer.size)) return CL_INVALID_VALUE;
+    if (value) memcpy(value, answer.bytes, answer.size);
+    if (size) *size = answer.size;
+    return CL_SUCCESS;
+}
+
+cl_int shim_clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint capacity, cl_device_id *devices,
+                           cl_uint *count) {
+    const cl_device_type present = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU;
+    const cl_device_type known = present | CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
+    if (!is_brood(platform)) return CL_INVALID_PLATFORM;
+    if (type != CL_DEVICE_TYPE_ALL && (type == 0 || (type & ~known))) return CL_INVALID_DEVICE_TYPE;
+    if (devices ? capacity == 0 : count == NULL) return CL_INVALID_VALUE;
+    if (count) *count = type & present ? 1 : 0;
+    if (!(type & present)) return CL_DEVICE_NOT_FOUND;
+    if (devices) devices[0] = brood_cpu;
+    return CL_SUCCESS;
+}
+
+// Unloading is a hint, and the compiler takes none of the host's memory.
+cl_int shim_clUnloadCompiler(void) { return CL_SUCCESS; }
+
+cl_int shim_clUnloadPlatformCompiler(cl_platform_id platform) {
+    return platform == brood_platform ? CL_SUCCESS : CL_INVALID_PLATFORM;
+}
+
+void *shim_clGetExtensionFunctionAddress(const char *name) {
+    if (!name) return NULL;
+    if (strcmp(name, "clIcdGetPlatformIDsKHR") == 0) return (void *)shim_clGetPlatformIDs;
+    if (strcmp(name, "clGetPlatformInfo") == 0) return (void *)shim_clGetPlatformInfo;
+    return NULL;
+}
+
+void *shim_clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name) {
+    return is_brood(platform) ? shim_clGetExtensionFunctionAddress(name) : NULL;
+}
+
+// The symbols that cl_khr_icd asks for, and the only ones that the library exports.
+#define EXPORT(name, function) __typeof__(function) name __attribute__((alias(#function)))
+EXPORT(clIcdGetPlatformIDsKHR, shim_clGetPlatformIDs);
+EXPORT(clGetPlatformInfo, shim_clGetPlatformInfo);
+EXPORT(clGetExtensionFunctionAddress, shim_clGetExtensionFunctionAddress);
