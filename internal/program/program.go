@@ -16,6 +16,9 @@ type Target struct {
 	DefaultGroupCompiler bool
 	// CapturesByPointer makes block kernels take a global pointer to their captures, not the values.
 	CapturesByPointer bool
+	// Runtime changes whenever the device's runtime could no longer run code generated earlier.
+	// The compiler ignores it; it keeps stale code in stored binaries from being used.
+	Runtime string
 }
 
 // Kernel is what the host must know to describe and launch a kernel.

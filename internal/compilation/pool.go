@@ -1,0 +1,126 @@
+// Package compilation runs the compiler in processes of its own, so that a crash or an endless
+// build costs the host only an error.
+package compilation
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"brood/internal/program"
+)
+
+// CompilerName is the name of the compiler's executable.
+const CompilerName = "brood-compile"
+
+const (
+	maxProcesses = 8
+	// idleTime is how long a process stays warm for the next request.
+	idleTime = 10 * time.Second
+)
+
+// Pool gives each request a process to itself. It starts none until it has a request.
+type Pool struct {
+	path      string
+	timeLimit time.Duration
+	turns     chan struct{} // holds a token for each request that is being served
+	identity  atomic.Pointer[string]
+
+	mu   sync.Mutex
+	idle []*process
+}
+
+// NewPool makes a pool of the compiler at path.
+func NewPool(path string, timeLimit time.Duration) *Pool {
+	size := min(max(runtime.GOMAXPROCS(0), 2), maxProcesses)
+	return &Pool{path: path, timeLimit: timeLimit, turns: make(chan struct{}, size)}
+}
+
+// Identity differs between builds of the compiler. It starts no process, and keeps its first
+// answer, so that a warm process never passes for a newer compiler.
+func (p *Pool) Identity() (string, error) {
+	if known := p.identity.Load(); known != nil {
+		return *known, nil
+	}
+	info, err := os.Stat(p.path)
+	if err != nil {
+		return "", p.unusable(err)
+	}
+	identity := fmt.Sprint(p.path, " ", info.Size(), " ", info.ModTime().UnixNano())
+	p.identity.Store(&identity)
+	return identity, nil
+}
+
+func (p *Pool) unusable(cause error) error {
+	if errors.Is(cause, fs.ErrNotExist) {
+		return fmt.Errorf("the compiler is missing: there is no %s; run make, or set BROOD_COMPILER to the path of %s", p.path, CompilerName)
+	}
+	return fmt.Errorf("the compiler cannot be started: %w", cause)
+}
+
+// Do returns the compiler's response, or an error if the compiler is missing, crashes or passes
+// the time limit.
+func (p *Pool) Do(request *program.Request) (*program.Response, error) {
+	p.turns <- struct{}{}
+	defer func() { <-p.turns }()
+	if warm := p.takeIdle(); warm != nil {
+		// A warm process may have died for reasons of its own, so only a new one's crash counts.
+		if response, err := p.serve(warm, request); !errors.Is(err, errCrashed) {
+			return response, err
+		}
+	}
+	fresh, err := startProcess(p.path)
+	if err != nil {
+		return nil, p.unusable(err)
+	}
+	return p.serve(fresh, request)
+}
+
+// Close ends the idle processes. The pool can still be used.
+func (p *Pool) Close() {
+	for idle := p.takeIdle(); idle != nil; idle = p.takeIdle() {
+		idle.stop()
+	}
+}
+
+func (p *Pool) serve(server *process, request *program.Request) (*program.Response, error) {
+	response, err := server.exchange(request, p.timeLimit)
+	if err != nil {
+		return nil, err
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.idle = append(p.idle, server)
+	server.retirement = time.AfterFunc(idleTime, func() { p.retire(server) })
+	return response, nil
+}
+
+func (p *Pool) takeIdle() *process {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.idle) == 0 {
+		return nil
+	}
+	warmest := p.idle[len(p.idle)-1]
+	p.idle = p.idle[:len(p.idle)-1]
+	warmest.retirement.Stop()
+	return warmest
+}
+
+func (p *Pool) retire(server *process) {
+	p.mu.Lock()
+	i := slices.Index(p.idle, server)
+	if i >= 0 {
+		p.idle = slices.Delete(p.idle, i, i+1)
+	}
+	p.mu.Unlock()
+	if i >= 0 {
+		server.stop()
+	}
+}

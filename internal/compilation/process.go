@@ -1,0 +1,144 @@
+package compilation
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/fxamacker/cbor/v2"
+
+	"brood/internal/program"
+)
+
+var errCrashed = errors.New("the compiler " + CompilerName + " crashed")
+
+// exitGrace is how long a process that has hung up gets to finish saying why.
+const exitGrace = time.Second
+
+// process is one running compiler.
+type process struct {
+	command    *exec.Cmd
+	link       *link
+	responses  *cbor.Decoder
+	complaints excerpt
+	exited     chan struct{}
+	retirement *time.Timer // belongs to the pool
+}
+
+func startProcess(path string) (*process, error) {
+	ours, theirs, err := newLink()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = theirs.Close() }() // the process has its own copy
+
+	// Build logs quote source, which need not be UTF-8.
+	mode, err := cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid}.DecMode()
+	if err != nil {
+		ours.close()
+		return nil, err
+	}
+	p := &process{command: exec.Command(path), link: ours, responses: mode.NewDecoder(ours), exited: make(chan struct{})}
+	p.command.Stdin, p.command.Stdout, p.command.Stderr = theirs, theirs, &p.complaints
+	p.command.WaitDelay = exitGrace
+	// What the host preloads, such as a sanitizer or a profiler, is not meant for the compiler.
+	p.command.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "LD_PRELOAD=") })
+	// In a group of its own, it does not get the signals that a terminal sends to the host.
+	p.command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+
+	started := make(chan error)
+	go p.supervise(started)
+	if err := <-started; err != nil {
+		ours.close()
+		return nil, err
+	}
+	return p, nil
+}
+
+// supervise starts and reaps the process. Linux sends Pdeathsig when the starting thread ends, so
+// that thread is one of our own, and is kept as long as the process lives.
+func (p *process) supervise(started chan<- error) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	defer close(p.exited)
+	err := p.command.Start()
+	started <- err
+	if err == nil {
+		_ = p.command.Wait() // fails, once the process has ended, if the host ignores or reaps children
+	}
+}
+
+// exchange sends a request and reads its response. After an error the process is gone.
+func (p *process) exchange(request *program.Request, timeLimit time.Duration) (*program.Response, error) {
+	p.complaints.reset()
+	deadline := time.AfterFunc(timeLimit, p.link.interrupt)
+	var response program.Response
+	err := cbor.NewEncoder(p.link).Encode(request)
+	if err == nil {
+		err = p.responses.Decode(&response)
+	}
+	if !deadline.Stop() {
+		p.stop()
+		return nil, fmt.Errorf("the compiler %s was stopped after %v; set BROOD_BUILD_TIME_LIMIT to allow more", CompilerName, timeLimit)
+	}
+	if err != nil {
+		return nil, p.postMortem(err)
+	}
+	return &response, nil
+}
+
+func (p *process) postMortem(cause error) error {
+	how := "its answer makes no sense: " + cause.Error()
+	if errors.Is(cause, io.EOF) || errors.Is(cause, io.ErrUnexpectedEOF) || errors.As(cause, new(syscall.Errno)) {
+		how = "it ended without an answer"
+		select {
+		case <-p.exited:
+			if p.command.ProcessState != nil {
+				how = p.command.ProcessState.String()
+			}
+		case <-time.After(exitGrace):
+		}
+	}
+	p.stop()
+	return fmt.Errorf("%w (%s)\n%s", errCrashed, how, p.complaints.text())
+}
+
+func (p *process) stop() {
+	_ = p.command.Process.Kill() // fails only if it has ended
+	p.link.close()
+	<-p.exited
+}
+
+// excerpt keeps the start of what a process writes, which is where a crash gives its reason.
+type excerpt struct {
+	mu    sync.Mutex
+	bytes []byte
+}
+
+func (e *excerpt) Write(bytes []byte) (int, error) {
+	const limit = 4 << 10
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.bytes = append(e.bytes, bytes[:min(len(bytes), limit-len(e.bytes))]...)
+	return len(bytes), nil
+}
+
+func (e *excerpt) reset() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.bytes = nil
+}
+
+func (e *excerpt) text() string {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return strings.TrimSpace(string(e.bytes))
+}

@@ -1,0 +1,101 @@
+// Package core is OpenCL's object model in Go types, written once above the device interface:
+// contexts, queues, events, memory, programs and kernels.
+//
+// Everything is safe for concurrent use. Buffers, pipes, device queues, programs and kernels hold
+// resources outside Go's heap, so their creator calls Release; they live on while commands or
+// other objects use them. Contexts, queues and events are left to the garbage collector.
+package core
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"sync/atomic"
+
+	"brood/internal/device"
+	"brood/internal/program"
+)
+
+// Device is a device together with its description.
+type Device struct {
+	device.Description
+	backend device.Device
+}
+
+// NewDevice makes a device that contexts can use. Devices returns those of the platform.
+func NewDevice(backend device.Device) *Device {
+	return &Device{Description: backend.Describe(), backend: backend}
+}
+
+// Compiler does the jobs of a build. An error means that the job was not done at all; faults in
+// the program are in the response.
+type Compiler interface {
+	Do(request *program.Request) (*program.Response, error)
+}
+
+// ContextOptions are all optional.
+type ContextOptions struct {
+	// Notify receives, on any goroutine, the reasons why launches failed and advice from devices.
+	// Without it advice goes to standard error.
+	Notify func(message string)
+	// Output receives what kernels print, from several goroutines. The default is standard output.
+	Output io.Writer
+	// Compiler defaults to the platform's pool of compiler processes behind the disk cache.
+	Compiler Compiler
+}
+
+// Context is the scope within which queues, memory and programs can be used together.
+type Context struct {
+	devices       []*Device
+	options       ContextOptions
+	defaultQueues []atomic.Pointer[DeviceQueue] // by device
+	callbacks     dispatcher
+}
+
+// NewContext makes a context of the devices, ignoring repeats.
+func NewContext(devices []*Device, options ContextOptions) (*Context, error) {
+	if len(devices) == 0 {
+		return nil, refuse(ErrInvalidValue, "a context needs at least one device")
+	}
+	if options.Output == nil {
+		options.Output = os.Stdout
+	}
+	if options.Compiler == nil {
+		options.Compiler = platformCompiler()
+	}
+	c := &Context{options: options}
+	for _, d := range devices {
+		if !slices.Contains(c.devices, d) {
+			c.devices = append(c.devices, d)
+		}
+	}
+	c.defaultQueues = make([]atomic.Pointer[DeviceQueue], len(c.devices))
+	return c, nil
+}
+
+// Devices lists the context's devices. The caller must not change the slice.
+func (c *Context) Devices() []*Device { return c.devices }
+
+// slot is the index of a device in everything that the context's objects keep by device.
+func (c *Context) slot(d *Device) (int, error) {
+	if slot := slices.Index(c.devices, d); slot >= 0 {
+		return slot, nil
+	}
+	return 0, refuse(ErrInvalidDevice, "the device is not in the context")
+}
+
+// report tells the user's callback, if there is one, why something failed.
+func (c *Context) report(message string) {
+	if c.options.Notify != nil {
+		c.options.Notify(message)
+	}
+}
+
+// advise passes on what no error code would reveal, so it must reach the user some way.
+func (c *Context) advise(message string) {
+	if c.options.Notify == nil {
+		fmt.Fprintln(os.Stderr, "brood:", message)
+	}
+	c.report(message)
+}

@@ -1,0 +1,59 @@
+package core
+
+import (
+	"errors"
+	"fmt"
+
+	"brood/internal/device"
+)
+
+// Every error of this package wraps exactly one of these, which errors.Is finds.
+var (
+	ErrInvalidValue     = errors.New("invalid value")
+	ErrInvalidOperation = errors.New("invalid operation")
+	ErrInvalidDevice    = errors.New("invalid device")
+	ErrInvalidContext   = errors.New("objects of different contexts")
+	ErrOutOfMemory      = device.ErrOutOfMemory
+	ErrOutOfResources   = errors.New("out of resources")
+
+	ErrInvalidMemory     = errors.New("invalid memory object")
+	ErrInvalidBufferSize = errors.New("invalid buffer size")
+	ErrInvalidPipeSize   = errors.New("invalid pipe size")
+	ErrMisaligned        = errors.New("misaligned sub-buffer")
+	ErrCopyOverlap       = errors.New("overlapping copy")
+
+	ErrInvalidEvent     = errors.New("invalid event")
+	ErrCommandFailed    = errors.New("command failed")
+	ErrNoProfile        = errors.New("no profile")
+	ErrInvalidQueue     = errors.New("invalid device queue")
+	ErrInvalidQueueSize = errors.New("invalid device queue size")
+
+	ErrInvalidBinary  = errors.New("invalid program binary")
+	ErrInvalidOptions = errors.New("invalid options")
+	ErrBuildFailed    = errors.New("build failed")
+	ErrNoExecutable   = errors.New("no executable")
+
+	ErrUnknownKernel     = errors.New("unknown kernel")
+	ErrKernelDiffers     = errors.New("kernel differs between devices")
+	ErrArgumentIndex     = errors.New("invalid argument index")
+	ErrArgumentSize      = errors.New("invalid argument size")
+	ErrArgumentValue     = errors.New("invalid argument")
+	ErrArgumentsMissing  = errors.New("missing argument")
+	ErrInvalidDimensions = errors.New("invalid number of dimensions")
+	ErrInvalidGlobalSize = errors.New("invalid global size")
+	ErrInvalidOffset     = errors.New("invalid global offset")
+	ErrInvalidGroupSize  = errors.New("invalid work-group size")
+)
+
+// refuse explains an error of the given kind.
+func refuse(kind error, format string, values ...any) error {
+	return fmt.Errorf("%w: %s", kind, fmt.Sprintf(format, values...))
+}
+
+// fromDevice gives a device's error a kind.
+func fromDevice(action string, err error) error {
+	if errors.Is(err, ErrOutOfMemory) {
+		return fmt.Errorf("%s: %w", action, err)
+	}
+	return refuse(ErrOutOfResources, "%s: %v", action, err)
+}

@@ -1,0 +1,90 @@
+package core
+
+import (
+	"fmt"
+
+	"brood/internal/device"
+)
+
+// launch is the work of running a kernel.
+type launch struct {
+	device.Launch
+	name  string
+	event *Event
+	// moves lists the memory that may be on another device of the context.
+	moves []*storage
+}
+
+// Launch runs a kernel with its present arguments. The event ends when all descendants have. The
+// first launch of a kernel generates its code before it returns.
+func (q *Queue) Launch(k *Kernel, r NDRange, after []*Event) (*Event, error) {
+	if k.program.context != q.context {
+		return nil, refuse(ErrInvalidContext, "the kernel is not of the queue's context")
+	}
+	built := k.onDevice[q.slot]
+	if built == nil {
+		return nil, refuse(ErrNoExecutable, "the kernel's program has not been built for the queue's device")
+	}
+	l := &launch{name: built.description.Name}
+	var err error
+	if l.Range, err = r.check(built.description, q.device); err != nil {
+		return nil, err
+	}
+	uses, err := k.bind(l, q, built.description)
+	if err != nil {
+		return nil, err
+	}
+	if volume(l.Range.Global) == 0 {
+		return q.enqueue(command{}, after)
+	}
+
+	code := &built.executable.life
+	if !code.hold() {
+		return nil, errKernelReleased
+	}
+	defer code.drop(callNow)
+	if err := l.prepare(built, q.context); err != nil {
+		return nil, err
+	}
+	if queue := q.context.defaultQueues[q.slot].Load(); queue != nil && queue.life.hold() {
+		defer queue.life.drop(callNow)
+		l.DefaultQueue, uses = queue.object, append(uses, &queue.life)
+	}
+	return q.enqueue(command{work: l, uses: append(uses, code)}, after)
+}
+
+func (l *launch) prepare(built *deviceKernel, c *Context) (err error) {
+	if l.Kernel, err = built.load(); err != nil {
+		return err
+	}
+	if volume(l.Range.Local) == 0 {
+		l.Range.Local = l.Kernel.ChooseLocalSize(l.Range.Global, built.description.UniformGroups)
+	}
+	l.Output, l.Notify = c.options.Output, c.advise
+	return nil
+}
+
+func (l *launch) start(e *Event) (ended bool, err error) {
+	for _, storage := range l.moves {
+		if err := storage.moveTo(e.queue.slot); err != nil {
+			return true, err
+		}
+	}
+	l.event = e
+	e.queue.device.backend.Start(&l.Launch, l.done)
+	return false, nil
+}
+
+func (l *launch) done(result device.Result) {
+	e := l.event
+	e.children = result.Children
+	if e.queue.options.Profiling {
+		e.profile.Started = max(result.Started, e.profile.Submitted)
+		e.profile.Ended = max(result.Ended, e.profile.Started)
+	}
+	if result.Err != nil {
+		e.finish(fmt.Errorf("kernel %s: %w", l.name, result.Err))
+		return
+	}
+	e.finish(nil)
+}

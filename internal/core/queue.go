@@ -1,0 +1,137 @@
+package core
+
+import (
+	"slices"
+	"sync"
+
+	"brood/internal/device"
+)
+
+// QueueOptions are the properties of a host queue.
+type QueueOptions struct {
+	OutOfOrder, Profiling bool
+}
+
+// Queue takes commands from the host. A command starts as soon as it may, so there is nothing to
+// flush. No method but Finish blocks on a command: wait on the event for that.
+//
+// A command fails if an event in its wait list does. It also fails if the queue puts it behind a
+// failed command of which the host has not yet learnt, through Wait, Cause or Finish.
+type Queue struct {
+	context *Context
+	device  *Device
+	slot    int
+	options QueueOptions
+
+	mu sync.Mutex
+	// barrier is what every new command follows. In an in-order queue, that is the last command.
+	barrier *Event
+	// open holds the commands since the barrier, less some that are settled.
+	open []*Event
+}
+
+// NewQueue makes a host queue.
+func (c *Context) NewQueue(d *Device, options QueueOptions) (*Queue, error) {
+	slot, err := c.slot(d)
+	if err != nil {
+		return nil, err
+	}
+	return &Queue{context: c, device: d, slot: slot, options: options}, nil
+}
+
+// Context returns the queue's context.
+func (q *Queue) Context() *Context { return q.context }
+
+// Device returns the queue's device.
+func (q *Queue) Device() *Device { return q.device }
+
+// Options returns the queue's properties.
+func (q *Queue) Options() QueueOptions { return q.options }
+
+// Marker ends after the events or, given none, after all earlier commands.
+func (q *Queue) Marker(after []*Event) (*Event, error) {
+	return q.enqueue(command{followsAll: len(after) == 0}, after)
+}
+
+// Barrier is a marker that all later commands follow.
+func (q *Queue) Barrier(after []*Event) (*Event, error) {
+	return q.enqueue(command{followsAll: len(after) == 0, isBarrier: true}, after)
+}
+
+// Finish waits for all commands enqueued so far. It returns ErrCommandFailed if one of them
+// failed and the host has not yet learnt of it.
+func (q *Queue) Finish() error {
+	var room [4]*Event
+	q.mu.Lock()
+	outstanding := append(room[:0], q.open...)
+	if q.barrier != nil {
+		outstanding = append(outstanding, q.barrier)
+	}
+	q.mu.Unlock()
+
+	var first error
+	for _, e := range outstanding {
+		e.await()
+		if e.isSettled() {
+			continue
+		}
+		if err := e.Wait(); first == nil {
+			first = err
+		}
+	}
+	return first
+}
+
+// command is what enqueue needs to know.
+type command struct {
+	work work
+	// uses lists the objects that must live until the command ends.
+	uses                  []*lifetime
+	followsAll, isBarrier bool
+}
+
+func (q *Queue) enqueue(c command, after []*Event) (*Event, error) {
+	for i, earlier := range after {
+		if earlier.context != q.context {
+			return nil, refuse(ErrInvalidContext, "event %d of the wait list is not of the queue's context", i)
+		}
+	}
+	if !holdAll(c.uses) {
+		return nil, refuse(ErrInvalidMemory, "the command uses an object that has been released")
+	}
+	e := &Event{context: q.context, queue: q, work: c.work, held: c.uses}
+	if q.options.Profiling {
+		e.profile.Queued = device.Now()
+	}
+	e.unmet.Store(1) // keeps it from starting until all dependencies are in place
+	for _, earlier := range after {
+		e.dependOn(earlier)
+	}
+	q.place(e, c)
+	if e.unmet.Add(-1) == 0 {
+		startAll([]*Event{e})
+	}
+	return e, nil
+}
+
+// place gives a command its position in the queue's order.
+func (q *Queue) place(e *Event, c command) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	e.follow(q.barrier)
+	if c.followsAll {
+		for _, earlier := range q.open {
+			e.follow(earlier)
+		}
+		q.open = nil // e stands for them all
+	}
+	if c.isBarrier || !q.options.OutOfOrder {
+		q.barrier = e
+		return
+	}
+	if len(q.open) == cap(q.open) {
+		q.open = slices.DeleteFunc(q.open, (*Event).isSettled)
+		q.open = slices.Grow(q.open, len(q.open)) // so that sweeps take constant time a command
+	}
+	q.open = append(q.open, e)
+}

@@ -1,0 +1,120 @@
+package core
+
+import (
+	"errors"
+	"math/bits"
+
+	"brood/internal/program"
+)
+
+// Host memory that is given to a command must stay valid until the command ends.
+
+// inPlaceBytes is the size up to which a transfer costs less than handing it to a goroutine.
+const inPlaceBytes = 256 << 10
+
+// transfer is work that the host's processor does.
+type transfer struct {
+	size uint64
+	do   func() error
+}
+
+func (t transfer) start(e *Event) (ended bool, err error) {
+	if t.size <= inPlaceBytes {
+		return true, t.do()
+	}
+	go func() { e.finish(t.do()) }()
+	return false, nil
+}
+
+func (q *Queue) enqueueTransfer(t transfer, after []*Event, buffers ...*Buffer) (*Event, error) {
+	uses := make([]*lifetime, len(buffers))
+	for i, b := range buffers {
+		if b.context != q.context {
+			return nil, refuse(ErrInvalidContext, "the buffer is not of the queue's context")
+		}
+		uses[i] = &b.life
+	}
+	return q.enqueue(command{work: t, uses: uses}, after)
+}
+
+// enqueueAccess enqueues a call of use on a range of a buffer.
+func (q *Queue) enqueueAccess(b *Buffer, offset, size uint64, access program.Access, after []*Event, use func(bytes []byte)) (*Event, error) {
+	if err := b.checkRange(offset, size); err != nil {
+		return nil, err
+	}
+	do := func() error { return b.access(q.slot, offset, size, access, use) }
+	return q.enqueueTransfer(transfer{size, do}, after, b)
+}
+
+// Read copies from a buffer into host memory.
+func (q *Queue) Read(b *Buffer, offset uint64, into []byte, after []*Event) (*Event, error) {
+	return q.enqueueAccess(b, offset, uint64(len(into)), program.ReadOnly, after, func(bytes []byte) { mirror(into, bytes) })
+}
+
+// Write copies from host memory into a buffer.
+func (q *Queue) Write(b *Buffer, offset uint64, from []byte, after []*Event) (*Event, error) {
+	return q.enqueueAccess(b, offset, uint64(len(from)), program.WriteOnly, after, func(bytes []byte) { mirror(bytes, from) })
+}
+
+// maxPatternBytes is the size of the largest OpenCL type.
+const maxPatternBytes = 128
+
+// Fill repeats a pattern, which it copies at once, over a range of a buffer.
+func (q *Queue) Fill(b *Buffer, offset, size uint64, pattern []byte, after []*Event) (*Event, error) {
+	length := uint64(len(pattern))
+	if bits.OnesCount64(length) != 1 || length > maxPatternBytes {
+		return nil, refuse(ErrInvalidValue, "a pattern of %d bytes is not a power of two up to %d", length, maxPatternBytes)
+	}
+	if offset%length != 0 || size%length != 0 {
+		return nil, refuse(ErrInvalidValue, "offset %d and size %d must be multiples of the pattern's %d bytes", offset, size, length)
+	}
+	kept := append([]byte(nil), pattern...)
+	return q.enqueueAccess(b, offset, size, program.WriteOnly, after, func(bytes []byte) { repeat(bytes, kept) })
+}
+
+func repeat(bytes, pattern []byte) {
+	const cachedBytes = 16 << 10 // copying from no more than this keeps the source in the cache
+	for filled := copy(bytes, pattern); filled < len(bytes); {
+		filled += copy(bytes[filled:], bytes[:min(filled, cachedBytes)])
+	}
+}
+
+// Copy copies between ranges of buffers that do not overlap.
+func (q *Queue) Copy(from *Buffer, fromOffset uint64, to *Buffer, toOffset, size uint64, after []*Event) (*Event, error) {
+	if err := from.checkRange(fromOffset, size); err != nil {
+		return nil, err
+	}
+	if err := to.checkRange(toOffset, size); err != nil {
+		return nil, err
+	}
+	source, target := from.offset+fromOffset, to.offset+toOffset
+	if from.storage == to.storage && source < target+size && target < source+size {
+		return nil, refuse(ErrCopyOverlap, "%d bytes from offset %d to offset %d of one buffer", size, source, target)
+	}
+	do := func() error {
+		var writeErr error
+		readErr := from.access(q.slot, fromOffset, size, program.ReadOnly, func(source []byte) {
+			writeErr = to.access(q.slot, toOffset, size, program.WriteOnly, func(target []byte) { copy(target, source) })
+		})
+		return errors.Join(readErr, writeErr)
+	}
+	return q.enqueueTransfer(transfer{size, do}, after, from, to)
+}
+
+// Migrate moves buffers to the queue's device ahead of their use there.
+func (q *Queue) Migrate(buffers []*Buffer, after []*Event) (*Event, error) {
+	buffers = append([]*Buffer(nil), buffers...)
+	var size uint64
+	for _, b := range buffers {
+		size += b.size
+	}
+	do := func() error {
+		for _, b := range buffers {
+			if err := b.storage.moveTo(q.slot); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return q.enqueueTransfer(transfer{size, do}, after, buffers...)
+}
