@@ -1,0 +1,82 @@
+// Package frontend decides how Clang is run: which dialect it accepts, and where it finds headers.
+package frontend
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"brood/internal/compiler/clang"
+	"brood/internal/compiler/option"
+	"brood/internal/program"
+)
+
+// BaseHeader is the name of Clang's header of OpenCL's types and constants.
+const BaseHeader = "opencl-c-base.h"
+
+// Folders that exist only in memory.
+const (
+	systemFolder = "/<brood>"
+	headerFolder = "/<headers>"
+)
+
+var fixedArguments = []string{
+	"-O2", // for type-based alias information; no optimisation runs
+	"-fdeclare-opencl-builtins", "-finclude-default-header", "-internal-isystem", systemFolder,
+	"-nostdsysteminc", "-nobuiltininc",
+	"-cl-kernel-arg-info", "-discard-value-names", "-disable-lifetime-markers",
+	"-D__OPENCL_VERSION__=300",
+	"-ferror-limit", "50",
+	// Kernels commonly compute values that they never use from variables that they never set,
+	// and wait in loops.
+	"-no-enable-noundef-analysis", "-fno-finite-loops",
+	// Other platforms accept these.
+	"-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion", "-Wno-error=implicit-int",
+}
+
+// Frontend compiles sources for one device.
+type Frontend struct {
+	// Language lists the device's extensions and optional features.
+	Language []string
+	// Base is the text of BaseHeader.
+	Base []byte
+}
+
+// Compile runs Clang on a source whose options have been parsed.
+func (f Frontend) Compile(source *program.Compile, options option.Compile) clang.Result {
+	files := map[string][]byte{path.Join(systemFolder, BaseHeader): f.Base}
+	for name, text := range source.Headers {
+		files[headerPath(name)] = text
+	}
+	return clang.Compile(clang.Job{
+		Arguments: f.arguments(options, len(source.Headers) > 0),
+		Name:      cmp.Or(source.FileName, "<source>"),
+		Source:    source.Source,
+		Files:     files,
+		Directory: source.Directory,
+	})
+}
+
+func headerPath(name string) string {
+	if path.IsAbs(name) {
+		return name
+	}
+	return path.Join(headerFolder, name)
+}
+
+func (f Frontend) arguments(options option.Compile, hasHeaders bool) []string {
+	arguments := append([]string{
+		"-cl-std=" + options.Standard,
+		strings.Join(append([]string{"-cl-ext=-all"}, f.Language...), ",+"),
+	}, fixedArguments...)
+	if hasHeaders {
+		arguments = append(arguments, "-I", headerFolder)
+	}
+	for _, directory := range options.IncludeDirectories {
+		arguments = append(arguments, "-I", directory)
+	}
+	for _, define := range options.Defines {
+		arguments = append(arguments, "-D", define)
+	}
+	return append(arguments, options.Flags...)
+}
