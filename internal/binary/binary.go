@@ -101,8 +101,13 @@ func Decode(sealed []byte) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Names and attributes come from source, which need not be UTF-8.
+	mode, err := cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid}.DecMode()
+	if err != nil {
+		return nil, err
+	}
 	var stored storedProgram
-	if err := cbor.Unmarshal(body, &stored); err != nil {
+	if err := mode.Unmarshal(body, &stored); err != nil {
 		return nil, fmt.Errorf("its body is malformed: %w", err)
 	}
 	return stored.restore()

@@ -71,6 +71,9 @@ func NewContext(devices []*Device, options ContextOptions) (*Context, error) {
 		}
 	}
 	c.defaultQueues = make([]atomic.Pointer[DeviceQueue], len(c.devices))
+	if err := CheckSettings(); err != nil {
+		c.report(err.Error())
+	}
 	return c, nil
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"brood/internal/cache"
 	"brood/internal/compilation"
+	"brood/internal/device/cpu"
 	"brood/internal/setting"
 )
 
@@ -21,6 +22,20 @@ func CheckSettings() error {
 	_, err := settings()
 	return err
 }
+
+// Devices lists the platform's devices. The caller must not change the slice.
+func Devices() ([]*Device, error) { return platformDevices() }
+
+var platformDevices = sync.OnceValues(func() ([]*Device, error) {
+	s, _ := settings()
+	processor, err := cpu.New(cpu.Options{
+		Workers: s.Workers, Lanes: s.Lanes, DefaultGroupCompiler: s.DefaultGroupCompiler, CapturesByPointer: s.CapturesByPointer,
+	})
+	if err != nil {
+		return nil, fromDevice("starting the CPU device", err)
+	}
+	return []*Device{NewDevice(processor)}, nil
+})
 
 var home atomic.Pointer[string]
 

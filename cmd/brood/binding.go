@@ -1,0 +1,116 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"brood/internal/core"
+	"brood/internal/program"
+)
+
+// slot is one parameter of one stage.
+type slot struct {
+	*program.Parameter
+	stage *stage
+	index int
+	isSet bool
+}
+
+// isCalled reports whether the user means this parameter by NAME or KERNEL.NAME.
+func (s *slot) isCalled(name string) bool { return name == s.Name || name == s.fullName() }
+
+func (s *slot) fullName() string { return s.stage.name() + "." + s.Name }
+
+// bindArguments gives every parameter of the stages its value, and returns the buffers among them.
+func bindArguments(queue *core.Queue, deviceQueue *core.DeviceQueue, stages []*stage, arguments []string) ([]*buffer, error) {
+	slots, err := openSlots(stages, deviceQueue)
+	if err != nil {
+		return nil, err
+	}
+	var buffers []*buffer
+	for _, argument := range arguments {
+		names, text, found := strings.Cut(argument, "=")
+		if !found {
+			return nil, misuse("%q is not of the form NAME=VALUE; the parameters are:%s", argument, listSlots(slots))
+		}
+		chosen, err := chooseSlots(slots, strings.Split(names, ","))
+		if err != nil {
+			return nil, err
+		}
+		made, err := parseValue(text).bind(queue, chosen)
+		if err != nil {
+			return nil, blame(fmt.Errorf("%s: %w", argument, err))
+		}
+		if made != nil {
+			made.name = names
+			buffers = append(buffers, made)
+		}
+	}
+	if unset := slices.DeleteFunc(slots, func(s *slot) bool { return s.isSet }); len(unset) > 0 {
+		return nil, misuse("these parameters need a value:%s", listSlots(unset))
+	}
+	return buffers, nil
+}
+
+// openSlots sets the queue_t parameters and returns all others.
+func openSlots(stages []*stage, deviceQueue *core.DeviceQueue) ([]*slot, error) {
+	var slots []*slot
+	for _, stage := range stages {
+		parameters := stage.kernel.Description().Parameters
+		for i := range parameters {
+			if parameters[i].Kind != program.DeviceQueue {
+				slots = append(slots, &slot{Parameter: &parameters[i], stage: stage, index: i})
+			} else if err := stage.kernel.SetQueue(i, deviceQueue); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return slots, nil
+}
+
+// chooseSlots finds the parameters that the names mean, and marks them as set.
+func chooseSlots(slots []*slot, names []string) ([]*slot, error) {
+	var chosen []*slot
+	for _, name := range names {
+		before := len(chosen)
+		for _, s := range slots {
+			if !s.isCalled(name) {
+				continue
+			}
+			if s.isSet {
+				return nil, misuse("%s is given twice", s.fullName())
+			}
+			s.isSet = true
+			chosen = append(chosen, s)
+		}
+		if len(chosen) == before {
+			return nil, misuse("there is no parameter %q; the parameters are:%s", name, listSlots(slots))
+		}
+	}
+	return chosen, nil
+}
+
+func listSlots(slots []*slot) string {
+	if len(slots) == 0 {
+		return " none"
+	}
+	var text strings.Builder
+	for _, s := range slots {
+		fmt.Fprintf(&text, "\n  %s (%s), such as %s=%s", s.fullName(), s.TypeName, s.Name, exampleFor(s.Kind))
+	}
+	return text.String()
+}
+
+func exampleFor(kind program.ParameterKind) string {
+	switch kind {
+	case program.Value:
+		return "1"
+	case program.LocalBuffer:
+		return "local:256"
+	case program.Pipe:
+		return "pipe:64"
+	default:
+		return "zeros:1024 or FILE.npy"
+	}
+}
