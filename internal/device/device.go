@@ -55,7 +55,7 @@ type Program interface {
 // Kernel is loaded code.
 type Kernel interface {
 	// ChooseLocalSize picks a local size for a launch that names none. With uniform set, it
-	// divides the global size.
+	// divides the global size, unless the kernel cannot tell.
 	ChooseLocalSize(global [3]uint64, uniform bool) [3]uint64
 }
 

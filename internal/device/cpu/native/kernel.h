@@ -35,6 +35,8 @@ enum brood_kernel_flags {
     BROOD_KERNEL_WAITS = 1,              // may return BROOD_GROUP_WAITING
     BROOD_KERNEL_HAS_BARRIERS = 2,       // so its frame grows with the local size
     BROOD_KERNEL_CAPTURES_BY_POINTER = 4,
+    // Nothing in it can tell how the range is cut: no barrier, local memory or query of its group.
+    BROOD_KERNEL_IGNORES_GROUPS = 8,
 };
 
 // A compiled kernel or block. An object exports each as the symbol "kernel.NAME", and the device

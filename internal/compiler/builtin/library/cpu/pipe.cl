@@ -1,0 +1,153 @@
+// Pipes. The runtime keeps the counters, and is called once for a whole gang. The packets are
+// copied here, where their size is a constant and neighbouring items use neighbouring slots.
+//
+// Clang passes the packet's size and alignment to every call, needed or not.
+#include "runtime.h"
+
+#pragma clang diagnostic ignored "-Wunused-parameter"
+
+typedef enum brood_pipe_end pipe_end;
+
+// ---- Once for each gang.
+
+ulong __brood_gang_once_reserve_some(brood_handle p, pipe_end end, uint size, uint packets) {
+    return brood_pipe_reserve_some(p, end, size, packets);
+}
+
+void __brood_gang_once_commit(brood_handle p, pipe_end end, ulong reservation) {
+    brood_pipe_commit(p, end, reservation);
+}
+
+// Returns the words, so that what is read from them visibly depends on the pipe.
+global ulong *__brood_gang_once_reserve_each(brood_handle p, pipe_end end, uint size,
+                                             global ulong *words, uint count) {
+    brood_pipe_reserve_each(p, end, size, words, count);
+    return words;
+}
+
+void __brood_gang_once_commit_each(brood_handle p, pipe_end end, global ulong *words, uint count) {
+    brood_pipe_commit_each(p, end, words, count);
+}
+
+ulong __brood_gang_once_group_reserve(brood_context_pointer group, brood_handle p, pipe_end end,
+                                      uint size, uint packets) {
+    if (!group->group_call_made) {
+        group->group_call_made = true;
+        group->group_call_result = brood_pipe_reserve(p, end, size, packets);
+    }
+    return group->group_call_result;
+}
+
+void __brood_gang_once_group_commit(brood_context_pointer group, brood_handle p, pipe_end end,
+                                    ulong reservation) {
+    if (!group->group_call_made) {
+        group->group_call_made = true;
+        brood_pipe_commit(p, end, reservation);
+    }
+}
+
+uint __brood_gang_once_count_packets(brood_handle p) { return brood_pipe_packets(p); }
+
+// ---- Packets.
+
+static inline global char *packet_at(brood_handle p, ulong reservation, uint index, uint size) {
+    global char *first =
+        (global char *)p + BROOD_PIPE_HEADER_BYTES + (ulong)BROOD_RESERVED_SLOT(reservation) * size;
+    return first + (ulong)index * size;
+}
+
+static inline bool is_reserved(ulong reservation, uint index) {
+    return reservation != BROOD_NO_RESERVATION && index < BROOD_RESERVED_COUNT(reservation);
+}
+
+int __read_pipe_4(brood_handle p, ulong reservation, uint index, void *packet, uint size,
+                  uint alignment) {
+    if (!is_reserved(reservation, index))
+        return -1;
+    __builtin_memcpy(packet, packet_at(p, reservation, index, size), size);
+    return 0;
+}
+
+int __write_pipe_4(brood_handle p, ulong reservation, uint index, const void *packet, uint size,
+                   uint alignment) {
+    if (!is_reserved(reservation, index))
+        return -1;
+    __builtin_memcpy(packet_at(p, reservation, index, size), packet, size);
+    return 0;
+}
+
+// A plain read or write is a reservation by the gang, of as many packets as there are.
+int __read_pipe_2(brood_handle p, void *packet, uint size, uint alignment) {
+    ulong reservation = __brood_gang_once_reserve_some(p, BROOD_READ_END, size, __brood_gang_size());
+    int result = __read_pipe_4(p, reservation, __brood_gang_rank(), packet, size, alignment);
+    __brood_gang_once_commit(p, BROOD_READ_END, reservation);
+    return result;
+}
+
+int __write_pipe_2(brood_handle p, const void *packet, uint size, uint alignment) {
+    ulong reservation = __brood_gang_once_reserve_some(p, BROOD_WRITE_END, size, __brood_gang_size());
+    int result = __write_pipe_4(p, reservation, __brood_gang_rank(), packet, size, alignment);
+    __brood_gang_once_commit(p, BROOD_WRITE_END, reservation);
+    return result;
+}
+
+// ---- Reservations.
+
+static inline ulong item_reserve(brood_handle p, pipe_end end, uint size, uint packets) {
+    global ulong *words = context()->exchange;
+    uint rank = __brood_gang_rank();
+    words[rank] = packets;
+    return __brood_gang_once_reserve_each(p, end, size, words, __brood_gang_size())[rank];
+}
+
+static inline void item_commit(brood_handle p, pipe_end end, ulong reservation) {
+    global ulong *words = context()->exchange;
+    words[__brood_gang_rank()] = reservation;
+    __brood_gang_once_commit_each(p, end, words, __brood_gang_size());
+}
+
+// Any item may be the one that makes the call, so it does not matter which have returned.
+static inline void begin_group_call(void) {
+    __brood_barrier();
+    context()->group_call_made = false;
+    __brood_barrier();
+}
+
+static inline ulong group_reserve(brood_handle p, pipe_end end, uint size, uint packets) {
+    begin_group_call();
+    return __brood_gang_once_group_reserve(context(), p, end, size, packets);
+}
+
+static inline void group_commit(brood_handle p, pipe_end end, ulong reservation) {
+    begin_group_call();
+    __brood_gang_once_group_commit(context(), p, end, reservation);
+}
+
+#define DEFINE_END(verb, access, end)                                                              \
+    ulong __reserve_##verb##_pipe(brood_handle p, uint packets, uint size, uint alignment) {       \
+        return item_reserve(p, end, size, packets);                                                \
+    }                                                                                              \
+    void __commit_##verb##_pipe(brood_handle p, ulong reservation, uint size, uint alignment) {    \
+        item_commit(p, end, reservation);                                                          \
+    }                                                                                              \
+    ulong __work_group_reserve_##verb##_pipe(brood_handle p, uint packets, uint size,              \
+                                             uint alignment) {                                     \
+        return group_reserve(p, end, size, packets);                                               \
+    }                                                                                              \
+    void __work_group_commit_##verb##_pipe(brood_handle p, ulong reservation, uint size,           \
+                                           uint alignment) {                                       \
+        group_commit(p, end, reservation);                                                         \
+    }                                                                                              \
+    uint __get_pipe_num_packets_##access(brood_handle p, uint size, uint alignment) {              \
+        return __brood_gang_once_count_packets(p);                                                 \
+    }                                                                                              \
+    uint __get_pipe_max_packets_##access(brood_handle p, uint size, uint alignment) {              \
+        return brood_pipe_capacity(p);                                                             \
+    }
+
+DEFINE_END(read, ro, BROOD_READ_END)
+DEFINE_END(write, wo, BROOD_WRITE_END)
+
+__attribute__((overloadable)) bool is_valid_reserve_id(reserve_id_t reservation) {
+    return __builtin_astype(reservation, ulong) != BROOD_NO_RESERVATION;
+}

@@ -1,0 +1,7 @@
+// The CPU's part of the library calls the native runtime, whose functions the loader resolves.
+#pragma once
+
+#include "../../../../device/cpu/native/library.h"
+#include "../vocabulary.h"
+
+static inline brood_context_pointer context(void) { return __brood_context(); }

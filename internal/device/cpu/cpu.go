@@ -1,0 +1,113 @@
+// Package cpu is the device that runs kernels on the host's own cores.
+package cpu
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"runtime"
+	"sync"
+
+	"github.com/klauspost/cpuid/v2"
+
+	"brood/internal/device"
+	"brood/internal/device/cpu/native"
+	"brood/internal/feature"
+	"brood/internal/program"
+)
+
+const (
+	maxWorkers         = 4096
+	maxPipePacketBytes = 64 << 10
+)
+
+// Options override what the device would choose by itself.
+type Options struct {
+	// Workers is how many threads run kernels at once. Zero means one for each core that the
+	// process may use.
+	Workers int
+	// Lanes is 4, 8 or 16, and leaves wider instructions unused. Zero means the processor's widest.
+	Lanes int
+	// DefaultGroupCompiler and CapturesByPointer are passed on in the program.Target.
+	DefaultGroupCompiler, CapturesByPointer bool
+}
+
+// Device implements device.Device.
+type Device struct {
+	description device.Description
+	pool        native.Pool
+	flights     flights
+
+	startWorkers sync.Once
+	workers      sync.WaitGroup
+}
+
+var _ device.Device = (*Device)(nil)
+
+// New returns a device whose workers start with its first launch.
+func New(options Options) (*Device, error) {
+	if options.Workers < 0 || options.Workers > maxWorkers {
+		return nil, fmt.Errorf("cannot run %d workers: choose from 1 to %d, or 0 for one on each core", options.Workers, maxWorkers)
+	}
+	lanes, features, err := instructionSet(cpuid.CPU.Has, options.Lanes)
+	if err != nil {
+		return nil, err
+	}
+	limits := readLimits(os.DirFS("/"))
+	cores := min(runtime.NumCPU(), limits.cores)
+	workers := options.Workers
+	if workers == 0 {
+		workers = cores
+	}
+	// Idle workers leave a core to the host.
+	pool, ok := native.NewPool(workers, cores-1)
+	if !ok {
+		return nil, fmt.Errorf("reserve stacks for %d workers: %w", workers, device.ErrOutOfMemory)
+	}
+	target := program.Target{
+		Architecture:         "x86-64",
+		Features:             features,
+		Language:             feature.Names(),
+		Lanes:                lanes,
+		Runtime:              native.ABI(),
+		DefaultGroupCompiler: options.DefaultGroupCompiler,
+		CapturesByPointer:    options.CapturesByPointer,
+	}
+	return &Device{description: describe(target, workers, limits.memoryBytes), pool: pool}, nil
+}
+
+// Describe implements device.Device.
+func (d *Device) Describe() device.Description { return d.description }
+
+// Close stops the workers and frees the device's own memory. No launch may be running.
+func (d *Device) Close() {
+	d.pool.Close()
+	d.workers.Wait()
+	d.pool.Free()
+}
+
+// NewQueue implements device.Device. All queues draw on one arena of MaxQueueBytes, which the
+// first of them reserves, so a queue may grow past its own size.
+func (d *Device) NewQueue(_ uint64, profiling bool) (device.Object, error) {
+	bytes := d.pool.NewQueue(profiling)
+	if bytes == nil {
+		return nil, fmt.Errorf("reserve %d bytes for device queues: %w", native.ArenaBytes, device.ErrOutOfMemory)
+	}
+	return &memory{bytes: bytes, free: func() { native.Free(bytes) }}, nil
+}
+
+// NewPipe implements device.Device.
+func (d *Device) NewPipe(packetSize, packets uint32) (device.Object, error) {
+	if packetSize == 0 || packetSize > maxPipePacketBytes || packets == 0 || packets == math.MaxUint32 {
+		return nil, fmt.Errorf("a pipe cannot hold %d packets of %d bytes", packets, packetSize)
+	}
+	if size := uint64(packetSize) * uint64(packets); size > d.description.MaxAllocationBytes {
+		return nil, fmt.Errorf("allocate a pipe of %d bytes: %w", size, device.ErrOutOfMemory)
+	}
+	pipe, err := allocate(native.PipeBytes(packetSize, packets))
+	if err != nil {
+		return nil, err
+	}
+	native.InitPipe(pipe.bytes, packetSize, packets)
+	return pipe, nil
+}

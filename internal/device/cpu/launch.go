@@ -1,0 +1,145 @@
+package cpu
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"math/bits"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"brood/internal/device"
+	"brood/internal/device/cpu/native"
+)
+
+// briefLaunch is how much work is done sooner by one worker than by waking another.
+const briefLaunch = 8 * time.Microsecond
+
+// A flight is a launch that has started and is not yet done.
+type flight struct {
+	launch *device.Launch
+	kernel *kernel
+	items  uint64
+	done   func(device.Result)
+}
+
+// flights gives each flight a ticket that native code can hold.
+type flights struct {
+	// count includes those whose outcome is being delivered.
+	count atomic.Int64
+
+	mutex sync.Mutex
+	slots []flight
+	free  []uint64
+}
+
+func (f *flights) add(next flight) (ticket uint64) {
+	f.count.Add(1)
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if len(f.free) == 0 {
+		f.slots = append(f.slots, next)
+		return uint64(len(f.slots) - 1)
+	}
+	ticket, f.free = f.free[len(f.free)-1], f.free[:len(f.free)-1]
+	f.slots[ticket] = next
+	return ticket
+}
+
+func (f *flights) take(ticket uint64) flight {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	taken := f.slots[ticket]
+	f.slots[ticket], f.free = flight{}, append(f.free, ticket)
+	return taken
+}
+
+// Start implements device.Device.
+func (d *Device) Start(launch *device.Launch, done func(device.Result)) {
+	k, items, err := check(launch)
+	if err != nil {
+		now := device.Now()
+		go done(device.Result{Err: err, Started: now, Ended: now})
+		return
+	}
+	d.startWorkers.Do(func() {
+		for seat := range d.description.ComputeUnits {
+			d.workers.Go(func() { d.pool.Work(seat, d.deliver) })
+		}
+	})
+	request := native.Request{
+		Ticket:       d.flights.add(flight{launch, k, items, done}),
+		Kernel:       k.code,
+		Range:        launch.Range,
+		Arguments:    launch.Arguments,
+		LocalOffsets: k.localOffsets,
+		Enqueues:     k.enqueues,
+		Brief:        k.isBrief(items),
+	}
+	if launch.DefaultQueue != nil {
+		request.DefaultQueue = launch.DefaultQueue.Address()
+	}
+	if !d.pool.Start(&request) {
+		now := device.Now()
+		go d.deliver(native.Outcome{Ticket: request.Ticket, Started: now, Ended: now, Failure: native.NoMemory, FailedKernel: k.name})
+	}
+}
+
+// Help implements device.Device.
+func (d *Device) Help(finished func() bool) {
+	over := func() bool { return finished() || d.flights.count.Load() == 0 }
+	if !over() {
+		d.pool.Help(over, d.deliver)
+	}
+}
+
+// check refuses what native code could not run safely, and counts the work-items.
+func check(launch *device.Launch) (k *kernel, items uint64, err error) {
+	k, ok := launch.Kernel.(*kernel)
+	if !ok {
+		return nil, 0, errors.New("the kernel was not loaded on the CPU")
+	}
+	if items, ok = product(launch.Range.Global, math.MaxInt64); !ok {
+		return nil, 0, fmt.Errorf("kernel %s cannot run with the global size %v", k.name, launch.Range.Global)
+	}
+	if _, ok = product(launch.Range.Local, native.MaxGroupSize); !ok {
+		return nil, 0, fmt.Errorf("kernel %s cannot run with the local size %v: a group has from 1 to %d items", k.name, launch.Range.Local, native.MaxGroupSize)
+	}
+	if uint64(len(launch.Arguments)) < k.argumentBytes {
+		return nil, 0, fmt.Errorf("kernel %s takes %d bytes of arguments, not %d", k.name, k.argumentBytes, len(launch.Arguments))
+	}
+	localBytes := k.localBytes
+	for _, offset := range k.localOffsets {
+		localBytes += min(binary.NativeEndian.Uint64(launch.Arguments[offset:]), math.MaxUint32)
+	}
+	if localBytes > native.MaxLocalBytes {
+		return nil, 0, fmt.Errorf("kernel %s needs %d bytes of local memory, and the device has %d: %w", k.name, localBytes, native.MaxLocalBytes, device.ErrOutOfMemory)
+	}
+	return k, items, nil
+}
+
+// product multiplies sizes, and tells whether the result is from 1 to most.
+func product(sizes [3]uint64, most uint64) (uint64, bool) {
+	result := uint64(1)
+	for _, size := range sizes {
+		high, low := bits.Mul64(result, size)
+		if high != 0 || low == 0 || low > most {
+			return 0, false
+		}
+		result = low
+	}
+	return result, true
+}
+
+// isBrief guesses from the last launch. A wrong guess costs little: the launch is shared out as
+// soon as it turns out to be longer.
+func (k *kernel) isBrief(items uint64) bool {
+	each := k.itemPicoseconds.Load()
+	return each != 0 && items <= uint64(briefLaunch)*1000/each
+}
+
+func (k *kernel) remember(items uint64, work time.Duration) {
+	k.itemPicoseconds.Store(uint64(work)*1000/items + 1)
+}

@@ -1,0 +1,295 @@
+// Runs work-groups, as kernel.h describes.
+#include "activation.h"
+
+#include <stdlib.h>
+
+enum {
+    MAX_SPARE_ACTIVATIONS = 16,
+    SMALLEST_FRAME_BYTES = 16 << 10,
+    // A group that has waited this often may be waiting for a child.
+    STALLS_BEFORE_RELEASE = 64,
+    // A launch holds at most about this many children that need not wait for its end.
+    MAX_HELD_CHILDREN = 256 << 10,
+    MIN_HELD_CHILDREN_PER_SEAT = 2 << 10,
+    BRIEF_NS = 20 * 1000,
+};
+
+static void activation_free(struct activation *activation) {
+    free(activation->frame);
+    free(activation);
+}
+
+void free_spare_activations(struct brood_seat *seat, uint64_t frame_bytes) {
+    for (size_t i = seat->spare.count; i > 0; i--) {
+        struct activation *activation = list_pop_front(&seat->spare);
+        if (activation->frame_capacity > frame_bytes)
+            activation_free(activation);
+        else
+            list_push_back(&seat->spare, &activation->link);
+    }
+}
+
+static void recycle(struct brood_seat *seat, struct activation *activation) {
+    if (seat->spare.count < MAX_SPARE_ACTIVATIONS)
+        list_push_back(&seat->spare, &activation->link);
+    else
+        activation_free(activation);
+}
+
+static struct activation *activation_with_frame(struct brood_seat *seat, uint64_t frame_bytes) {
+    struct activation *activation = list_pop_back(&seat->spare);
+    if (unlikely(!activation)) {
+        activation = calloc(1, sizeof *activation);
+        if (!activation)
+            return NULL;
+        activation->group.context = &activation->context;
+    }
+    if (unlikely(frame_bytes >= activation->frame_capacity)) {
+        free(activation->frame);
+        activation->frame_capacity = round_up(frame_bytes + 1, SMALLEST_FRAME_BYTES);
+        activation->frame = aligned_alloc(BROOD_FRAME_ALIGNMENT, activation->frame_capacity);
+        if (!activation->frame) {
+            free(activation);
+            return NULL;
+        }
+    }
+    return activation;
+}
+
+// Returns an activation at the launch's first group, or NULL for lack of memory.
+static inline struct activation *activate(struct brood_seat *seat, struct launch *launch) {
+    const struct brood_kernel *kernel = launch->kernel;
+    uint64_t size[3];
+    for (int d = 0; d < 3; d++)
+        size[d] = smaller(launch->local[d], launch->global[d]);
+    uint64_t local_bytes = (uint64_t)launch->local_units * BROOD_FRAME_ALIGNMENT;
+    uint64_t items = round_up(size[0], kernel->lanes) * size[1] * size[2];
+    uint64_t frame_bytes = local_bytes + kernel->fixed_bytes + kernel->item_bytes * items;
+
+    struct activation *activation = activation_with_frame(seat, frame_bytes);
+    if (unlikely(!activation)) {
+        scope_fail(launch, BROOD_NO_MEMORY, NULL);
+        return NULL;
+    }
+    struct brood_group *group = &activation->group;
+    for (int d = 0; d < 3; d++) {
+        group->group_id[d] = 0;
+        group->local_size[d] = activation->edge_size[d] = size[d];
+        group->enqueued_local_size[d] = launch->local[d];
+        group->num_groups[d] = 1;
+        group->global_size[d] = launch->global[d];
+        group->global_offset[d] = launch->offset[d];
+    }
+    group->work_dim = launch->dimensions;
+    group->local_bytes = local_bytes;
+    group->frame_bytes = frame_bytes;
+    group->resume = 0;
+    activation->launch = launch;
+    activation->stalls = 0;
+    activation->context.default_queue = launch->scope->root->default_queue;
+    return activation;
+}
+
+static inline void move_to(struct activation *activation, int d, uint64_t id) {
+    struct brood_group *group = &activation->group;
+    group->group_id[d] = id;
+    group->local_size[d] =
+        id + 1 == group->num_groups[d] ? activation->edge_size[d] : group->enqueued_local_size[d];
+}
+
+static inline void move_to_next_group(struct activation *activation) {
+    struct brood_group *group = &activation->group;
+    for (int d = 0; d < 3; d++) {
+        uint64_t id = group->group_id[d] + 1;
+        if (id < group->num_groups[d]) {
+            move_to(activation, d, id);
+            return;
+        }
+        move_to(activation, d, 0);
+    }
+}
+
+static void note_start(struct launch *launch) {
+    if (launch->owns_scope && launch->scope->timed)
+        launch->scope->started = now_ns();
+}
+
+// Tells whether a crew that has run alone so far would now gain from company.
+static bool should_share(struct brood_seat *seat, struct crew *crew) {
+    if (crew->brief)
+        return load_relaxed(&crew->next_group) < crew->group_count &&
+               now_ns() > crew->alone_until;
+    return load_relaxed(&seat->ready_count) == 0 || pool_has_idle_seat(seat->pool);
+}
+
+static bool claim_chunk(struct brood_seat *seat, struct activation *activation) {
+    struct crew *crew = activation->crew;
+    uint64_t index;
+    activation->groups_left = crew_claim(seat->pool, crew, activation->chunk_limit, &index);
+    if (activation->groups_left == 0)
+        return false;
+    if (activation->chunk_limit < crew->group_count)
+        activation->chunk_limit *= 2;
+    if (index == 0) {
+        note_start(crew->launch);
+        if (crew->brief)
+            crew->alone_until = crew->launch->scope->started + BRIEF_NS;
+    }
+    if (!crew->shared && should_share(seat, crew))
+        crew_share(seat->pool, crew);
+
+    const uint64_t *counts = activation->group.num_groups;
+    for (int d = 0; d < 3; d++) {
+        bool last = index < counts[d];
+        move_to(activation, d, last ? index : index % counts[d]);
+        index = last ? 0 : index / counts[d];
+    }
+    return true;
+}
+
+static void park(struct brood_seat *seat, struct activation *activation) {
+    if (activation->crew && !activation->crew->shared)
+        crew_share(seat->pool, activation->crew);
+    seat_add_parked(seat, activation);
+}
+
+static void finish(struct brood_seat *seat, struct activation *activation) {
+    if (activation->crew) {
+        crew_leave(seat, activation->crew, &activation->held);
+    } else {
+        if (activation->held.for_now.count + activation->held.until_end.count > 0)
+            release_all(seat, seat, &activation->held);
+        scope_end_launch(seat, activation->launch);
+    }
+    recycle(seat, activation);
+}
+
+static void stall(struct brood_seat *seat, struct activation *activation) {
+    if (load_relaxed(&activation->launch->scope->root->failed)) {
+        // What the group waits for may never come now.
+        scope_fail(activation->launch, BROOD_EVENT_FAILED, NULL);
+        list_prepend(&activation->held.for_now, &activation->held_for_group);
+        finish(seat, activation);
+        return;
+    }
+    // Groups that wait for their predecessors would run one chunk at a time if chunks were long.
+    activation->chunk_limit = 1;
+    if (++activation->stalls % STALLS_BEFORE_RELEASE == 0) {
+        if (activation->crew)
+            crew_collect_for_now(activation->crew, &activation->held);
+        release_for_now(seat, seat, &activation->held);
+    }
+    park(seat, activation);
+}
+
+static bool holds_too_many(struct brood_seat *seat, struct activation *activation) {
+    size_t count = activation->held.for_now.count;
+    return count > MIN_HELD_CHILDREN_PER_SEAT && count * seat->pool->size > MAX_HELD_CHILDREN;
+}
+
+// Returns false if the activation has been parked or abandoned.
+static inline bool run_chunk(struct brood_seat *seat, struct activation *activation) {
+    struct launch *launch = activation->launch;
+    const struct brood_kernel *kernel = launch->kernel;
+    const void *arguments = launch_arguments(launch);
+    while (activation->groups_left > 0) {
+        enum brood_group_status status =
+            kernel->run(arguments, &activation->group, activation->frame);
+        if (unlikely(status == BROOD_GROUP_WAITING)) {
+            stall(seat, activation);
+            return false;
+        }
+        if (unlikely(status == BROOD_GROUP_DIVERGED))
+            scope_fail(launch, BROOD_DIVERGED, activation->group.group_id);
+        list_prepend(&activation->held.for_now, &activation->held_for_group);
+        activation->group.resume = 0;
+        activation->stalls = 0;
+        if (--activation->groups_left > 0)
+            move_to_next_group(activation);
+        if (unlikely(holds_too_many(seat, activation)) && activation->crew) {
+            release_for_now(seat, seat, &activation->held);
+            activation->overloaded = true;
+            park(seat, activation);
+            return false;
+        }
+    }
+    return true;
+}
+
+void activation_run(struct brood_seat *seat, struct activation *activation) {
+    activation->seat = seat;
+    activation->overloaded = false;
+    for (;;) {
+        if (!run_chunk(seat, activation))
+            return;
+        if (!activation->crew || !claim_chunk(seat, activation))
+            break;
+        if (unlikely(helper_should_look_up(seat))) {
+            park(seat, activation);
+            return;
+        }
+    }
+    finish(seat, activation);
+}
+
+void start_in_crew(struct brood_seat *seat, struct crew *crew) {
+    struct launch *launch = crew->launch;
+    struct activation *activation = activate(seat, launch);
+    if (!activation) {
+        crew_leave(seat, crew, &(struct held){0});
+        return;
+    }
+    for (int d = 0; d < 3; d++) {
+        if (launch->global[d] <= launch->local[d])
+            continue;
+        uint64_t full_groups = (launch->global[d] - 1) / launch->local[d];
+        activation->group.num_groups[d] = full_groups + 1;
+        activation->edge_size[d] = launch->global[d] - full_groups * launch->local[d];
+    }
+    activation->crew = crew;
+    activation->groups_left = 0;
+    activation->chunk_limit = launch->kernel->flags & BROOD_KERNEL_WAITS ? 1 : UINT64_MAX;
+    activation_run(seat, activation);
+}
+
+// Returns false for lack of memory.
+static bool start_single_group(struct brood_seat *seat, struct launch *launch) {
+    struct activation *activation = activate(seat, launch);
+    if (!activation)
+        return false;
+    activation->crew = NULL;
+    activation->groups_left = 1;
+    note_start(launch);
+    activation_run(seat, activation);
+    return true;
+}
+
+// Returns false for lack of memory.
+static bool start_crew(struct brood_seat *seat, struct launch *launch) {
+    struct crew *crew = crew_create(seat->pool, launch);
+    if (!crew) {
+        scope_fail(launch, BROOD_NO_MEMORY, NULL);
+        return false;
+    }
+    crew->joined = 1;
+    start_in_crew(seat, crew);
+    return true;
+}
+
+void start_child(struct brood_seat *seat, struct launch *launch) {
+    if (launch->wait_count > 0 && !await_events(seat, launch))
+        return;
+    if (launch->owns_scope)
+        scope_drop_if_unwatched(seat, launch);
+    if (unlikely(launch->doom)) {
+        scope_fail(launch, launch->doom, NULL);
+    } else if (launch->kernel) {
+        bool single = launch->global[0] <= launch->local[0] &&
+                      launch->global[1] <= launch->local[1] &&
+                      launch->global[2] <= launch->local[2];
+        if (single ? start_single_group(seat, launch) : start_crew(seat, launch))
+            return;
+    }
+    note_start(launch);
+    scope_end_launch(seat, launch);
+}

@@ -1,0 +1,104 @@
+// An activation is one thread's worth of a running launch: a frame, the work-group in it and the
+// chunk of groups that follow. When the group has to wait, the activation is parked as a whole.
+// The activations of one launch are its crew.
+#pragma once
+
+#include "launch.h"
+
+// Children that may not start yet. The first that was enqueued is at the back, and runs first.
+struct held {
+    struct list until_end; // of the launch
+    struct list for_now;   // until the end of the launch too, unless progress needs them
+    bool have_wait_lists;
+};
+
+enum { CREW_SHARES = 8 };
+
+struct crew {
+    struct link link;
+    struct launch *launch;
+    uint64_t group_count;
+    uint64_t alone_until; // for a brief launch, the time at which it turns out not to be
+    bool brief;
+    bool shared; // it has been opened to other seats
+    // These are guarded by the pool's lock, and fixed once the crew is closed for good.
+    atomic_bool open;
+    uint32_t joined, limit;
+
+    OWN_CACHE_LINE _Atomic uint64_t next_group;
+
+    OWN_CACHE_LINE spinlock lock;
+    uint32_t left;
+    // The children of activations that have left. Each share goes back to the seat that made it,
+    // which spreads them without any stealing.
+    uint32_t used_shares;
+    struct share {
+        struct held held;
+        struct brood_seat *seat;
+    } shares[CREW_SHARES];
+};
+
+struct activation {
+    struct link link;
+    struct brood_seat *seat;
+    struct launch *launch;
+    struct crew *crew; // NULL for a child of one group
+    void *frame;
+    uint64_t frame_capacity;
+    uint64_t groups_left; // in the chunk, with the one in the frame
+    uint64_t chunk_limit;
+    uint64_t stalls; // how often the group in the frame has had to wait
+    uint64_t edge_size[3];
+    bool overloaded; // parked until the seat has worked off its children
+    struct held held;
+    struct list held_for_group;
+    struct brood_group group;
+    struct brood_context context;
+};
+
+static inline struct activation *activation_of(struct brood_context *context) {
+    return (struct activation *)((char *)context - offsetof(struct activation, context));
+}
+
+static inline void seat_add_parked(struct brood_seat *seat, struct activation *activation) {
+    list_push_back(&seat->parked, &activation->link);
+    seat->parked_bytes += sizeof *activation + activation->frame_capacity;
+}
+
+static inline struct activation *seat_take_parked(struct brood_seat *seat) {
+    struct activation *activation = list_pop_front(&seat->parked);
+    seat->parked_bytes -= sizeof *activation + activation->frame_capacity;
+    return activation;
+}
+
+// ---- activation.c
+
+// Runs a child that has been taken off a deque.
+void start_child(struct brood_seat *seat, struct launch *launch);
+// Runs groups for a crew that the seat has joined.
+void start_in_crew(struct brood_seat *seat, struct crew *crew);
+// Runs until the launch has no more groups, or parks the activation on the seat.
+void activation_run(struct brood_seat *seat, struct activation *activation);
+// Frees the seat's spare activations whose frames are larger than this.
+void free_spare_activations(struct brood_seat *seat, uint64_t frame_bytes);
+
+// ---- crew.c
+
+// Returns a closed crew that nobody has joined, or NULL for lack of memory.
+struct crew *crew_create(struct brood_pool *pool, struct launch *launch);
+// Puts the crew on the open list. The caller holds the pool's lock.
+void crew_open(struct brood_pool *pool, struct crew *crew);
+// Lets other seats join a crew that has been running alone.
+void crew_share(struct brood_pool *pool, struct crew *crew);
+// Joins the oldest open crew, or the oldest that nobody has joined yet.
+struct crew *crew_join(struct brood_pool *pool, bool only_unstarted, unsigned *vacancies);
+// Takes the next groups in order, and returns how many.
+uint64_t crew_claim(struct brood_pool *pool, struct crew *crew, uint64_t most, uint64_t *first);
+// Leaves for good, after which no more groups start. The last to leave ends the launch.
+void crew_leave(struct brood_seat *seat, struct crew *crew, struct held *held);
+// Adds the children that the crew holds for now to those given.
+void crew_collect_for_now(struct crew *crew, struct held *held);
+// Makes the children that are held for now ready, on their home seat.
+void release_for_now(struct brood_seat *seat, struct brood_seat *home, struct held *held);
+// Makes all the held children ready, on their home seat.
+void release_all(struct brood_seat *seat, struct brood_seat *home, struct held *held);

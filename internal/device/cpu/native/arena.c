@@ -1,0 +1,93 @@
+#include "arena.h"
+
+#include <string.h>
+#include <sys/mman.h>
+
+// This much stays committed between launches.
+enum { KEPT_BYTES = 16 << 20 };
+
+bool arena_reserve(struct arena *arena) {
+    if (load_acquire(&arena->base))
+        return true;
+    char *base = mmap(NULL, BROOD_ARENA_BYTES, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (base == MAP_FAILED)
+        return false;
+    madvise(base, BROOD_ARENA_BYTES, MADV_HUGEPAGE);
+    char *none = NULL;
+    if (!atomic_compare_exchange_strong(&arena->base, &none, base))
+        munmap(base, BROOD_ARENA_BYTES);
+    return true;
+}
+
+void arena_free(struct arena *arena) {
+    if (arena->base)
+        munmap(arena->base, BROOD_ARENA_BYTES);
+}
+
+void arena_trim(struct arena *arena) {
+    spin_lock(&arena->lock);
+    if (arena->used_bytes > KEPT_BYTES) {
+        madvise(arena->base + KEPT_BYTES, arena->used_bytes - KEPT_BYTES, MADV_DONTNEED);
+        for (size_t slab = 0; slab < arena->used_bytes / SLAB_BYTES; slab++)
+            store_relaxed(&arena->holds_events[slab], false);
+        memset(arena->batches, 0, sizeof arena->batches);
+        arena->used_bytes = 0;
+        arena->generation++;
+    }
+    spin_unlock(&arena->lock);
+}
+
+static struct cell *take_shared_batch(struct arena *arena, unsigned cell_class) {
+    spin_lock(&arena->lock);
+    struct cell *batch = arena->batches[cell_class];
+    if (batch)
+        arena->batches[cell_class] = batch->next_batch;
+    spin_unlock(&arena->lock);
+    return batch;
+}
+
+static struct cell *cut_new_batch(struct arena *arena, unsigned cell_class) {
+    size_t size = cell_bytes(cell_class), bytes = size * batch_cells(cell_class);
+    if (!arena_reserve(arena))
+        return NULL;
+    spin_lock(&arena->lock);
+    size_t start = arena->used_bytes;
+    bool fits = bytes <= BROOD_ARENA_BYTES - start;
+    if (fits)
+        arena->used_bytes += bytes;
+    spin_unlock(&arena->lock);
+    if (!fits)
+        return NULL;
+
+    char *slab = arena->base + start;
+    if (cell_class == EVENT_CLASS) {
+        memset(slab, 0, bytes); // what was here before must not pass for an event
+        store_release(&arena->holds_events[start / SLAB_BYTES], true);
+    }
+    for (size_t offset = 0; offset < bytes; offset += size)
+        ((struct cell *)(slab + offset))->next = (struct cell *)(slab + offset + size);
+    return (struct cell *)slab;
+}
+
+bool arena_refill(struct arena *arena, struct bin *bin, unsigned cell_class) {
+    struct cell *batch = bin->spare_batch;
+    if (!batch)
+        batch = take_shared_batch(arena, cell_class);
+    if (!batch)
+        batch = cut_new_batch(arena, cell_class);
+    if (!batch)
+        return false;
+    *bin = (struct bin){.cells = batch, .count = batch_cells(cell_class)};
+    return true;
+}
+
+void arena_set_aside(struct arena *arena, struct bin *bin, unsigned cell_class) {
+    if (bin->spare_batch) {
+        spin_lock(&arena->lock);
+        bin->spare_batch->next_batch = arena->batches[cell_class];
+        arena->batches[cell_class] = bin->spare_batch;
+        spin_unlock(&arena->lock);
+    }
+    *bin = (struct bin){.spare_batch = bin->cells};
+}

@@ -1,0 +1,102 @@
+// The memory of child launches and device events: one range of addresses, reserved with the first
+// device queue and committed as it is used. It is cut into slabs, each holding cells of one size.
+// A seat takes and frees cells without any lock, and trades them with others a slab's worth at a time.
+#pragma once
+
+#include <stddef.h>
+
+#include "machine.h"
+#include "runtime.h"
+
+enum {
+    SMALLEST_CELL_BYTES = 128,
+    SLAB_BYTES = 64 << 10,
+    // Class n holds cells of SMALLEST_CELL_BYTES << n. Events have the class after the last, so
+    // that a handle can be checked and all events can be found.
+    LAUNCH_CLASSES = 18,
+    EVENT_CLASS = LAUNCH_CLASSES,
+    CELL_CLASSES,
+    LARGEST_CELL_BYTES = SMALLEST_CELL_BYTES << (LAUNCH_CLASSES - 1),
+};
+
+struct cell {
+    struct cell *next, *next_batch;
+};
+
+struct arena {
+    OWN_CACHE_LINE char *_Atomic base;
+    atomic_uint generation; // changes when all cells are taken back
+    atomic_bool holds_events[BROOD_ARENA_BYTES / SLAB_BYTES];
+
+    OWN_CACHE_LINE spinlock lock;
+    size_t used_bytes;
+    struct cell *batches[CELL_CLASSES];
+};
+
+// A seat's free cells.
+struct cell_cache {
+    unsigned generation;
+    struct bin {
+        struct cell *cells, *spare_batch;
+        size_t count;
+    } bins[CELL_CLASSES];
+};
+
+bool arena_reserve(struct arena *arena);
+void arena_free(struct arena *arena);
+// Gives memory back to the system after heavy use. No cell may be in use, other than leaked events.
+void arena_trim(struct arena *arena);
+bool arena_refill(struct arena *arena, struct bin *bin, unsigned cell_class);
+void arena_set_aside(struct arena *arena, struct bin *bin, unsigned cell_class);
+
+static inline unsigned class_for_bytes(size_t bytes) {
+    if (bytes <= SMALLEST_CELL_BYTES)
+        return 0;
+    return 64 - __builtin_clzl((bytes - 1) / SMALLEST_CELL_BYTES);
+}
+
+static inline size_t cell_bytes(unsigned cell_class) {
+    return (size_t)SMALLEST_CELL_BYTES << (cell_class == EVENT_CLASS ? 0 : cell_class);
+}
+
+static inline size_t batch_cells(unsigned cell_class) {
+    return larger(SLAB_BYTES / SMALLEST_CELL_BYTES >> (cell_class == EVENT_CLASS ? 0 : cell_class),
+                  1);
+}
+
+static inline struct bin *current_bin(struct arena *arena, struct cell_cache *cache,
+                                      unsigned cell_class) {
+    unsigned generation = load_relaxed(&arena->generation);
+    if (unlikely(cache->generation != generation))
+        *cache = (struct cell_cache){.generation = generation};
+    return &cache->bins[cell_class];
+}
+
+// Returns NULL when the arena is full.
+static inline void *cell_take(struct arena *arena, struct cell_cache *cache, unsigned cell_class) {
+    struct bin *bin = current_bin(arena, cache, cell_class);
+    if (unlikely(bin->count == 0) && !arena_refill(arena, bin, cell_class))
+        return NULL;
+    struct cell *cell = bin->cells;
+    bin->cells = cell->next;
+    bin->count--;
+    __builtin_prefetch(bin->cells, 1);
+    return cell;
+}
+
+static inline void cell_give(struct arena *arena, struct cell_cache *cache, unsigned cell_class,
+                             void *memory) {
+    struct bin *bin = current_bin(arena, cache, cell_class);
+    if (unlikely(bin->count == batch_cells(cell_class)))
+        arena_set_aside(arena, bin, cell_class);
+    struct cell *cell = memory;
+    cell->next = bin->cells;
+    bin->cells = cell;
+    bin->count++;
+}
+
+static inline bool is_event_cell(struct arena *arena, const void *address) {
+    uintptr_t offset = (uintptr_t)address - (uintptr_t)load_relaxed(&arena->base);
+    return offset < BROOD_ARENA_BYTES && offset % SMALLEST_CELL_BYTES == 0 &&
+           load_relaxed(&arena->holds_events[offset / SLAB_BYTES]);
+}

@@ -1,0 +1,178 @@
+// How the groups of one launch are shared out, and what becomes of the children that they hold.
+#include <stdlib.h>
+
+#include "activation.h"
+
+enum {
+    // How many groups of a launch may wait at once, beyond one for each seat.
+    EXTRA_WAITING_GROUPS = 8,
+    // A claim takes this part of a seat's fair share of what is left.
+    CHUNKS_PER_SHARE = 4,
+};
+
+struct crew *crew_create(struct brood_pool *pool, struct launch *launch) {
+    // Aligned by hand, since aligned_alloc bypasses the allocator's per-thread cache.
+    char *memory = malloc(sizeof(struct crew) + _Alignof(struct crew));
+    if (!memory)
+        return NULL;
+    struct crew *crew = (struct crew *)round_up((uintptr_t)memory + 1, _Alignof(struct crew));
+    ((void **)crew)[-1] = memory;
+
+    crew->launch = launch;
+    crew->group_count = 1;
+    for (int d = 0; d < 3; d++)
+        if (launch->global[d] > launch->local[d])
+            crew->group_count *= (launch->global[d] - 1) / launch->local[d] + 1;
+    bool waits = launch->kernel->flags & BROOD_KERNEL_WAITS;
+    crew->limit = smaller(crew->group_count, pool->size + (waits ? EXTRA_WAITING_GROUPS : 0));
+    crew->brief = crew->shared = false;
+    crew->joined = crew->left = crew->used_shares = 0;
+    atomic_init(&crew->open, false);
+    atomic_init(&crew->next_group, 0);
+    atomic_init(&crew->lock, false);
+    return crew;
+}
+
+static void crew_free(struct crew *crew) { free(((void **)crew)[-1]); }
+
+void crew_open(struct brood_pool *pool, struct crew *crew) {
+    list_push_back(&pool->open, &crew->link);
+    store_relaxed(&pool->open_count, pool->open.count);
+    store_relaxed(&crew->open, true);
+}
+
+// The caller holds the pool's lock.
+static void crew_close(struct brood_pool *pool, struct crew *crew) {
+    list_remove(&pool->open, &crew->link);
+    store_relaxed(&pool->open_count, pool->open.count);
+    store_release(&crew->open, false);
+}
+
+void crew_share(struct brood_pool *pool, struct crew *crew) {
+    crew->shared = true;
+    crew->brief = false;
+    if (crew->limit == 1 || load_relaxed(&crew->next_group) >= crew->group_count)
+        return;
+    spin_lock(&pool->lock);
+    crew_open(pool, crew);
+    spin_unlock(&pool->lock);
+    pool_announce(pool);
+}
+
+struct crew *crew_join(struct brood_pool *pool, bool only_unstarted, unsigned *vacancies) {
+    if (load_relaxed(&pool->open_count) == 0)
+        return NULL;
+    spin_lock(&pool->lock);
+    struct crew *crew = NULL;
+    struct link *link = pool->open.front;
+    for (size_t i = 0; i < pool->open.count && !crew; i++, link = link->next)
+        if (!only_unstarted || ((struct crew *)link)->joined == 0)
+            crew = (struct crew *)link;
+    *vacancies = 0;
+    if (crew) {
+        crew->joined++;
+        *vacancies = crew->brief ? 0 : crew->limit - crew->joined;
+        if (*vacancies == 0)
+            crew_close(pool, crew);
+    }
+    spin_unlock(&pool->lock);
+    return crew;
+}
+
+static void close_if_open(struct brood_pool *pool, struct crew *crew) {
+    if (!load_acquire(&crew->open))
+        return;
+    spin_lock(&pool->lock);
+    if (load_relaxed(&crew->open))
+        crew_close(pool, crew);
+    spin_unlock(&pool->lock);
+}
+
+uint64_t crew_claim(struct brood_pool *pool, struct crew *crew, uint64_t most, uint64_t *first) {
+    uint64_t total = crew->group_count, next = load_relaxed(&crew->next_group);
+    if (next >= total)
+        return 0;
+    uint64_t size = crew->brief ? total / CHUNKS_PER_SHARE
+                                : (total - next) / (pool->size * CHUNKS_PER_SHARE);
+    size = larger(smaller(size, most), 1);
+    *first = atomic_fetch_add_explicit(&crew->next_group, size, memory_order_relaxed);
+    if (*first >= total)
+        return 0;
+    if (size < total - *first)
+        return size;
+    close_if_open(pool, crew);
+    return total - *first;
+}
+
+// Leaves only the launches whose events are complete, so that thieves do not fetch the others.
+static void hand_waiters_to_events(struct brood_seat *seat, struct list *launches) {
+    struct list ready = {0};
+    for (struct launch *launch; (launch = list_pop_back(launches));)
+        if (await_events(seat, launch))
+            list_push_front(&ready, &launch->link);
+    *launches = ready;
+}
+
+void release_for_now(struct brood_seat *seat, struct brood_seat *home, struct held *held) {
+    if (held->have_wait_lists)
+        hand_waiters_to_events(seat, &held->for_now);
+    if (home == seat) {
+        seat_make_ready(seat, &held->for_now);
+    } else if (held->for_now.count > 0) {
+        deque_push(home, &held->for_now);
+        pool_announce(seat->pool);
+    }
+}
+
+void release_all(struct brood_seat *seat, struct brood_seat *home, struct held *held) {
+    list_prepend(&held->for_now, &held->until_end);
+    release_for_now(seat, home, held);
+    held->have_wait_lists = false;
+}
+
+// The caller holds the crew's lock.
+static void deposit(struct crew *crew, struct brood_seat *seat, struct held *held) {
+    unsigned index = seat->index % CREW_SHARES;
+    struct share *share = &crew->shares[index];
+    if (!(crew->used_shares & 1u << index))
+        *share = (struct share){.seat = seat};
+    crew->used_shares |= 1u << index;
+    list_prepend(&share->held.until_end, &held->until_end);
+    list_prepend(&share->held.for_now, &held->for_now);
+    share->held.have_wait_lists |= held->have_wait_lists;
+    held->have_wait_lists = false;
+}
+
+void crew_collect_for_now(struct crew *crew, struct held *held) {
+    spin_lock(&crew->lock);
+    for (uint32_t used = crew->used_shares; used; used &= used - 1) {
+        struct held *share = &crew->shares[__builtin_ctz(used)].held;
+        list_append(&held->for_now, &share->for_now);
+        held->have_wait_lists |= share->have_wait_lists;
+    }
+    spin_unlock(&crew->lock);
+}
+
+void crew_leave(struct brood_seat *seat, struct crew *crew, struct held *held) {
+    if (load_relaxed(&crew->next_group) < crew->group_count)
+        store_relaxed(&crew->next_group, crew->group_count);
+    close_if_open(seat->pool, crew);
+
+    spin_lock(&crew->lock);
+    if (held->for_now.count + held->until_end.count > 0)
+        deposit(crew, seat, held);
+    bool last = ++crew->left == crew->joined;
+    spin_unlock(&crew->lock);
+    if (!last)
+        return;
+
+    struct launch *launch = crew->launch;
+    if (launch == launch->scope->root->launch)
+        launch->scope->root->outcome.seats = crew->joined;
+    for (uint32_t used = crew->used_shares; used; used &= used - 1) {
+        struct share *share = &crew->shares[__builtin_ctz(used)];
+        release_all(seat, share->seat, &share->held);
+    }
+    crew_free(crew);
+    scope_end_launch(seat, launch);
+}

@@ -1,0 +1,147 @@
+// Device events. A launch waits on one event at a time, and looks at the rest of its list when
+// that one completes, so a dependency needs no memory of its own.
+#include "activation.h"
+
+enum { EVENT_MAGIC = 0x746e7665, CL_SUBMITTED = 2 };
+
+#define CLK_NULL_EVENT ((void *)UINTPTR_MAX)
+
+_Static_assert(sizeof(struct event) <= SMALLEST_CELL_BYTES, "an event must fit its cell");
+
+struct event *event_create(struct brood_seat *seat) {
+    struct event *event = cell_take(&seat->pool->arena, &seat->cells, EVENT_CLASS);
+    if (!event)
+        return NULL;
+    store_relaxed(&event->magic, EVENT_MAGIC);
+    store_relaxed(&event->references, 1);
+    store_relaxed(&event->status, CL_SUBMITTED);
+    store_relaxed(&event->failed, false);
+    event->timed = event->set_by_user = false;
+    event->times_destination = NULL;
+    return event;
+}
+
+bool event_is_valid(struct brood_pool *pool, const struct event *event) {
+    return is_event_cell(&pool->arena, event) && load_relaxed(&event->magic) == EVENT_MAGIC;
+}
+
+void event_release(struct brood_seat *seat, struct event *event) {
+    if (load_acquire(&event->references) > 1 && atomic_fetch_sub(&event->references, 1) > 1)
+        return;
+    store_relaxed(&event->magic, 0);
+    cell_give(&seat->pool->arena, &seat->cells, EVENT_CLASS, event);
+}
+
+static void write_times(const struct event *event, uint64_t *destination) {
+    destination[0] = event->timed ? event->ended - event->started : 0;
+    destination[1] = event->timed ? event->completed - event->started : 0;
+}
+
+struct list event_complete(struct event *event, int status) {
+    if (event->timed)
+        event->completed = now_ns();
+    spin_lock(&event->lock);
+    if (event->times_destination)
+        write_times(event, event->times_destination);
+    if (load_relaxed(&event->status) > 0)
+        store_release(&event->status, status);
+    struct list waiters = event->waiters;
+    event->waiters.count = 0;
+    spin_unlock(&event->lock);
+    return waiters;
+}
+
+// Tells whether the event now holds the launch.
+static bool wait_if_pending(struct event *event, struct launch *launch) {
+    if (load_acquire(&event->status) <= 0)
+        return false;
+    spin_lock(&event->lock);
+    bool pending = load_relaxed(&event->status) > 0;
+    if (pending)
+        list_push_front(&event->waiters, &launch->link);
+    spin_unlock(&event->lock);
+    return pending;
+}
+
+bool await_events(struct brood_seat *seat, struct launch *launch) {
+    for (; launch->wait_count > 0; launch->wait_count--) {
+        struct event *event = *awaited_event(launch, launch->wait_count - 1);
+        if (launch->doom != BROOD_EVENT_NEVER_SET) {
+            if (wait_if_pending(event, launch))
+                return false;
+            if (load_relaxed(&event->status) < 0)
+                launch->doom = BROOD_EVENT_FAILED;
+        }
+        event_release(seat, event);
+    }
+    return true;
+}
+
+struct list doom_all_waiters(struct arena *arena) {
+    struct list doomed = {0};
+    for (size_t offset = 0; offset < arena->used_bytes; offset += SMALLEST_CELL_BYTES) {
+        struct event *event = (struct event *)(arena->base + offset);
+        if (!is_event_cell(arena, event))
+            continue;
+        for (struct launch *launch; (launch = list_pop_back(&event->waiters));) {
+            launch->doom = BROOD_EVENT_NEVER_SET;
+            list_push_front(&doomed, &launch->link);
+        }
+    }
+    return doomed;
+}
+
+// ---- The built-ins. Those whose event is not valid do nothing.
+
+static struct brood_seat *seat_of(struct brood_context *context) {
+    return activation_of(context)->seat;
+}
+
+void *brood_create_user_event(struct brood_context *context) {
+    struct event *event = event_create(seat_of(context));
+    if (!event) {
+        advise(activation_of(context)->launch->scope->root, BROOD_QUEUE_WAS_FULL);
+        return CLK_NULL_EVENT;
+    }
+    event->set_by_user = true;
+    return event;
+}
+
+int brood_is_valid_event(struct brood_context *context, void *event) {
+    return event_is_valid(seat_of(context)->pool, event);
+}
+
+void brood_retain_event(struct brood_context *context, void *handle) {
+    struct event *event = handle;
+    if (brood_is_valid_event(context, event))
+        event->references++;
+}
+
+void brood_release_event(struct brood_context *context, void *event) {
+    if (brood_is_valid_event(context, event))
+        event_release(seat_of(context), event);
+}
+
+void brood_set_user_event_status(struct brood_context *context, void *handle, int status) {
+    struct event *event = handle;
+    if (!brood_is_valid_event(context, event) || !event->set_by_user || status > 0)
+        return;
+    struct list waiters = event_complete(event, status);
+    if (waiters.count > 0) {
+        struct brood_seat *seat = seat_of(context);
+        deque_push(seat, &waiters);
+        pool_announce(seat->pool);
+    }
+}
+
+void brood_capture_event_times(struct brood_context *context, void *handle, void *times) {
+    struct event *event = handle;
+    if (!brood_is_valid_event(context, event) || !times)
+        return;
+    spin_lock(&event->lock);
+    if (load_relaxed(&event->status) > 0)
+        event->times_destination = times;
+    else
+        write_times(event, times);
+    spin_unlock(&event->lock);
+}

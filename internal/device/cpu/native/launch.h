@@ -1,0 +1,127 @@
+// Launches, and the events that track them.
+//
+// A launch's record lives only until its own groups have ended. What outlives it is its scope: its
+// own event or, if it has none, that of its nearest ancestor with one. A scope counts the launches
+// and inner scopes that are still live, so a chain of launches keeps no ancestor's memory.
+#pragma once
+
+#include "list.h"
+#include "pool.h"
+
+struct event {
+    struct cell overlay; // the arena's while the event is free
+    _Atomic uint32_t magic;
+    atomic_uint references;
+    atomic_int status; // positive until it is complete
+    spinlock lock;     // guards the change of status, the waiters and the times' destination
+    atomic_bool failed;
+    bool timed, set_by_user;
+    _Atomic uint64_t live;
+    struct event *outer; // NULL for a root's
+    struct root *root;
+    struct list waiters;
+    uint64_t started, ended, completed;
+    uint64_t *times_destination;
+};
+
+struct launch {
+    struct link link;
+    const struct brood_kernel *kernel; // NULL if there is nothing to run
+    struct event *scope;
+    uint64_t offset[3], global[3];
+    uint16_t local[3];
+    uint16_t local_units; // of BROOD_FRAME_ALIGNMENT bytes
+    uint32_t wait_count;  // of the events that it has not yet seen complete
+    uint8_t dimensions, cell_class;
+    bool owns_scope;
+    uint8_t doom; // the brood_failure that keeps it from running
+    // The argument block follows, then the captures if they are passed by pointer. The events to
+    // wait for are at the end of the cell.
+};
+
+// A launch by the host, with what all its descendants share.
+struct root {
+    struct event scope;
+    void *default_queue;
+    bool enqueues;
+    struct launch *launch;
+    struct brood_outcome outcome;
+    atomic_bool failed;
+
+    OWN_CACHE_LINE _Atomic uint64_t children;
+    atomic_uint advice;
+    char *_Atomic printed;
+    _Atomic uint64_t printed_bytes;
+};
+
+struct queue {
+    bool profiling;
+};
+
+static inline size_t arguments_offset(const struct brood_kernel *kernel) {
+    return round_up(sizeof(struct launch), larger(kernel->argument_alignment, 16));
+}
+
+static inline char *launch_arguments(struct launch *launch) {
+    return (char *)launch + arguments_offset(launch->kernel);
+}
+
+// Wait lists are stored backwards from the end of the cell.
+static inline struct event **awaited_event(struct launch *launch, uint32_t index) {
+    return (struct event **)((char *)launch + cell_bytes(launch->cell_class)) - 1 - index;
+}
+
+static inline void advise(struct root *root, enum brood_advice advice) {
+    if (!(load_relaxed(&root->advice) & advice))
+        atomic_fetch_or(&root->advice, advice);
+}
+
+// ---- event.c
+
+// Returns an event with one reference, or NULL when the arena is full.
+struct event *event_create(struct brood_seat *seat);
+bool event_is_valid(struct brood_pool *pool, const struct event *event);
+void event_release(struct brood_seat *seat, struct event *event);
+// Sets the final status and returns the launches that waited for it.
+struct list event_complete(struct event *event, int status);
+// Tells whether the launch's events are all complete. If not, one of them now holds the launch.
+bool await_events(struct brood_seat *seat, struct launch *launch);
+// Returns every launch that waits for an event, marked to fail. Nothing may be running.
+struct list doom_all_waiters(struct arena *arena);
+
+// ---- scope.c
+
+void scope_fail(struct launch *launch, enum brood_failure failure, const uint64_t *group_id);
+// Lets a launch whose event nobody can see any more do without it.
+void scope_drop_if_unwatched(struct brood_seat *seat, struct launch *launch);
+// Frees a launch whose groups have all ended.
+void scope_end_launch(struct brood_seat *seat, struct launch *launch);
+// Hands the seat's credit back, which may complete scopes and at most one root.
+void scope_settle(struct brood_seat *seat);
+
+// Counts one more launch in the scope in which the seat is running a kernel.
+static inline void scope_add_launch(struct brood_seat *seat, struct event *scope) {
+    enum { UNITS_AT_ONCE = 1 << 20 };
+    struct credit *credit = &seat->credit;
+    // The last unit is kept, so that the scope outlives the credit.
+    if (unlikely(credit->units <= 1)) {
+        atomic_fetch_add_explicit(&scope->live, UNITS_AT_ONCE, memory_order_relaxed);
+        credit->scope = scope;
+        credit->units += UNITS_AT_ONCE;
+    }
+    credit->units--;
+}
+
+// ---- root.c
+
+// Frees a root that is complete.
+void root_retire(struct brood_pool *pool, struct root *root, struct brood_outcome *outcome);
+
+// ---- range.c
+
+// A child is not worth sharing out in smaller groups: its siblings keep other seats busy.
+enum { SMALLEST_CHILD_GROUP = 256 };
+
+// Picks a local size for a child launch that names none.
+void choose_child_local_size(const struct brood_pool *pool, const struct brood_kernel *kernel,
+                             const uint64_t global[3], uint64_t local[3]);

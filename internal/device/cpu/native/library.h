@@ -1,0 +1,88 @@
+// What the runtime offers to the CPU's device library. This header is both C and OpenCL C.
+#pragma once
+
+#ifdef __OPENCL_C_VERSION__
+#define BROOD_GLOBAL global
+#define BROOD_CONSTANT constant
+typedef uint uint32_t;
+typedef long int64_t;
+typedef ulong uint64_t;
+#else
+#include <stdint.h>
+#define BROOD_GLOBAL
+#define BROOD_CONSTANT const
+#endif
+
+#define BROOD_MAX_GROUP_SIZE 4096
+#define BROOD_MAX_LOCAL_BYTES (256 * 1024)
+#define BROOD_MAX_LANES 256
+
+// What __brood_context points to. It stays with a work-group that moves to another thread.
+struct brood_context {
+    BROOD_GLOBAL void *default_queue;
+    // The first gang to reach a work-group pipe call makes it and leaves the result for the rest.
+    uint64_t group_call_made, group_call_result;
+    // One word for each item of a gang, by rank: how one call serves items with different operands.
+    uint64_t exchange[BROOD_MAX_LANES];
+};
+
+typedef BROOD_GLOBAL struct brood_context *brood_context_pointer;
+
+// ---- Child launches and events.
+
+// Returns the address at which the caller must store the captures, or a negative error code.
+// The range comes in pieces so that a kernel need not build it in memory.
+int64_t brood_enqueue_kernel(brood_context_pointer context, BROOD_GLOBAL void *queue,
+                             BROOD_GLOBAL void *block_kernel, int flags, uint32_t capture_bytes,
+                             uint64_t global0, uint64_t global1, uint64_t global2, uint64_t local0,
+                             uint64_t local1, uint64_t local2, uint64_t offset0, uint64_t offset1,
+                             uint64_t offset2, uint32_t dimensions, uint32_t wait_count,
+                             BROOD_GLOBAL void *const *wait_list, BROOD_GLOBAL void **event,
+                             uint32_t local_count, const uint64_t *local_sizes);
+int brood_enqueue_marker(brood_context_pointer context, BROOD_GLOBAL void *queue,
+                         uint32_t wait_count, BROOD_GLOBAL void *const *wait_list,
+                         BROOD_GLOBAL void **event);
+uint32_t brood_block_lanes(BROOD_GLOBAL void *block_kernel);
+
+BROOD_GLOBAL void *brood_create_user_event(brood_context_pointer context);
+void brood_set_user_event_status(brood_context_pointer context, BROOD_GLOBAL void *event,
+                                 int status);
+int brood_is_valid_event(brood_context_pointer context, BROOD_GLOBAL void *event);
+void brood_retain_event(brood_context_pointer context, BROOD_GLOBAL void *event);
+void brood_release_event(brood_context_pointer context, BROOD_GLOBAL void *event);
+void brood_capture_event_times(brood_context_pointer context, BROOD_GLOBAL void *event,
+                               BROOD_GLOBAL void *times);
+
+// ---- Pipes.
+
+// A pipe's slots follow its header. A reservation's packets are always adjacent in memory, even
+// where it wraps round the ring.
+#define BROOD_PIPE_HEADER_BYTES 384
+
+// A reservation has its number of packets in the high half and its first slot in the low half.
+#define BROOD_NO_RESERVATION (~(uint64_t)0)
+#define BROOD_RESERVED_SLOT(reservation) ((uint32_t)(reservation))
+#define BROOD_RESERVED_COUNT(reservation) ((uint32_t)((reservation) >> 32))
+
+enum brood_pipe_end { BROOD_READ_END, BROOD_WRITE_END };
+
+// Reserves as many of the packets as it can, which may be none.
+uint64_t brood_pipe_reserve_some(BROOD_GLOBAL void *pipe_handle, enum brood_pipe_end end,
+                                 uint32_t packet_bytes, uint32_t packets);
+// Reserves all of the packets or fails.
+uint64_t brood_pipe_reserve(BROOD_GLOBAL void *pipe_handle, enum brood_pipe_end end,
+                            uint32_t packet_bytes, uint32_t packets);
+void brood_pipe_commit(BROOD_GLOBAL void *pipe_handle, enum brood_pipe_end end,
+                       uint64_t reservation);
+// Replaces each number of packets in the words with its reservation.
+void brood_pipe_reserve_each(BROOD_GLOBAL void *pipe_handle, enum brood_pipe_end end,
+                             uint32_t packet_bytes, BROOD_GLOBAL uint64_t *words, uint32_t count);
+void brood_pipe_commit_each(BROOD_GLOBAL void *pipe_handle, enum brood_pipe_end end,
+                            BROOD_GLOBAL const uint64_t *reservations, uint32_t count);
+uint32_t brood_pipe_packets(BROOD_GLOBAL void *pipe_handle);
+uint32_t brood_pipe_capacity(BROOD_GLOBAL void *pipe_handle);
+
+// ---- printf.
+
+int brood_printf(brood_context_pointer context, BROOD_CONSTANT char *format, uint32_t count,
+                 BROOD_CONSTANT uint32_t *sizes, const void *arguments);

@@ -1,0 +1,54 @@
+// The few things that the runtime asks of the processor and the operating system.
+#pragma once
+
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <time.h>
+
+// Two cache lines, since processors fetch them in pairs.
+#define OWN_CACHE_LINE _Alignas(128)
+
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+
+#define load_relaxed(object) atomic_load_explicit(object, memory_order_relaxed)
+#define load_acquire(object) atomic_load_explicit(object, memory_order_acquire)
+#define store_relaxed(object, value) atomic_store_explicit(object, value, memory_order_relaxed)
+#define store_release(object, value) atomic_store_explicit(object, value, memory_order_release)
+
+// Calls the function on the given stack, in the default floating-point mode.
+void call_on_stack(void *argument, void (*function)(void *), void *stack_top);
+
+static inline void relax(void) { __builtin_ia32_pause(); }
+
+static inline uint64_t now_ns(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+static inline uint64_t smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
+static inline uint64_t larger(uint64_t a, uint64_t b) { return a > b ? a : b; }
+
+// The multiple is a power of two.
+static inline uint64_t round_up(uint64_t value, uint64_t multiple) {
+    return (value + multiple - 1) & -multiple;
+}
+
+// A lock that is held for a few instructions, and never while a kernel runs.
+typedef atomic_bool spinlock;
+
+static inline void spin_lock(spinlock *lock) {
+    enum { SPINS_BEFORE_YIELD = 256 };
+    while (unlikely(atomic_exchange_explicit(lock, true, memory_order_acquire))) {
+        for (unsigned spins = 0; load_relaxed(lock); spins++) {
+            if (spins < SPINS_BEFORE_YIELD)
+                relax();
+            else
+                sched_yield(); // the holder has lost its core
+        }
+    }
+}
+
+static inline void spin_unlock(spinlock *lock) { store_release(lock, false); }

@@ -1,0 +1,124 @@
+// Package native is the CPU's runtime in C, and the only door to it. It schedules work-groups and
+// child launches, and serves the device library's calls, without ever calling into Go.
+//
+// The headers tell the story: kernel.h is the contract with compiled code, library.h that with the
+// device library, and pool.h, launch.h and activation.h describe the scheduler.
+package native
+
+/*
+#cgo CFLAGS: -std=gnu11 -O2 -D_GNU_SOURCE -fvisibility=hidden -Wall -Wextra -Werror
+#cgo LDFLAGS: -lm
+#cgo noescape brood_symbol
+#cgo nocallback brood_symbol
+#include <stdlib.h>
+#include "runtime.h"
+*/
+import "C"
+
+import (
+	"crypto/sha256"
+	_ "embed" // for the headers
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"math/bits"
+	"unsafe"
+)
+
+// The runtime's limits.
+const (
+	MaxGroupSize  = C.BROOD_MAX_GROUP_SIZE
+	MaxLocalBytes = C.BROOD_MAX_LOCAL_BYTES
+	// ArenaBytes bounds the memory of all pending child launches and device events of a pool.
+	ArenaBytes  = C.BROOD_ARENA_BYTES
+	PrintfBytes = C.BROOD_PRINTF_BYTES
+	// Alignment is that of the largest OpenCL type.
+	Alignment = C.BROOD_FRAME_ALIGNMENT
+)
+
+//go:embed kernel.h
+var kernelHeader string
+
+//go:embed library.h
+var libraryHeader string
+
+// ABI changes whenever the contract with compiled code does.
+func ABI() string {
+	sum := sha256.Sum256([]byte(kernelHeader + libraryHeader))
+	return hex.EncodeToString(sum[:8])
+}
+
+// Symbol returns the address of a function that compiled code may call.
+func Symbol(name string) (uint64, bool) {
+	address := C.brood_symbol((*C.char)(unsafe.Pointer(unsafe.StringData(name))), C.size_t(len(name)))
+	return uint64(address), address != 0
+}
+
+// Address returns where memory starts, as a kernel sees it.
+func Address(memory []byte) uint64 {
+	return uint64(uintptr(unsafe.Pointer(unsafe.SliceData(memory))))
+}
+
+// Allocate returns aligned memory from the C heap, or nil.
+func Allocate(size uint64) []byte {
+	start := C.aligned_alloc(Alignment, C.size_t(size/Alignment+1)*Alignment)
+	if start == nil {
+		return nil
+	}
+	return unsafe.Slice((*byte)(start), size)
+}
+
+// Free releases memory of the C heap that this package has returned.
+func Free(memory []byte) {
+	C.free(unsafe.Pointer(unsafe.SliceData(memory)))
+}
+
+// PipeBytes returns how much memory a pipe needs. Most of it is never touched.
+func PipeBytes(packetSize, packets uint32) uint64 {
+	return uint64(C.brood_pipe_bytes(C.uint32_t(packetSize), C.uint32_t(packets)))
+}
+
+// InitPipe makes an empty pipe in aligned memory of PipeBytes.
+func InitPipe(memory []byte, packetSize, packets uint32) {
+	C.brood_pipe_init(unsafe.Pointer(&memory[0]), C.uint32_t(packetSize), C.uint32_t(packets))
+}
+
+// Kernel is the descriptor of a compiled kernel, in loaded memory.
+type Kernel struct {
+	descriptor *C.struct_brood_kernel
+}
+
+// KernelAt checks the descriptor at the start of loaded memory.
+func KernelAt(memory []byte) (Kernel, error) {
+	if len(memory) < C.sizeof_struct_brood_kernel || Address(memory)%8 != 0 {
+		return Kernel{}, errors.New("its descriptor is cut short or misaligned")
+	}
+	descriptor := (*C.struct_brood_kernel)(unsafe.Pointer(&memory[0]))
+	lanes := uint64(descriptor.lanes)
+	if descriptor.run == nil || bits.OnesCount64(lanes) != 1 || lanes > C.BROOD_MAX_LANES {
+		return Kernel{}, fmt.Errorf("its descriptor has no code, or an impossible %d lanes", lanes)
+	}
+	return Kernel{descriptor}, nil
+}
+
+// Printed is one call of printf.
+type Printed struct {
+	// Format is the address of the format string.
+	Format    uint64
+	Arguments [][]byte
+}
+
+// NextPrinted splits the first call off an outcome's records.
+func NextPrinted(records []byte) (call Printed, rest []byte) {
+	order := binary.NativeEndian
+	count, size := order.Uint32(records[8:]), order.Uint32(records[12:])
+	sizes := records[C.sizeof_struct_brood_printed:size]
+	values := sizes[4*count:]
+	call = Printed{Format: order.Uint64(records), Arguments: make([][]byte, count)}
+	for i := range call.Arguments {
+		n := order.Uint32(sizes[4*i:])
+		call.Arguments[i], values = values[:n], values[n:]
+	}
+	return call, records[size:]
+}

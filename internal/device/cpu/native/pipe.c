@@ -1,0 +1,299 @@
+// Pipes. Each end has two positions in a ring of slots: how far it has reserved, and how far it
+// has committed without a gap. An end may reserve up to what the other has committed. A commit
+// that comes before its turn is parked for whoever closes the gap, so nobody waits for it.
+//
+// After the ring comes as much again, which lets the reservation that wraps round use adjacent
+// memory. Its part beyond the ring is copied in when a reader reserves, and out when a writer commits.
+#include <string.h>
+
+#include "machine.h"
+#include "runtime.h"
+
+// A position has its slot in the low half and its lap, which wraps freely, in the top 31 bits.
+// The bit between them is set in a committed position while any commit is parked.
+#define ANY_PARKED ((uint64_t)1 << 32)
+#define LAP ((uint64_t)1 << 33)
+
+struct span {
+    uint32_t slot, count;
+};
+
+struct end {
+    OWN_CACHE_LINE _Atomic uint64_t reserved;
+    _Atomic uint64_t committed;
+    _Atomic uint64_t known_limit; // an old copy of the limit, which spares the other end's cache line
+    spinlock lock;                // guards the parked
+    uint32_t parked_count;
+    struct span *parked; // in ring order, with gaps between them
+};
+
+struct pipe {
+    uint32_t packet_bytes, capacity;
+    struct end ends[2];
+    OWN_CACHE_LINE char slots[];
+};
+
+_Static_assert(sizeof(struct pipe) == BROOD_PIPE_HEADER_BYTES, "the library must find the slots");
+
+static uint64_t slots_bytes(uint32_t packet_bytes, uint32_t capacity) {
+    return round_up(2 * (uint64_t)capacity * packet_bytes, _Alignof(struct span));
+}
+
+static uint64_t max_parked(uint32_t capacity) { return capacity / 2 + 2; }
+
+uint64_t brood_pipe_bytes(uint32_t packet_bytes, uint32_t capacity) {
+    return sizeof(struct pipe) + slots_bytes(packet_bytes, capacity) +
+           2 * max_parked(capacity) * sizeof(struct span);
+}
+
+void brood_pipe_init(void *memory, uint32_t packet_bytes, uint32_t capacity) {
+    struct pipe *pipe = memset(memory, 0, sizeof *pipe);
+    pipe->packet_bytes = packet_bytes;
+    pipe->capacity = capacity;
+    struct span *parked = (struct span *)(pipe->slots + slots_bytes(packet_bytes, capacity));
+    for (int i = 0; i < 2; i++) {
+        // Laps start just short of wrapping, so that wrapping is the common case and not a rare one.
+        pipe->ends[i].reserved = pipe->ends[i].committed = pipe->ends[i].known_limit = -2 * LAP;
+        pipe->ends[i].parked = parked + i * max_parked(capacity);
+    }
+}
+
+static inline uint64_t advance(const struct pipe *pipe, uint64_t position, uint32_t count) {
+    if ((uint64_t)(uint32_t)position + count < pipe->capacity)
+        return position + count;
+    return position + count - pipe->capacity + LAP;
+}
+
+static inline int64_t distance(const struct pipe *pipe, uint64_t from, uint64_t to) {
+    int64_t laps = (int64_t)((to & -LAP) - (from & -LAP)) >> 33;
+    return laps * pipe->capacity + (int64_t)(uint32_t)to - (int64_t)(uint32_t)from;
+}
+
+static inline uint64_t reservation_of(uint32_t slot, uint32_t count) {
+    return (uint64_t)count << 32 | slot;
+}
+
+// Tells how many packets the end could reserve at a position: all that there are, if fewer than
+// it wants.
+static inline uint64_t room(struct pipe *pipe, enum brood_pipe_end which, uint64_t position,
+                            uint64_t wanted) {
+    struct end *end = &pipe->ends[which];
+    int64_t known = distance(pipe, position, load_acquire(&end->known_limit));
+    if (known >= (int64_t)wanted)
+        return known;
+    uint64_t limit = load_acquire(&pipe->ends[!which].committed) & ~ANY_PARKED;
+    if (which == BROOD_WRITE_END)
+        limit += LAP;
+    int64_t actual = distance(pipe, position, limit);
+    if (actual != known)
+        store_release(&end->known_limit, limit);
+    return actual > 0 ? actual : 0;
+}
+
+// Stands aside after losing a race. Threads that take turns at every packet pass the end's cache
+// line to and fro, and together are far slower than one of them alone.
+static __attribute__((noinline)) void back_off(void) {
+    enum { BACK_OFF_NS = 2000 };
+    for (uint64_t start = now_ns(); now_ns() - start < BACK_OFF_NS;)
+        relax();
+}
+
+static inline bool try_claim(struct pipe *pipe, enum brood_pipe_end which, uint64_t position,
+                             uint32_t count) {
+    if (atomic_compare_exchange_strong(&pipe->ends[which].reserved, &position,
+                                       advance(pipe, position, count)))
+        return true;
+    back_off();
+    return false;
+}
+
+// Copies the part of a span that lies beyond the ring: in for a reader, out for a writer.
+static inline void mirror(struct pipe *pipe, enum brood_pipe_end which, struct span span) {
+    uint64_t end = (uint64_t)span.slot + span.count;
+    if (!unlikely(end > pipe->capacity))
+        return;
+    char *beyond = pipe->slots + (uint64_t)pipe->capacity * pipe->packet_bytes;
+    size_t bytes = (end - pipe->capacity) * pipe->packet_bytes;
+    if (which == BROOD_READ_END)
+        memcpy(beyond, pipe->slots, bytes);
+    else
+        memcpy(pipe->slots, beyond, bytes);
+}
+
+static inline uint64_t grant(struct pipe *pipe, enum brood_pipe_end which, uint32_t slot,
+                             uint32_t count) {
+    if (which == BROOD_READ_END)
+        mirror(pipe, which, (struct span){slot, count});
+    return reservation_of(slot, count);
+}
+
+// Reserves at least one packet, or returns an empty reservation.
+static inline uint64_t reserve(struct pipe *pipe, enum brood_pipe_end which, uint32_t packet_bytes,
+                               uint32_t least, uint32_t most) {
+    if (unlikely(packet_bytes != pipe->packet_bytes))
+        return 0;
+    for (;;) {
+        uint64_t position = load_acquire(&pipe->ends[which].reserved);
+        uint32_t count = smaller(room(pipe, which, position, most), most);
+        if (count < least)
+            return 0;
+        if (try_claim(pipe, which, position, count))
+            return grant(pipe, which, position, count);
+    }
+}
+
+uint64_t brood_pipe_reserve_some(void *pipe, enum brood_pipe_end end, uint32_t packet_bytes,
+                                 uint32_t packets) {
+    return reserve(pipe, end, packet_bytes, 1, packets);
+}
+
+uint64_t brood_pipe_reserve(void *pipe, enum brood_pipe_end end, uint32_t packet_bytes,
+                            uint32_t packets) {
+    if (packets == 0)
+        return 0;
+    uint64_t reservation = reserve(pipe, end, packet_bytes, packets, packets);
+    return reservation ? reservation : BROOD_NO_RESERVATION;
+}
+
+// Sums the requests that fit, each in its turn.
+static uint64_t total_that_fits(const uint64_t *requests, uint32_t count, uint64_t space) {
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (requests[i] <= space - total)
+            total += requests[i];
+    return total;
+}
+
+void brood_pipe_reserve_each(void *handle, enum brood_pipe_end which, uint32_t packet_bytes,
+                             uint64_t *words, uint32_t count) {
+    struct pipe *pipe = handle;
+    uint64_t wanted = total_that_fits(words, count, UINT64_MAX), position, total;
+    do {
+        position = load_acquire(&pipe->ends[which].reserved);
+        uint64_t space = packet_bytes == pipe->packet_bytes ? room(pipe, which, position, wanted) : 0;
+        total = space >= wanted ? wanted : total_that_fits(words, count, space);
+    } while (total > 0 && !try_claim(pipe, which, position, total));
+
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t packets = words[i];
+        if (packets > total) {
+            words[i] = BROOD_NO_RESERVATION;
+            continue;
+        }
+        words[i] = grant(pipe, which, position, packets);
+        position = advance(pipe, position, packets);
+        total -= packets;
+    }
+}
+
+// How far a slot lies after another, going round the ring.
+static inline uint64_t slots_after(const struct pipe *pipe, uint32_t from, uint32_t slot) {
+    return slot >= from ? slot - from : (uint64_t)slot + pipe->capacity - from;
+}
+
+static void remove_parked(struct end *end, uint32_t index) {
+    end->parked_count--;
+    memmove(&end->parked[index], &end->parked[index + 1],
+            (end->parked_count - index) * sizeof(struct span));
+}
+
+// Adds a span to the parked and joins it to its neighbours, unless it overlaps one of them.
+static void park(struct pipe *pipe, struct end *end, uint32_t origin, struct span span) {
+    struct span *parked = end->parked;
+    uint64_t start = slots_after(pipe, origin, span.slot);
+    uint32_t at = end->parked_count;
+    while (at > 0 && slots_after(pipe, origin, parked[at - 1].slot) > start)
+        at--;
+    int64_t gap_before = 1, gap_after = 1;
+    if (at > 0)
+        gap_before = start - slots_after(pipe, origin, parked[at - 1].slot) - parked[at - 1].count;
+    if (at < end->parked_count)
+        gap_after = slots_after(pipe, origin, parked[at].slot) - start - span.count;
+    if (gap_before < 0 || gap_after < 0)
+        return;
+
+    if (gap_after == 0) {
+        span.count += parked[at].count;
+        remove_parked(end, at);
+    }
+    if (gap_before == 0) {
+        parked[at - 1].count += span.count;
+        return;
+    }
+    memmove(&parked[at + 1], &parked[at], (end->parked_count++ - at) * sizeof span);
+    parked[at] = span;
+}
+
+static __attribute__((noinline)) void commit_out_of_turn(struct pipe *pipe, struct end *end,
+                                                         struct span span) {
+    spin_lock(&end->lock);
+    // With the bit set, the position changes only under the lock.
+    uint64_t position = load_relaxed(&end->committed);
+    if (!(position & ANY_PARKED))
+        position = atomic_fetch_or(&end->committed, ANY_PARKED);
+    position &= ~ANY_PARKED;
+
+    int64_t outstanding = distance(pipe, position, load_relaxed(&end->reserved));
+    if ((int64_t)slots_after(pipe, position, span.slot) + span.count <= outstanding)
+        park(pipe, end, position, span);
+    if (end->parked_count > 0 && end->parked[0].slot == (uint32_t)position) {
+        position = advance(pipe, position, end->parked[0].count);
+        remove_parked(end, 0);
+    }
+    store_release(&end->committed, position | (end->parked_count > 0 ? ANY_PARKED : 0));
+    spin_unlock(&end->lock);
+}
+
+static inline void commit(struct pipe *pipe, enum brood_pipe_end which, struct span span) {
+    struct end *end = &pipe->ends[which];
+    uint64_t position = load_relaxed(&end->committed);
+    bool in_turn = (position & (LAP - 1)) == span.slot &&
+                   span.count <= distance(pipe, position, load_relaxed(&end->reserved));
+    if (!in_turn || !atomic_compare_exchange_strong(&end->committed, &position,
+                                                    advance(pipe, position, span.count)))
+        commit_out_of_turn(pipe, end, span);
+}
+
+// Ends the use of a reservation's memory, and tells whether it has anything to commit.
+static inline bool conclude(struct pipe *pipe, enum brood_pipe_end which, uint64_t reservation,
+                            struct span *span) {
+    *span = (struct span){BROOD_RESERVED_SLOT(reservation), BROOD_RESERVED_COUNT(reservation)};
+    if (span->count - 1 >= pipe->capacity || span->slot >= pipe->capacity)
+        return false;
+    if (which == BROOD_WRITE_END)
+        mirror(pipe, which, *span);
+    return true;
+}
+
+void brood_pipe_commit(void *pipe, enum brood_pipe_end end, uint64_t reservation) {
+    struct span span;
+    if (conclude(pipe, end, reservation, &span))
+        commit(pipe, end, span);
+}
+
+void brood_pipe_commit_each(void *pipe, enum brood_pipe_end end, const uint64_t *reservations,
+                            uint32_t count) {
+    struct span joined = {0}, span;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!conclude(pipe, end, reservations[i], &span))
+            continue;
+        if (joined.count > 0 && slots_after(pipe, joined.slot, span.slot) == joined.count) {
+            joined.count += span.count;
+            continue;
+        }
+        if (joined.count > 0)
+            commit(pipe, end, joined);
+        joined = span;
+    }
+    if (joined.count > 0)
+        commit(pipe, end, joined);
+}
+
+uint32_t brood_pipe_packets(void *handle) {
+    struct pipe *pipe = handle;
+    uint64_t read = load_acquire(&pipe->ends[BROOD_READ_END].reserved);
+    uint64_t written = load_acquire(&pipe->ends[BROOD_WRITE_END].committed);
+    return smaller(distance(pipe, read, written), pipe->capacity);
+}
+
+uint32_t brood_pipe_capacity(void *pipe) { return ((struct pipe *)pipe)->capacity; }

@@ -1,0 +1,199 @@
+package native
+
+/*
+#cgo noescape brood_pool_start
+#cgo nocallback brood_pool_start
+#cgo noescape brood_choose_local_size
+#cgo nocallback brood_choose_local_size
+#cgo noescape brood_work
+#cgo nocallback brood_work
+#cgo noescape brood_help
+#cgo nocallback brood_help
+#include "runtime.h"
+
+static const char *kernel_name(uint64_t kernel) {
+    return kernel ? ((const struct brood_kernel *)kernel)->name : NULL;
+}
+*/
+import "C"
+
+import (
+	"time"
+	"unsafe"
+
+	"brood/internal/device"
+)
+
+// Pool schedules launches on a fixed number of seats. It has no threads of its own: each seat needs
+// a worker that calls Work.
+type Pool struct {
+	pool *C.struct_brood_pool
+}
+
+// NewPool makes a pool in which at most maxSpinners idle workers stay awake for a moment. It
+// fails only for lack of memory.
+func NewPool(seats, maxSpinners int) (Pool, bool) {
+	pool := C.brood_pool_create(C.uint32_t(seats), C.uint32_t(maxSpinners))
+	return Pool{pool}, pool != nil
+}
+
+// Close waits until the pool is idle and makes every Work return.
+func (p Pool) Close() { C.brood_pool_close(p.pool) }
+
+// Free releases a pool that has no workers.
+func (p Pool) Free() { C.brood_pool_free(p.pool) }
+
+// NewQueue returns the memory of a device queue, for Free to release, or nil for lack of memory.
+func (p Pool) NewQueue(profiling bool) []byte {
+	queue := C.brood_queue_create(p.pool, C.bool(profiling))
+	if queue == nil {
+		return nil
+	}
+	return unsafe.Slice((*byte)(queue), 1)
+}
+
+// ChooseLocalSize implements the method of device.Kernel.
+func (p Pool) ChooseLocalSize(kernel Kernel, global [3]uint64, uniform bool) [3]uint64 {
+	extent := C.struct_brood_range{global: toSizes(global)}
+	C.brood_choose_local_size(p.pool, kernel.descriptor, C.bool(uniform), &extent)
+	return fromSizes(extent.local)
+}
+
+func toSizes(s [3]uint64) [3]C.uint64_t {
+	return [3]C.uint64_t{C.uint64_t(s[0]), C.uint64_t(s[1]), C.uint64_t(s[2])}
+}
+
+func fromSizes(s [3]C.uint64_t) [3]uint64 {
+	return [3]uint64{uint64(s[0]), uint64(s[1]), uint64(s[2])}
+}
+
+// Request is a launch by the host. It is within the runtime's limits.
+type Request struct {
+	// Ticket comes back in the Outcome.
+	Ticket    uint64
+	Kernel    Kernel
+	Range     device.Range
+	Arguments []byte
+	// LocalOffsets are the places in Arguments that hold the size of a local buffer.
+	LocalOffsets []uint64
+	DefaultQueue uint64
+	Enqueues     bool
+	// Brief is set when the launch is expected to end before another worker could usefully join.
+	Brief bool
+}
+
+// Start copies a request and schedules it. It fails only for lack of memory.
+func (p Pool) Start(r *Request) bool {
+	request := C.struct_brood_request{
+		ticket:        C.uint64_t(r.Ticket),
+		kernel:        C.uint64_t(uintptr(unsafe.Pointer(r.Kernel.descriptor))),
+		default_queue: C.uint64_t(r.DefaultQueue),
+		_range: C.struct_brood_range{
+			dimensions: C.uint64_t(r.Range.Dimensions),
+			offset:     toSizes(r.Range.Offset),
+			global:     toSizes(r.Range.Global),
+			local:      toSizes(r.Range.Local),
+		},
+		argument_bytes: C.uint64_t(len(r.Arguments)),
+		local_count:    C.uint64_t(len(r.LocalOffsets)),
+		enqueues:       C.bool(r.Enqueues),
+		brief:          C.bool(r.Brief),
+	}
+	arguments := (*C.char)(unsafe.Pointer(unsafe.SliceData(r.Arguments)))
+	offsets := (*C.uint64_t)(unsafe.SliceData(r.LocalOffsets))
+	return bool(C.brood_pool_start(p.pool, &request, arguments, offsets))
+}
+
+// Failure is why a launch failed.
+type Failure int
+
+// The failures.
+const (
+	NoFailure     Failure = C.BROOD_NO_FAILURE
+	Diverged      Failure = C.BROOD_DIVERGED
+	NoMemory      Failure = C.BROOD_NO_MEMORY
+	EventFailed   Failure = C.BROOD_EVENT_FAILED
+	EventNeverSet Failure = C.BROOD_EVENT_NEVER_SET
+)
+
+// Advice is a set of things that the user should hear of.
+type Advice uint32
+
+// The pieces of advice.
+const (
+	NoDefaultQueue Advice = C.BROOD_NO_DEFAULT_QUEUE
+	QueueWasFull   Advice = C.BROOD_QUEUE_WAS_FULL
+	PrintfWasFull  Advice = C.BROOD_PRINTF_WAS_FULL
+)
+
+// Outcome is how a request ended, with all its descendants.
+type Outcome struct {
+	Ticket         uint64
+	Started, Ended time.Duration
+	// Seats is how many shared the request's own groups.
+	Seats    int
+	Children uint64
+	Advice   Advice
+
+	Failure Failure
+	// FailedKernel is empty if a marker failed.
+	FailedKernel string
+	FailedGroup  [3]uint64
+
+	// Printed holds records for NextPrinted. Unless it is nil, the caller must Free it.
+	Printed []byte
+}
+
+func outcomeOf(o *C.struct_brood_outcome) Outcome {
+	outcome := Outcome{
+		Ticket:   uint64(o.ticket),
+		Started:  time.Duration(o.started),
+		Ended:    time.Duration(o.ended),
+		Seats:    int(o.seats),
+		Children: uint64(o.children),
+		Advice:   Advice(o.advice),
+		Failure:  Failure(o.failure),
+		Printed:  unsafe.Slice((*byte)(o.printed), o.printed_bytes),
+	}
+	if outcome.Failure != NoFailure {
+		outcome.FailedKernel = C.GoString(C.kernel_name(o.failed_kernel))
+		outcome.FailedGroup = fromSizes(o.failed_group)
+	}
+	return outcome
+}
+
+// Work is the life of the worker of one seat. It returns when the pool closes.
+func (p Pool) Work(seat int, deliver func(Outcome)) {
+	var outcome C.struct_brood_outcome
+	for first := true; ; first = false {
+		if C.brood_work(p.pool, C.uint32_t(seat), C.bool(first), &outcome) == C.BROOD_TURN_CLOSED {
+			return
+		}
+		deliver(outcomeOf(&outcome))
+	}
+}
+
+// maxIdleTurns is how many turns in a row a helper may find nothing to do, at about 10 µs each.
+const maxIdleTurns = 20
+
+// Help works in the seat of a sleeping worker, if there is one, until finished reports true or
+// nothing has come up for a while.
+func (p Pool) Help(finished func() bool, deliver func(Outcome)) {
+	seat := C.brood_borrow_seat(p.pool)
+	if seat == nil {
+		return
+	}
+	defer C.brood_return_seat(seat)
+	var outcome C.struct_brood_outcome
+	for idle := 0; idle < maxIdleTurns && !finished(); {
+		switch C.brood_help(seat, &outcome) {
+		case C.BROOD_TURN_IDLE:
+			idle++
+		case C.BROOD_TURN_FINISHED:
+			deliver(outcomeOf(&outcome))
+			idle = 0
+		default:
+			idle = 0
+		}
+	}
+}

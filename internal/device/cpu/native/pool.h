@@ -1,0 +1,112 @@
+// The pool of seats, and where work waits for one.
+//
+// Ready child launches are on the deque of the seat that released them. Work that any seat should
+// join (the host's launches, and launches with several groups) is on the pool's open list.
+#pragma once
+
+#include "arena.h"
+#include "list.h"
+#include "machine.h"
+#include "runtime.h"
+
+struct event;
+struct launch;
+struct root;
+
+enum seat_state {
+    SEAT_ASLEEP,
+    SEAT_WOKEN, // its worker is on the way
+    SEAT_TAKEN,
+    SEAT_CLOSED,
+};
+
+// Units of a scope's live count that a seat holds, so that launching and ending children does not
+// touch a word that all seats share. A seat holds credit only while it works within that scope,
+// which could not complete meanwhile anyway.
+struct credit {
+    struct event *scope;
+    uint64_t units, children;
+};
+
+struct brood_seat {
+    // What other seats touch.
+    OWN_CACHE_LINE spinlock lock;
+    struct list ready; // the seat runs the back; thieves take the front
+    atomic_size_t ready_count;
+    OWN_CACHE_LINE atomic_uint state;
+
+    // What only the seat's holder touches.
+    OWN_CACHE_LINE struct brood_pool *pool;
+    uint32_t index;
+    void *stack_top;
+    struct launch *next; // runs before the deque, and out of thieves' reach
+    struct root *finished;
+    struct credit credit;
+    struct list parked, spare; // activations
+    uint64_t parked_bytes;
+    uint64_t steps, rounds;
+    bool searching, lent, delivering, turn_over;
+    unsigned seen_deliveries;
+    struct cell_cache cells;
+};
+
+struct brood_pool {
+    uint32_t size, max_spinners;
+    struct brood_seat *seats;
+    char *stacks;
+
+    OWN_CACHE_LINE spinlock lock; // guards this line, and seats falling asleep and being woken
+    struct list open;             // crews
+    struct list offered;          // parked activations that another seat should take over
+    atomic_size_t open_count, offered_count;
+    uint64_t enqueuing_roots;
+
+    // A searching seat is one that will look for work soon, so no other need be woken.
+    OWN_CACHE_LINE atomic_uint searching;
+    atomic_uint asleep, spinning;
+
+    OWN_CACHE_LINE atomic_uint deliveries; // of outcomes; tells helpers to check on their own wait
+
+    struct arena arena;
+};
+
+// ---- pool.c
+
+// Makes sure that this many seats are searching, as far as there are any asleep.
+void pool_wake(struct brood_pool *pool, unsigned wanted);
+void seat_stop_searching(struct brood_seat *seat);
+
+static inline bool pool_has_idle_seat(struct brood_pool *pool) {
+    return load_relaxed(&pool->searching) > 0 || load_relaxed(&pool->asleep) > 0;
+}
+
+// Call after making work visible.
+static inline void pool_announce(struct brood_pool *pool) {
+    atomic_thread_fence(memory_order_seq_cst);
+    if (load_relaxed(&pool->searching) == 0 && load_relaxed(&pool->asleep) > 0)
+        pool_wake(pool, 1);
+}
+
+static inline bool helper_should_look_up(struct brood_seat *seat) {
+    return seat->lent && load_relaxed(&seat->pool->deliveries) != seat->seen_deliveries;
+}
+
+// ---- deque.c
+
+// Moves launches to the seat's deque, from any thread, without waking anybody.
+void deque_push(struct brood_seat *seat, struct list *launches);
+struct launch *deque_pop_newest(struct brood_seat *seat);
+struct launch *deque_pop_oldest(struct brood_seat *seat);
+// Moves some of another seat's launches to the thief's deque, and returns one more.
+struct launch *deque_steal(struct brood_seat *thief);
+// Makes launches ready for a seat that is about to pick its next piece of work.
+void seat_make_ready(struct brood_seat *seat, struct list *launches);
+// Puts the seat's next launch where others can get it.
+void seat_share_next(struct brood_seat *seat);
+
+// ---- schedule.c
+
+// Works until there is nothing to do, a root has finished or a helper's turn is over.
+void seat_run(void *seat);
+// Gives the seat's parked activations up to other seats.
+void seat_offer_parked(struct brood_seat *seat, size_t count);

@@ -1,0 +1,87 @@
+// Chooses local sizes. Work-items are vectorized along dimension 0, and memory is nearly always
+// contiguous along it, so groups are long rows; there are enough of them to balance all seats.
+#include "launch.h"
+
+enum {
+    GROUPS_PER_SEAT = 16,
+    // Enough items to hide the cost of starting a group.
+    LARGEST_GROUP = 1024,
+    // Values that cross a barrier are saved for each item, and should stay in the nearest cache.
+    LARGEST_GROUP_WITH_BARRIERS = 256,
+    LARGEST_FRAME_BYTES = 256 << 10,
+};
+
+static uint64_t largest_group(const struct brood_kernel *kernel) {
+    uint64_t items = kernel->flags & BROOD_KERNEL_HAS_BARRIERS ? LARGEST_GROUP_WITH_BARRIERS
+                                                                : LARGEST_GROUP;
+    while (items > kernel->lanes && items * kernel->item_bytes > LARGEST_FRAME_BYTES)
+        items /= 2;
+    return items;
+}
+
+// Returns a multiple of the lanes.
+static uint64_t ideal_group(const struct brood_pool *pool, const struct brood_kernel *kernel,
+                            const uint64_t global[3], uint64_t smallest) {
+    uint64_t items = global[0] * global[1] * global[2] / (pool->size * GROUPS_PER_SEAT);
+    return round_up(smaller(larger(items, smallest), largest_group(kernel)), kernel->lanes);
+}
+
+static uint64_t largest_divisor(uint64_t value, uint64_t most) {
+    uint64_t divisor = smaller(value, most);
+    while (value % divisor != 0)
+        divisor--;
+    return divisor;
+}
+
+// Finds the divisor of a row that wastes least on masked tails, on starting groups and, past the
+// ideal size, on seats left without work.
+static uint64_t best_row_divisor(uint64_t row, uint64_t ideal, uint64_t lanes) {
+    enum { VECTORS_PER_START = 2 };
+    if (row <= ideal || row % ideal == 0)
+        return smaller(row, ideal);
+    uint64_t most = smaller(smaller(row, ideal * GROUPS_PER_SEAT), BROOD_MAX_GROUP_SIZE), best = 1;
+    double best_cost = __builtin_inf();
+    for (uint64_t size = 1; size <= most; size++) {
+        if (row % size != 0)
+            continue;
+        double cost = (double)(round_up(size, lanes) + VECTORS_PER_START * lanes) / size;
+        if (size > ideal)
+            cost *= 1 + (double)size / (ideal * GROUPS_PER_SEAT);
+        if (cost < best_cost) {
+            best = size;
+            best_cost = cost;
+        }
+    }
+    return best;
+}
+
+// Cuts a row into nearly equal parts, of which only the last has a masked tail.
+static uint64_t even_part(uint64_t row, uint64_t ideal, uint64_t lanes) {
+    if (row <= ideal)
+        return row;
+    uint64_t parts = (row - 1) / ideal + 1;
+    return round_up((row - 1) / parts + 1, lanes);
+}
+
+static void choose(const struct brood_kernel *kernel, uint64_t ideal, bool uniform,
+                   const uint64_t global[3], uint64_t local[3]) {
+    local[0] = uniform ? best_row_divisor(global[0], ideal, kernel->lanes)
+                       : even_part(global[0], ideal, kernel->lanes);
+    uint64_t room = larger(ideal / round_up(local[0], kernel->lanes), 1);
+    for (int d = 1; d < 3; d++) {
+        local[d] = uniform ? largest_divisor(global[d], room) : smaller(global[d], room);
+        room /= local[d];
+    }
+}
+
+void brood_choose_local_size(const struct brood_pool *pool, const struct brood_kernel *kernel,
+                             bool uniform, struct brood_range *range) {
+    uniform &= !(kernel->flags & BROOD_KERNEL_IGNORES_GROUPS);
+    choose(kernel, ideal_group(pool, kernel, range->global, 1), uniform, range->global,
+           range->local);
+}
+
+void choose_child_local_size(const struct brood_pool *pool, const struct brood_kernel *kernel,
+                             const uint64_t global[3], uint64_t local[3]) {
+    choose(kernel, ideal_group(pool, kernel, global, SMALLEST_CHILD_GROUP), false, global, local);
+}

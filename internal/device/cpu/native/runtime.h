@@ -1,0 +1,97 @@
+// What the runtime offers to Go.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "kernel.h"
+#include "library.h"
+
+// The records of all pending child launches and device events of a device fit in this much.
+#define BROOD_ARENA_BYTES (256u << 20)
+#define BROOD_PRINTF_BYTES (16u << 20)
+
+// A pool has one seat for each worker. Only a thread that holds a seat runs kernels.
+struct brood_pool;
+struct brood_seat;
+
+struct brood_range {
+    uint64_t dimensions, offset[3], global[3], local[3];
+};
+
+// A launch by the host.
+struct brood_request {
+    uint64_t ticket; // comes back in the outcome
+    uint64_t kernel, default_queue;
+    struct brood_range range;
+    uint64_t argument_bytes, local_count;
+    bool enqueues;
+    bool brief; // expected to end before another worker could usefully join
+};
+
+enum brood_failure {
+    BROOD_NO_FAILURE,
+    BROOD_DIVERGED,
+    BROOD_NO_MEMORY,
+    BROOD_EVENT_FAILED,
+    BROOD_EVENT_NEVER_SET,
+};
+
+enum brood_advice {
+    BROOD_NO_DEFAULT_QUEUE = 1,
+    BROOD_QUEUE_WAS_FULL = 2,
+    BROOD_PRINTF_WAS_FULL = 4,
+};
+
+// How a host's launch ended, with all its descendants.
+struct brood_outcome {
+    uint64_t ticket, started, ended, children;
+    uint32_t seats; // that shared the launch's own groups
+    uint32_t advice;
+    enum brood_failure failure;
+    uint64_t failed_kernel; // zero for a marker
+    uint64_t failed_group[3];
+    void *printed; // records for the caller to free
+    uint64_t printed_bytes;
+};
+
+// The header of a record of printf. The arguments' sizes follow, 32 bits each, then the arguments.
+struct brood_printed {
+    uint64_t format;
+    uint32_t count, record_bytes;
+};
+
+enum brood_turn {
+    BROOD_TURN_FINISHED, // a launch, whose outcome is filled in
+    BROOD_TURN_BUSY,
+    BROOD_TURN_IDLE,
+    BROOD_TURN_CLOSED,
+};
+
+struct brood_pool *brood_pool_create(uint32_t seats, uint32_t max_spinners);
+// Waits until no seat is in use and dismisses the workers.
+void brood_pool_close(struct brood_pool *pool);
+void brood_pool_free(struct brood_pool *pool);
+bool brood_pool_start(struct brood_pool *pool, const struct brood_request *request,
+                      const char *arguments, const uint64_t *local_offsets);
+
+// Runs a worker until a launch finishes or the pool closes.
+enum brood_turn brood_work(struct brood_pool *pool, uint32_t worker, bool first_turn,
+                           struct brood_outcome *outcome);
+
+// A helper is a thread of the host that takes the seat of a sleeping worker for some short turns.
+struct brood_seat *brood_borrow_seat(struct brood_pool *pool);
+enum brood_turn brood_help(struct brood_seat *seat, struct brood_outcome *outcome);
+void brood_return_seat(struct brood_seat *seat);
+
+// Returns a queue for the caller to free.
+void *brood_queue_create(struct brood_pool *pool, bool profiling);
+
+uint64_t brood_pipe_bytes(uint32_t packet_bytes, uint32_t capacity);
+void brood_pipe_init(void *memory, uint32_t packet_bytes, uint32_t capacity);
+
+void brood_choose_local_size(const struct brood_pool *pool, const struct brood_kernel *kernel,
+                             bool uniform, struct brood_range *range);
+
+// Returns the address of a function that compiled code may call, or zero.
+uint64_t brood_symbol(const char *name, size_t length);

@@ -1,0 +1,182 @@
+// What a seat does next. In order of preference: its own ready children, newest first; work that
+// is open to all; children of other seats. Parked activations get a round of turns in between.
+#include "activation.h"
+
+enum {
+    // Every so many steps, other work comes before the seat's own children.
+    STEPS_BETWEEN_LOOKS_AROUND = 64,
+    // A launch may relaunch itself until an older one has run.
+    STEPS_BETWEEN_OLDEST = 16 << 10,
+    STEPS_IN_HELPERS_TURN = 4 << 10,
+    // With more parked than this, new work starts only when the parked are stuck, or now and then.
+    FEW_PARKED = 16,
+    ROUNDS_BETWEEN_FAVOURS = 64,
+    // With more parked than this, only launches of the host that nobody has begun may start.
+    MAX_PARKED_BYTES = 64 << 20,
+    // An overloaded activation goes on when its seat has no more ready children than this.
+    FEW_READY = 256,
+    // Each seat that joins a crew wakes this many more, so that many cores start in logarithmic time.
+    SEATS_TO_WAKE = 2,
+};
+
+void seat_offer_parked(struct brood_seat *seat, size_t count) {
+    struct brood_pool *pool = seat->pool;
+    struct list offer = {0};
+    while (offer.count < count)
+        list_push_back(&offer, &seat_take_parked(seat)->link);
+    spin_lock(&pool->lock);
+    list_append(&pool->offered, &offer);
+    store_relaxed(&pool->offered_count, pool->offered.count);
+    spin_unlock(&pool->lock);
+    pool_announce(pool);
+}
+
+static bool adopt_offered(struct brood_seat *seat) {
+    struct brood_pool *pool = seat->pool;
+    if (load_relaxed(&pool->offered_count) == 0)
+        return false;
+    spin_lock(&pool->lock);
+    bool any = pool->offered.count > 0;
+    for (struct activation *activation; (activation = list_pop_front(&pool->offered));)
+        seat_add_parked(seat, activation);
+    store_relaxed(&pool->offered_count, 0);
+    spin_unlock(&pool->lock);
+    return any;
+}
+
+// Tells whether the seat is free to turn to another scope: not if it has an outcome to deliver.
+static bool settle(struct brood_seat *seat) {
+    if (seat->credit.scope)
+        scope_settle(seat);
+    return !seat->finished;
+}
+
+static void run_child(struct brood_seat *seat, struct launch *launch) {
+    if (unlikely(seat->credit.scope && seat->credit.scope != launch->scope)) {
+        seat->next = launch;
+        scope_settle(seat);
+        return;
+    }
+    if (unlikely(seat->searching))
+        seat_stop_searching(seat);
+    start_child(seat, launch);
+}
+
+static bool run_own_child(struct brood_seat *seat) {
+    struct launch *launch = seat->next;
+    seat->next = NULL;
+    if (!launch)
+        launch = deque_pop_newest(seat);
+    if (launch)
+        run_child(seat, launch);
+    return launch;
+}
+
+// The seat's credit is settled.
+static bool run_open_crew(struct brood_seat *seat, bool only_unstarted) {
+    unsigned vacancies;
+    struct crew *crew = crew_join(seat->pool, only_unstarted, &vacancies);
+    if (!crew)
+        return false;
+    seat_share_next(seat);
+    seat_stop_searching(seat);
+    if (vacancies > 0)
+        pool_wake(seat->pool, smaller(vacancies, SEATS_TO_WAKE));
+    start_in_crew(seat, crew);
+    return true;
+}
+
+static bool run_stolen_child(struct brood_seat *seat) {
+    struct launch *launch = deque_steal(seat);
+    if (launch)
+        run_child(seat, launch);
+    return launch;
+}
+
+// Returns false if there is nothing new to do.
+static bool run_something_new(struct brood_seat *seat) {
+    bool crowded = seat->parked_bytes > MAX_PARKED_BYTES && seat->parked.count > FEW_PARKED;
+    if (!crowded && run_own_child(seat))
+        return true;
+    if (!settle(seat) || (!crowded && seat->next))
+        return true;
+    if (seat->parked.count == 0 && adopt_offered(seat))
+        return true;
+    return run_open_crew(seat, crowded) || (!crowded && run_stolen_child(seat));
+}
+
+// Gives each parked activation a turn, and tells whether any of them got past a group.
+static bool resume_parked(struct brood_seat *seat) {
+    bool progress = false;
+    seat_stop_searching(seat);
+    for (size_t turns = seat->parked.count; turns > 0 && settle(seat); turns--) {
+        struct activation *activation = seat_take_parked(seat);
+        if (activation->overloaded && load_relaxed(&seat->ready_count) > FEW_READY) {
+            seat_add_parked(seat, activation);
+            continue;
+        }
+        size_t others = seat->parked.count;
+        seat_share_next(seat);
+        activation_run(seat, activation);
+        progress |= seat->parked.count == others || activation->stalls <= 1;
+    }
+    return progress;
+}
+
+// Runs a round for the parked, and tells whether new work may start after it.
+static bool run_round(struct brood_seat *seat) {
+    struct brood_pool *pool = seat->pool;
+    bool progress = resume_parked(seat);
+    bool favour = ++seat->rounds % ROUNDS_BETWEEN_FAVOURS == 0;
+    if (favour) {
+        if (!progress)
+            sched_yield(); // the thread that they wait for may want this core
+        // An offer stands for some rounds, and then anybody takes it so that it is not forgotten.
+        if (!adopt_offered(seat) && seat->parked.count > 1 && pool_has_idle_seat(pool))
+            seat_offer_parked(seat, seat->parked.count / 2);
+    }
+    return !progress || favour || seat->parked.count < FEW_PARKED;
+}
+
+// Keeps an endless supply of children from starving everything else. Tells whether it took a step.
+static bool look_around(struct brood_seat *seat) {
+    struct brood_pool *pool = seat->pool;
+    if (seat->steps % STEPS_BETWEEN_OLDEST == 0 && load_relaxed(&seat->ready_count) > 0) {
+        struct launch *oldest = deque_pop_oldest(seat);
+        seat_share_next(seat);
+        seat->next = oldest;
+        return false;
+    }
+    if (seat->steps % STEPS_IN_HELPERS_TURN == STEPS_BETWEEN_LOOKS_AROUND)
+        adopt_offered(seat);
+    if (load_relaxed(&pool->open_count) == 0)
+        return false;
+    return !settle(seat) || run_open_crew(seat, true);
+}
+
+void seat_run(void *argument) {
+    struct brood_seat *seat = argument;
+    bool round_due = true;
+    seat->turn_over = false;
+    for (uint64_t steps = 0; !seat->finished; steps++) {
+        if (unlikely(seat->lent) &&
+            (steps == STEPS_IN_HELPERS_TURN || helper_should_look_up(seat))) {
+            seat->turn_over = true;
+            break;
+        }
+        if (unlikely(++seat->steps % STEPS_BETWEEN_LOOKS_AROUND == 0)) {
+            round_due = true;
+            if (look_around(seat))
+                continue;
+        }
+        if (unlikely(seat->parked.count > 0) && round_due && (!run_round(seat) || seat->finished))
+            continue;
+
+        size_t parked = seat->parked.count;
+        bool worked = run_something_new(seat);
+        if (!worked && parked == 0)
+            break;
+        round_due = !worked || seat->parked.count > parked;
+    }
+    settle(seat);
+}

@@ -1,0 +1,116 @@
+package cpu
+
+import (
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"brood/internal/device"
+	"brood/internal/device/cpu/loader"
+	"brood/internal/device/cpu/native"
+	"brood/internal/program"
+)
+
+// kernelPrefix begins the symbol of a kernel's descriptor.
+const kernelPrefix = "kernel."
+
+// loadedProgram implements device.Program.
+type loadedProgram struct {
+	pool native.Pool
+	// variables is nil if the program has none.
+	variables *loader.Image
+
+	mutex  sync.RWMutex
+	images []*loader.Image
+}
+
+// kernel implements device.Kernel.
+type kernel struct {
+	name    string
+	program *loadedProgram
+	code    native.Kernel
+
+	enqueues                  bool
+	argumentBytes, localBytes uint64
+	// localOffsets are the places of local buffers in the argument block.
+	localOffsets []uint64
+
+	// itemPicoseconds is what a work-item took in the last launch, or zero before the first.
+	itemPicoseconds atomic.Uint64
+}
+
+// Load implements device.Device.
+func (d *Device) Load(variables []byte) (device.Program, error) {
+	p := &loadedProgram{pool: d.pool}
+	if len(variables) == 0 {
+		return p, nil
+	}
+	image, err := loader.Load(variables, native.Symbol)
+	if err != nil {
+		return nil, fmt.Errorf("load the program-scope variables: %w", err)
+	}
+	p.variables, p.images = image, []*loader.Image{image}
+	return p, nil
+}
+
+func (p *loadedProgram) resolve(name string) (uint64, bool) {
+	if p.variables != nil {
+		if address, found := p.variables.Resolve(name); found {
+			return address, true
+		}
+	}
+	return native.Symbol(name)
+}
+
+func (p *loadedProgram) LoadKernel(description *program.Kernel, code []byte) (device.Kernel, error) {
+	image, err := loader.Load(code, p.resolve)
+	if err != nil {
+		return nil, fmt.Errorf("load kernel %s: %w", description.Name, err)
+	}
+	descriptor, _ := image.Export(kernelPrefix + description.Name)
+	k := &kernel{
+		name:          description.Name,
+		program:       p,
+		enqueues:      description.Enqueues,
+		argumentBytes: description.ArgumentBytes,
+		localBytes:    description.LocalBytes,
+	}
+	if k.code, err = native.KernelAt(descriptor); err != nil {
+		image.Release()
+		return nil, fmt.Errorf("load kernel %s: %w", description.Name, err)
+	}
+	for _, parameter := range description.Parameters {
+		if parameter.Kind == program.LocalBuffer {
+			k.localOffsets = append(k.localOffsets, parameter.Offset)
+		}
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.images = append(p.images, image)
+	return k, nil
+}
+
+// literal finds a string in the program's code or variables.
+func (p *loadedProgram) literal(address uint64) (string, bool) {
+	p.mutex.RLock()
+	defer p.mutex.RUnlock()
+	for _, image := range p.images {
+		if text, found := image.String(address); found {
+			return text, true
+		}
+	}
+	return "", false
+}
+
+func (p *loadedProgram) Release() {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for _, image := range p.images {
+		image.Release()
+	}
+	p.images = nil
+}
+
+func (k *kernel) ChooseLocalSize(global [3]uint64, uniform bool) [3]uint64 {
+	return k.program.pool.ChooseLocalSize(k.code, global, uniform)
+}
