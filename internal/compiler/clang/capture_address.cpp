@@ -19,7 +19,7 @@ void inject(Preprocessor &preprocessor, const Token &name, ArrayRef<tok::TokenKi
         tokens[i].setKind(kinds[i]);
         if (kinds[i] == tok::identifier)
             continue;
-        const char *keyword = tok::getKeywordSpelling(kinds[i]);
+        const char *keyword = kinds[i] == tok::kw_typeof_unqual ? "__typeof_unqual__" : tok::getKeywordSpelling(kinds[i]);
         tokens[i].setIdentifierInfo(keyword ? preprocessor.getIdentifierInfo(keyword) : nullptr);
     }
     preprocessor.EnterTokenStream(std::move(tokens), kinds.size(), /*DisableMacroExpansion=*/true,

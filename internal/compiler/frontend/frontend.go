@@ -4,6 +4,7 @@ package frontend
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"brood/internal/compiler/clang"
@@ -14,16 +15,16 @@ import (
 // BaseHeader is the name of Clang's header of OpenCL's types and constants.
 const BaseHeader = "opencl-c-base.h"
 
-// Folders that exist only in memory.
+// These exist only in memory.
 const (
-	systemFolder = "/<brood>"
-	headerFolder = "/<headers>"
+	basePath      = "/<brood>/" + BaseHeader
+	unnamedSource = "<source>"
+	headerFolder  = "/<headers>"
 )
 
 var fixedArguments = []string{
 	"-O2", // for type-based alias information; no optimisation runs
-	"-fdeclare-opencl-builtins", "-finclude-default-header", "-internal-isystem", systemFolder,
-	"-nostdsysteminc", "-nobuiltininc",
+	"-fdeclare-opencl-builtins", "-include", basePath, "-nostdsysteminc", "-nobuiltininc",
 	"-cl-kernel-arg-info", "-discard-value-names", "-disable-lifetime-markers",
 	"-D__OPENCL_VERSION__=300",
 	"-ferror-limit", "50",
@@ -44,17 +45,21 @@ type Frontend struct {
 
 // Compile runs Clang on a source whose options have been parsed.
 func (f Frontend) Compile(source *program.Compile, options option.Compile) clang.Result {
-	files := map[string][]byte{path.Join(systemFolder, BaseHeader): f.Base}
+	files := map[string][]byte{basePath: append([]byte("#pragma clang system_header\n"), f.Base...)}
 	for name, text := range source.Headers {
 		files[headerPath(name)] = text
 	}
-	return clang.Compile(clang.Job{
+	result := clang.Compile(clang.Job{
 		Arguments: f.arguments(options, len(source.Headers) > 0),
-		Name:      cmp.Or(source.FileName, "<source>"),
+		Name:      cmp.Or(source.FileName, unnamedSource),
 		Source:    source.Source,
 		Files:     files,
 		Directory: source.Directory,
 	})
+	result.Absent = slices.DeleteFunc(result.Absent, func(sought string) bool {
+		return strings.HasPrefix(sought, headerFolder) || path.Base(sought) == unnamedSource
+	})
+	return result
 }
 
 func headerPath(name string) string {

@@ -3,8 +3,12 @@ package llvm
 // #include <llvm-c/Core.h>
 import "C"
 
-// AvailableExternally is the linkage of a copy, for the optimiser alone, of a definition elsewhere.
-const AvailableExternally Linkage = C.LLVMAvailableExternallyLinkage
+const (
+	// AvailableExternally is the linkage of a copy, for the optimiser alone, of a definition elsewhere.
+	AvailableExternally Linkage = C.LLVMAvailableExternallyLinkage
+	// WeakODR is the linkage of a definition that gives way to another, and is kept while unused.
+	WeakODR Linkage = C.LLVMWeakODRLinkage
+)
 
 // Linkage returns that of a global.
 func (v Value) Linkage() Linkage { return Linkage(C.LLVMGetLinkage(v.ref)) }

@@ -1,0 +1,45 @@
+// Package arch holds the facts about each architecture that both the passes and the preparation of
+// the built-in library need.
+package arch
+
+import (
+	"strings"
+
+	"brood/internal/compiler/llvm"
+)
+
+// Architecture is a family of processors.
+type Architecture struct {
+	// Name is a target's Architecture.
+	Name string
+	// Triple and CPU are LLVM's names for the family and its most basic member.
+	Triple, CPU string
+	// Spaces maps the address spaces of a portable module to the architecture's, and LibclcSpaces
+	// those of libclc's build for NVPTX.
+	Spaces, LibclcSpaces []uint32
+	// LibraryFolder is the part of the built-in library that is this architecture's own.
+	LibraryFolder string
+}
+
+// X86 has one flat address space.
+var X86 = Architecture{
+	Name: "x86-64", Triple: "x86_64-unknown-linux-gnu", CPU: "x86-64",
+	Spaces: []uint32{0, 0, 0, 0, 0}, LibclcSpaces: []uint32{0, 0, 0, 0, 0, 0},
+	LibraryFolder: "cpu",
+}
+
+// All lists the architectures.
+var All = []Architecture{X86}
+
+// NewMachine returns a code generator that may use the named extensions.
+func (a Architecture) NewMachine(features []string) (llvm.TargetMachine, error) {
+	return llvm.NewTargetMachine(a.Triple, a.CPU, FeatureList(features))
+}
+
+// FeatureList spells extensions as LLVM wants them.
+func FeatureList(features []string) string {
+	if len(features) == 0 {
+		return ""
+	}
+	return "+" + strings.Join(features, ",+")
+}

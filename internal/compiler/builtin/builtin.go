@@ -1,0 +1,74 @@
+// Package builtin links OpenCL C's built-in functions into a module.
+//
+// They come from libclc and from the OpenCL C in library/. When Brood is built, the program in
+// prepare/ retargets both and cuts them into one small module for each function name, so that a
+// build reads only what it uses. The results are embedded in the compiler.
+package builtin
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+
+	"brood/internal/compiler/builtin/catalog"
+	"brood/internal/compiler/llvm"
+)
+
+//go:embed all:prepared
+var prepared embed.FS
+
+// Library is the built-in functions of one architecture.
+type Library struct {
+	folder string
+	// BaseHeader is the header of OpenCL C's types and constants with which the library was built.
+	BaseHeader []byte
+}
+
+// Open returns an architecture's library.
+func Open(architecture string) (Library, error) {
+	folder := path.Join("prepared", architecture)
+	header, err := prepared.ReadFile(path.Join(folder, catalog.HeaderFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return Library{}, fmt.Errorf("the compiler was built without the built-in functions for %s: build it with make", architecture)
+	}
+	return Library{folder, header}, err
+}
+
+// Defines reports whether the library has a symbol.
+func (l Library) Defines(symbol string) bool {
+	symbols, err := prepared.ReadFile(path.Join(l.folder, catalog.SymbolsFile(catalog.Family(symbol))))
+	return err == nil && bytes.Contains(symbols, []byte("\n"+symbol+"\n"))
+}
+
+// Link defines each built-in function that a retargeted module declares.
+func (l Library) Link(module llvm.Module) error {
+	var families []string
+	for function := range module.Functions() {
+		if function.IsDeclaration() && l.Defines(function.Name()) {
+			families = append(families, catalog.Family(function.Name()))
+		}
+	}
+	slices.Sort(families)
+	for _, family := range slices.Compact(families) {
+		if err := l.linkFamily(module, family); err != nil {
+			return fmt.Errorf("linking the built-in %s: %w", family, err)
+		}
+	}
+	return nil
+}
+
+func (l Library) linkFamily(module llvm.Module, family string) error {
+	bitcode, err := prepared.ReadFile(path.Join(l.folder, catalog.ModuleFile(family)))
+	if err != nil {
+		return err
+	}
+	definitions, err := module.Context().ParseLazily(bitcode)
+	if err != nil {
+		return err
+	}
+	return module.Link(definitions)
+}

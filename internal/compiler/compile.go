@@ -1,0 +1,31 @@
+package compiler
+
+import (
+	"brood/internal/compiler/frontend"
+	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/option"
+	"brood/internal/compiler/pipeline"
+	"brood/internal/program"
+)
+
+// compile makes a portable module of a source.
+func (j *job) compile(source *program.Compile) (llvm.Module, program.Failure, error) {
+	options, err := option.ParseCompile(source.Options)
+	if err != nil {
+		return llvm.Module{}, program.InvalidOptions, err
+	}
+	result := frontend.Frontend{Language: j.target.Language, Base: j.library.BaseHeader}.Compile(source, options)
+	j.response = program.Response{Log: result.Log, Includes: result.Includes, Absent: result.Absent, Volatile: result.ReadsClock}
+	if len(result.Bitcode) == 0 {
+		return llvm.Module{}, program.CompileFailed, nil // the log has said why
+	}
+	module, err := j.context.Parse(result.Bitcode)
+	if err != nil {
+		return module, program.CompileFailed, internalError(err)
+	}
+	unit := pipeline.Unit{Module: module, DetailedErrors: options.Debug}
+	if err := j.newDump("program").run(pipeline.Portable, &unit); err != nil {
+		return module, program.CompileFailed, internalError(err)
+	}
+	return unit.Module, program.NoFailure, nil
+}

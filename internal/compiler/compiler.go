@@ -1,0 +1,128 @@
+// Package compiler answers the requests of package program: it is all of brood-compile.
+//
+// A kernel's way leads through these packages:
+//
+//	option, frontend, clang   source to Clang's IR
+//	lower, portable           blocks and printf; the portable module that programs are linked from
+//	builtin                   the built-in functions
+//	workgroup                 code for one work-item to code for a work-group
+//	pipeline, arch            the order of the passes for each target
+package compiler
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/fxamacker/cbor/v2"
+
+	"brood/internal/compiler/builtin"
+	"brood/internal/compiler/llvm"
+	"brood/internal/program"
+)
+
+// Compiler holds what stays the same from one request to the next.
+type Compiler struct {
+	// DumpFolder, if set, gets the IR after each pass and the assembly.
+	DumpFolder string
+}
+
+// Serve answers a CBOR sequence of requests, one at a time, until it ends.
+func (c Compiler) Serve(requests io.Reader, responses io.Writer) error {
+	// Paths and options are the host's bytes, which need not be UTF-8.
+	decoding, err := cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid}.DecMode()
+	if err != nil {
+		return err
+	}
+	decoder, encoder := decoding.NewDecoder(requests), cbor.NewEncoder(responses)
+	for {
+		var request program.Request
+		if err := decoder.Decode(&request); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return fmt.Errorf("reading a request: %w", err)
+		}
+		if err := encoder.Encode(c.Handle(request)); err != nil {
+			return fmt.Errorf("writing a response: %w", err)
+		}
+	}
+}
+
+// Handle answers one request.
+func (c Compiler) Handle(request program.Request) program.Response {
+	j := job{Compiler: c, target: request.Target, context: llvm.NewContext()}
+	defer j.context.Dispose()
+	if failure, err := j.run(request); failure != program.NoFailure {
+		return program.Response{
+			Failure: failure, Log: j.response.Log + errorLines(err),
+			Includes: j.response.Includes, Absent: j.response.Absent, Volatile: j.response.Volatile,
+		}
+	}
+	return j.response
+}
+
+// job is one request in progress. Its steps fill the response, and say how they failed.
+type job struct {
+	Compiler
+	target   program.Target
+	context  llvm.Context
+	library  builtin.Library
+	response program.Response
+}
+
+func (j *job) run(request program.Request) (program.Failure, error) {
+	var err error
+	if j.library, err = builtin.Open(j.target.Architecture); err != nil {
+		return failureOf(request), err
+	}
+	if request.Generate != nil {
+		return j.generate(request.Generate)
+	}
+	var modules []llvm.Module
+	if request.Compile != nil {
+		module, failure, err := j.compile(request.Compile)
+		if failure != program.NoFailure {
+			return failure, err
+		}
+		if request.Link == nil {
+			j.response.Module = module.Bitcode()
+			return program.NoFailure, nil
+		}
+		modules = append(modules, module)
+	}
+	if request.Link == nil {
+		return program.CompileFailed, errors.New("the request has no job")
+	}
+	return j.link(request.Link, modules)
+}
+
+func failureOf(request program.Request) program.Failure {
+	switch {
+	case request.Generate != nil:
+		return program.GenerateFailed
+	case request.Compile != nil:
+		return program.CompileFailed
+	default:
+		return program.LinkFailed
+	}
+}
+
+// errorLines gives each of some joined errors a line of the log.
+func errorLines(err error) string {
+	if err == nil {
+		return ""
+	}
+	joined, ok := err.(interface{ Unwrap() []error })
+	if !ok {
+		return "error: " + err.Error() + "\n"
+	}
+	var lines string
+	for _, part := range joined.Unwrap() {
+		lines += errorLines(part)
+	}
+	return lines
+}
+
+func internalError(err error) error {
+	return fmt.Errorf("the compiler failed through a fault of its own; please report this to Brood: %w", err)
+}

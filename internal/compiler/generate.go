@@ -1,0 +1,53 @@
+package compiler
+
+import (
+	"cmp"
+	"fmt"
+
+	"brood/internal/compiler/pipeline"
+	"brood/internal/compiler/portable"
+	"brood/internal/program"
+)
+
+// generate makes the target's code of one kernel, or of the program's variables.
+func (j *job) generate(request *program.Generate) (program.Failure, error) {
+	target, err := pipeline.TargetFor(j.target.Architecture)
+	if err != nil {
+		return program.GenerateFailed, err
+	}
+	module, err := portable.Parse(j.context, request.Module)
+	if err != nil {
+		return program.InvalidModule, err
+	}
+	passes := target.Variables
+	if request.Kernel != "" {
+		if kernel := module.Function(request.Kernel); kernel.IsNil() || !portable.IsKernel(kernel) {
+			return program.GenerateFailed, fmt.Errorf("the program has no kernel '%s'", request.Kernel)
+		}
+		passes = target.Kernel
+	}
+	machine, err := target.Architecture.NewMachine(j.target.Features)
+	if err != nil {
+		return program.GenerateFailed, err
+	}
+	defer machine.Dispose()
+
+	unit := pipeline.Unit{
+		Module: module, Kernel: request.Kernel,
+		Target: j.target, Architecture: target.Architecture, Machine: machine, Library: j.library,
+	}
+	dump := j.newDump(cmp.Or(request.Kernel, "program.variables"))
+	err = j.context.Catch(func() error {
+		if err := dump.run(passes, &unit); err != nil {
+			return err
+		}
+		dump.assembly(&unit)
+		j.response.Code, err = machine.Emit(unit.Module, target.Output)
+		return err
+	})
+	if err != nil {
+		return program.GenerateFailed, internalError(err)
+	}
+	j.response.Reports = unit.Reports
+	return program.NoFailure, nil
+}

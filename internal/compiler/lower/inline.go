@@ -1,0 +1,76 @@
+package lower
+
+import (
+	"strings"
+
+	"brood/internal/compiler/llvm"
+)
+
+const (
+	barrierFunction = "__brood_barrier"
+	gangOncePrefix  = "__brood_gang_once_"
+)
+
+// Inline leaves no calls but those of the vocabulary and the runtime, and tidies up lightly.
+// A work-group compiler then sees each kernel whole.
+func Inline(module llvm.Module, machine llvm.TargetMachine) error {
+	hasBarriers := !module.Function(barrierFunction).IsNil()
+	for function := range module.Functions() {
+		if function.IsDeclaration() {
+			continue
+		}
+		if hasBarriers {
+			dropNoAlias(function)
+		}
+		if !isMarked(function) {
+			function.SetLinkage(llvm.Internal)
+		}
+		RequestInlining(function)
+	}
+	const tidy = "function(sroa,early-cse,simplifycfg)"
+	if err := module.RunPasses("function(sroa),always-inline,globaldce,"+tidy, machine); err != nil {
+		return err
+	}
+	dropLifetimes(module)
+	return nil
+}
+
+// RequestInlining overrides what the source says about inlining a function.
+func RequestInlining(function llvm.Value) {
+	function.Attributes().Remove("optnone", "noinline", "alwaysinline")
+	if strings.HasPrefix(function.Name(), gangOncePrefix) {
+		function.Attributes().Add("noinline", "convergent")
+		return
+	}
+	if !isMarked(function) {
+		function.Attributes().Add("alwaysinline")
+	}
+	for _, call := range callsOf(function) {
+		call.Attributes().Remove("noinline")
+	}
+}
+
+// dropNoAlias forgets `restrict`, which would let accesses cross a barrier: to LLVM, the other
+// work-items' accesses are part of the barrier's call, and so not based on the pointer.
+func dropNoAlias(function llvm.Value) {
+	calls := callsOf(function)
+	for i := range function.Parameters() {
+		function.ParameterAttributes(i).Remove("noalias")
+		for _, call := range calls {
+			call.ParameterAttributes(i).Remove("noalias")
+		}
+	}
+}
+
+// dropLifetimes erases the inliner's markers, which would be wrong for a variable that holds
+// the values of many work-items.
+func dropLifetimes(module llvm.Module) {
+	for function := range module.Functions() {
+		if strings.HasPrefix(function.Name(), "llvm.lifetime.") {
+			for _, call := range callsOf(function) {
+				call.Erase()
+			}
+			function.Erase()
+		}
+	}
+}

@@ -1,0 +1,58 @@
+// Package pipeline puts the passes in order: one table for every program, and one for each target.
+package pipeline
+
+import (
+	"fmt"
+
+	"brood/internal/compiler/arch"
+	"brood/internal/compiler/builtin"
+	"brood/internal/compiler/llvm"
+	"brood/internal/program"
+)
+
+// Unit is a module on its way through passes.
+type Unit struct {
+	Module llvm.Module
+	// DetailedErrors is the build option -g.
+	DetailedErrors bool
+
+	// The rest is for a target's passes.
+	Target       program.Target
+	Architecture arch.Architecture
+	Machine      llvm.TargetMachine
+	Library      builtin.Library
+	// Kernel names the kernel whose code is wanted.
+	Kernel  string
+	Reports []program.GroupReport
+}
+
+// Pass is one row of a table.
+type Pass struct {
+	Name string
+	Run  func(*Unit) error
+}
+
+// Observer sees a module after a pass. It may be nil.
+type Observer func(pass string, module llvm.Module) error
+
+// Run takes a unit through passes, and verifies what comes out.
+func Run(passes []Pass, unit *Unit, observe Observer) error {
+	for _, pass := range passes {
+		err := pass.Run(unit)
+		if err == nil && observe != nil {
+			err = observe(pass.Name, unit.Module)
+		}
+		if err != nil {
+			return fmt.Errorf("pass %s: %w", pass.Name, err)
+		}
+	}
+	return unit.Module.Verify()
+}
+
+// onModule adapts a pass that needs only the module and cannot fail.
+func onModule(pass func(llvm.Module)) func(*Unit) error {
+	return func(unit *Unit) error {
+		pass(unit.Module)
+		return nil
+	}
+}

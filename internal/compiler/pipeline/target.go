@@ -1,0 +1,55 @@
+package pipeline
+
+import (
+	"fmt"
+
+	"brood/internal/compiler/arch"
+	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/lower"
+)
+
+// Target says how a linked portable module becomes one architecture's code.
+type Target struct {
+	Architecture arch.Architecture
+	// Kernel makes one kernel with the blocks that it can reach, and Variables the program's variables.
+	Kernel, Variables []Pass
+	Output            llvm.Output
+}
+
+var targets = []Target{x86}
+
+// TargetFor finds a target by the name of its architecture.
+func TargetFor(architecture string) (Target, error) {
+	for _, target := range targets {
+		if target.Architecture.Name == architecture {
+			return target, nil
+		}
+	}
+	return Target{}, fmt.Errorf("the compiler has no target %q", architecture)
+}
+
+// The passes below suit any target.
+
+func markKernels(unit *Unit) error {
+	lower.MarkKernels(unit.Module, unit.Kernel, unit.Target.CapturesByPointer)
+	return nil
+}
+
+func retargetKernel(unit *Unit) error {
+	return retarget(unit, []llvm.Value{unit.Module.Function(unit.Kernel)})
+}
+
+func retargetVariables(unit *Unit) error { return retarget(unit, lower.ExportVariables(unit.Module)) }
+
+func retarget(unit *Unit, roots []llvm.Value) error {
+	unit.Module = lower.Retarget(unit.Module, roots, unit.Architecture.Spaces, unit.Machine)
+	return nil
+}
+
+func linkBuiltIns(unit *Unit) error { return unit.Library.Link(unit.Module) }
+
+func coerceCalls(unit *Unit) error { return lower.CoerceCalls(unit.Module) }
+
+func inline(unit *Unit) error { return lower.Inline(unit.Module, unit.Machine) }
+
+func optimise(unit *Unit) error { return unit.Module.RunPasses("default<O2>", unit.Machine) }

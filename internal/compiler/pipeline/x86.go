@@ -1,0 +1,60 @@
+package pipeline
+
+import (
+	"strconv"
+
+	"brood/internal/compiler/arch"
+	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/lower"
+	"brood/internal/compiler/workgroup"
+)
+
+var x86 = Target{
+	Architecture: arch.X86,
+	Kernel: []Pass{
+		{"variables", onModule(lower.ImportVariables)},
+		{"marks", markKernels},
+		{"retarget", retargetKernel},
+		{"built-ins", linkBuiltIns},
+		{"coerce", coerceCalls},
+		{"inline", inline},
+		{"processor", describeProcessor},
+		{"work-groups", compileGroups},
+		{"optimise", optimise},
+	},
+	Variables: []Pass{{"retarget", retargetVariables}},
+	Output:    llvm.Object,
+}
+
+// describeProcessor chooses instructions by feature, and makes LLVM use the full width of a vector.
+// It follows inlining, which forgets a minimum width unless every callee has one.
+func describeProcessor(unit *Unit) error {
+	vectorBits := strconv.Itoa(unit.Target.Lanes * 32)
+	for function := range unit.Module.Functions() {
+		if function.IsDeclaration() {
+			continue
+		}
+		attributes := function.Attributes()
+		attributes.SetText("target-cpu", unit.Architecture.CPU)
+		attributes.SetText("tune-cpu", "generic")
+		attributes.SetText("target-features", arch.FeatureList(unit.Target.Features))
+		attributes.SetText("prefer-vector-width", vectorBits)
+		attributes.SetText("min-legal-vector-width", vectorBits)
+	}
+	return nil
+}
+
+// compileGroups is the work-group hook.
+func compileGroups(unit *Unit) error {
+	var compile workgroup.Compiler = workgroup.SIMD
+	if unit.Target.DefaultGroupCompiler {
+		compile = workgroup.Default
+	}
+	reports, err := compile(unit.Module, lower.MarkedKernels(unit.Module),
+		workgroup.Options{Machine: unit.Machine, Lanes: unit.Target.Lanes})
+	if err != nil {
+		return err
+	}
+	unit.Reports = reports
+	return unit.Module.Verify()
+}

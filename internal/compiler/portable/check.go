@@ -1,0 +1,106 @@
+package portable
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ianlancetaylor/demangle"
+
+	"brood/internal/compiler/llvm"
+)
+
+// Check reports everything that would keep code from being generated for a linked program.
+// Functions that no kernel can reach do not count.
+func Check(module llvm.Module, isBuiltIn func(name string) bool) error {
+	c := checker{isBuiltIn: isBuiltIn, finished: map[llvm.Value]bool{}}
+	kernels := Kernels(module)
+	for _, kernel := range kernels {
+		c.checkParameters(kernel)
+	}
+	for _, global := range Reach(append(kernels, Variables(module)...), nil) {
+		switch {
+		case global.IsFunction():
+			c.checkCalls(global, nil)
+		case global.IsDeclaration():
+			c.report("undefined variable '%s': define it, or link the program that does", global.Name())
+		}
+	}
+	return errors.Join(c.faults...)
+}
+
+type checker struct {
+	isBuiltIn func(string) bool
+	finished  map[llvm.Value]bool
+	faults    []error
+}
+
+func (c *checker) report(format string, arguments ...any) {
+	fault := fmt.Errorf(format, arguments...)
+	if !slices.ContainsFunc(c.faults, func(known error) bool { return known.Error() == fault.Error() }) {
+		c.faults = append(c.faults, fault)
+	}
+}
+
+func (c *checker) checkParameters(kernel llvm.Value) {
+	for i := range kernel.Parameters() {
+		base := argumentText(kernel, "base_type", i)
+		if base == "sampler_t" || strings.HasPrefix(base, "image") && strings.HasSuffix(base, "_t") {
+			c.report("kernel '%s' takes the %s '%s', but the device has no images; test __IMAGE_SUPPORT__ around such kernels",
+				kernel.Name(), base, argumentText(kernel, "name", i))
+		}
+	}
+}
+
+// checkCalls walks the calls below a function, to which the chain of callers led.
+func (c *checker) checkCalls(function llvm.Value, callers []llvm.Value) {
+	if start := slices.Index(callers, function); start >= 0 {
+		var names []string
+		for _, caller := range callers[start:] {
+			names = append(names, sourceName(caller))
+		}
+		c.report("OpenCL C does not allow recursion (%s calls %s): use a loop, or enqueue_kernel",
+			strings.Join(names, " calls "), sourceName(function))
+		return
+	}
+	if c.finished[function] {
+		return
+	}
+	for instruction := range function.Instructions() {
+		if instruction.Opcode() == llvm.Call && c.checkCallee(function, instruction) {
+			c.checkCalls(instruction.Callee(), append(callers, function))
+		}
+	}
+	c.finished[function] = true
+}
+
+// checkCallee reports whether a call goes to a function of the program.
+func (c *checker) checkCallee(caller, call llvm.Value) bool {
+	callee := call.Callee()
+	switch {
+	case !callee.IsFunction():
+		c.report("'%s' has inline assembly or an indirect call, which Brood does not support", sourceName(caller))
+	case callee.IsDeclaration():
+		if !strings.HasPrefix(callee.Name(), "llvm.") && !c.isBuiltIn(callee.Name()) {
+			c.report("undefined function '%s', called by '%s': define it, or link the program that does",
+				sourceName(callee), sourceName(caller))
+		}
+	case callee.ContentType() != call.CalledSignature():
+		c.report("'%s' calls '%s' through a declaration that does not match its definition", sourceName(caller), sourceName(callee))
+	default:
+		return true
+	}
+	return false
+}
+
+// spaceNames spells out the address spaces in a demangled name.
+var spaceNames = strings.NewReplacer(" AS1", " global", " AS2", " constant", " AS3", " local", " AS4", "")
+
+// sourceName is a function's name as its author knows it.
+func sourceName(function llvm.Value) string {
+	return spaceNames.Replace(demangle.Filter(SourceSymbol(function)))
+}
+
+// SourceSymbol is a function's symbol, without what Clang adds to that of a kernel's body.
+func SourceSymbol(function llvm.Value) string { return strings.TrimPrefix(function.Name(), bodyPrefix) }

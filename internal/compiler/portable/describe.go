@@ -1,0 +1,144 @@
+package portable
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/mark"
+	"brood/internal/program"
+)
+
+// packetSize is the attribute that the front end leaves on pipe parameters.
+const packetSize = "brood-packet-size"
+
+// Describe tells what a host must know of a kernel.
+func Describe(kernel llvm.Value) program.Kernel {
+	arguments := LayOutArguments(kernel)
+	uniform, _ := kernel.Attributes().Text("uniform-work-group-size")
+	description := program.Kernel{
+		Name:          kernel.Name(),
+		ArgumentBytes: uint64(arguments.Bytes),
+		UniformGroups: uniform == "true",
+		Attributes:    attributeText(kernel),
+	}
+	for i, slot := range arguments.Slots {
+		description.Parameters = append(description.Parameters, describeParameter(kernel, i, slot))
+	}
+	copy(description.RequiredLocalSize[:], numbers(kernel, "reqd_work_group_size"))
+
+	var locals []llvm.Value
+	for _, global := range Reach([]llvm.Value{kernel}, func(v llvm.Value) bool { return v.IsFunction() && IsBlockKernel(v) }) {
+		if global.IsFunction() {
+			description.Enqueues = description.Enqueues || global.Name() == EnqueueFunction
+			description.PrivateBytes += aggregateBytes(global)
+		} else if global.Type().AddressSpace() == Local {
+			locals = append(locals, global)
+		}
+	}
+	description.LocalBytes = Bytes(locals)
+	return description
+}
+
+// Bytes is the memory that some global variables take together.
+func Bytes(variables []llvm.Value) uint64 {
+	var size int64
+	for _, variable := range variables {
+		size = AlignUp(size, max(variable.Alignment(), 1)) + variable.Module().Layout().Size(variable.ContentType())
+	}
+	return uint64(size)
+}
+
+// aggregateBytes adds up a function's private arrays and structs. Its scalars end up in registers.
+func aggregateBytes(function llvm.Value) uint64 {
+	if function.IsDeclaration() {
+		return 0
+	}
+	var size int64
+	for instruction := range function.Entry().Instructions() {
+		if instruction.Opcode() == llvm.Alloca && IsAggregate(instruction.AllocatedType()) {
+			size += function.Module().Layout().Size(instruction.AllocatedType())
+		}
+	}
+	return uint64(size)
+}
+
+// IsAggregate reports whether a type is an array or a struct.
+func IsAggregate(t llvm.Type) bool { return t.Kind() == llvm.ArrayKind || t.Kind() == llvm.StructKind }
+
+var accesses = map[string]program.Access{
+	"read_only": program.ReadOnly, "write_only": program.WriteOnly, "read_write": program.ReadWrite,
+}
+
+var bufferKinds = map[uint64]program.ParameterKind{
+	Global: program.GlobalBuffer, Constant: program.ConstantBuffer, Local: program.LocalBuffer,
+}
+
+func describeParameter(kernel llvm.Value, index int, slot Slot) program.Parameter {
+	qualifiers := strings.Fields(argumentText(kernel, "type_qual", index))
+	packet, _ := kernel.ParameterAttributes(index).Text(packetSize)
+	parameter := program.Parameter{
+		Name:       argumentText(kernel, "name", index),
+		TypeName:   argumentText(kernel, "type", index),
+		Kind:       bufferKinds[numbers(kernel, "kernel_arg_addr_space")[index]],
+		Access:     accesses[argumentText(kernel, "access_qual", index)],
+		Const:      slices.Contains(qualifiers, "const"),
+		Restrict:   slices.Contains(qualifiers, "restrict"),
+		Volatile:   slices.Contains(qualifiers, "volatile"),
+		Offset:     uint64(slot.Offset),
+		Size:       uint64(slot.Size),
+		PacketSize: mark.Number(packet),
+	}
+	if slices.Contains(qualifiers, "pipe") {
+		parameter.Kind = program.Pipe
+	} else if argumentText(kernel, "base_type", index) == "queue_t" {
+		parameter.Kind = program.DeviceQueue
+	}
+	return parameter
+}
+
+func argumentText(kernel llvm.Value, column string, index int) string {
+	if texts := kernel.FunctionMetadata("kernel_arg_" + column); index < len(texts) {
+		return texts[index].MetadataText()
+	}
+	return ""
+}
+
+func numbers(kernel llvm.Value, kind string) []uint64 {
+	var values []uint64
+	for _, operand := range kernel.FunctionMetadata(kind) {
+		value, _ := operand.Int()
+		values = append(values, uint64(value))
+	}
+	return values
+}
+
+func attributeText(kernel llvm.Value) string {
+	var attributes []string
+	for _, name := range []string{"reqd_work_group_size", "work_group_size_hint"} {
+		if size := numbers(kernel, name); len(size) == 3 {
+			attributes = append(attributes, fmt.Sprintf("%s(%d,%d,%d)", name, size[0], size[1], size[2]))
+		}
+	}
+	if hint := kernel.FunctionMetadata("vec_type_hint"); len(hint) == 2 {
+		signed, _ := hint[1].Int()
+		attributes = append(attributes, "vec_type_hint("+typeName(hint[0].Type(), signed != 0)+")")
+	}
+	return strings.Join(attributes, " ")
+}
+
+func typeName(t llvm.Type, signed bool) string {
+	switch t.Kind() {
+	case llvm.VectorKind:
+		return fmt.Sprint(typeName(t.Element(), signed), t.Len())
+	case llvm.IntegerKind:
+		name := map[int]string{8: "char", 16: "short", 32: "int", 64: "long"}[t.Bits()]
+		if !signed {
+			return "u" + name
+		}
+		return name
+	default:
+		return t.String()
+	}
+}
