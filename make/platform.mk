@@ -2,26 +2,26 @@
 # and the Go core that the shim opens.
 
 SHIM_SOURCES := $(wildcard shim/*.c) build/shim/dispatch.c
-SHIM_FLAGS := -std=gnu11 -D_GNU_SOURCE $(WARNINGS) -Ishim
+SHIM_FLAGS := -std=gnu11 -D_GNU_SOURCE $(WARNINGS) -Ishim -Iinternal/capi
 
 build/brood.icd: FORCE
 	@mkdir -p $(@D)
 	@echo '$(CURDIR)/build/libbrood.so' >$@
 
-# With these settings Go sends no SIGURG and keeps a host thread's stack large; shim/signals.c
-# relies on both.
-CORE_SETTINGS := asyncpreemptoff=1,gcshrinkstackoff=1
+# Go's runtime as a guest: it sends no SIGURG (see shim/signals.c), keeps a host thread's stack
+# large (see prepareThread), and lets a pointer hold a small number, as a host's user_data may.
+CORE_SETTINGS := asyncpreemptoff=1,gcshrinkstackoff=1,invalidptr=0
 
 build/libbrood-core.so: FORCE
 	$(GO) build -buildmode=c-shared -ldflags=-X=runtime.godebugDefault=$(CORE_SETTINGS) -o $@ ./cmd/libbrood-core
 
-build/shim/opencl.i: shim/opencl.h
+build/shim/opencl.i: internal/capi/opencl.h
 	@mkdir -p $(@D)
 	$(CC) $(CPPFLAGS) -E -P -o $@ $<
 
 build/shim/dispatch.c: build/shim/opencl.i $(wildcard shim/*.h shim/generate/*.* internal/capi/*.go internal/feature/*.go)
 	$(GO) run ./shim/generate $< shim/platform.h internal/capi >$@
 
-build/libbrood.so: $(SHIM_SOURCES) $(wildcard shim/*.h) shim/exports.map
+build/libbrood.so: $(SHIM_SOURCES) $(wildcard shim/*.h internal/capi/*.h) shim/exports.map
 	$(CC) $(SHIM_FLAGS) $(CPPFLAGS) $(CFLAGS) -fPIC -shared -pthread -o $@ $(SHIM_SOURCES) \
 		-Wl,--version-script=shim/exports.map,-Bsymbolic,-z,nodelete,-z,defs $(LDFLAGS) -ldl

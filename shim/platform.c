@@ -84,6 +84,15 @@ cl_int shim_clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint
     return CL_SUCCESS;
 }
 
+cl_context shim_clCreateContextFromType(const cl_context_properties *properties, cl_device_type type,
+                                        context_callback notify, void *user_data, cl_int *status) {
+    cl_device_id device;
+    cl_int found = shim_clGetDeviceIDs(brood_platform, type, 1, &device, NULL);
+    if (found == CL_SUCCESS) return dispatch_table.clCreateContext(properties, 1, &device, notify, user_data, status);
+    if (status) *status = found;
+    return NULL;
+}
+
 // Unloading is a hint, and the compiler takes none of the host's memory.
 cl_int shim_clUnloadCompiler(void) { return CL_SUCCESS; }
 

@@ -74,10 +74,9 @@ func (s slot) join(part func(parameter) string) string {
 }
 
 func writeTable(out io.Writer, slots []slot) error {
-	icd := feature.Feature{Name: "cl_khr_icd", Version: feature.Version{Major: 1}}
 	return template.Must(template.New("dispatch.c").Parse(tableTemplate)).Execute(out, map[string]any{
 		"Slots":      slots,
 		"Forwarded":  slices.DeleteFunc(slices.Clone(slots), func(s slot) bool { return s.Symbol == "" }),
-		"Extensions": append([]feature.Feature{icd}, feature.Select(feature.Names(), feature.Extension)...),
+		"Extensions": feature.Advertised(feature.Names()),
 	})
 }

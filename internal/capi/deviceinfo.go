@@ -1,0 +1,234 @@
+package capi
+
+// #include "attachment.h"
+import "C"
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"brood/internal/device"
+	"brood/internal/feature"
+)
+
+// deviceInfo holds the value of every device query.
+type deviceInfo map[C.cl_device_info][]byte
+
+const (
+	driverVersion = "0.1"
+	// maxConstantBytes and maxVariableBytes are what Brood promises. Nothing stops at them.
+	maxConstantBytes = 64 << 20
+	maxVariableBytes = 64 << 20
+	// maxParameterBytes bounds a kernel's arguments, and so how many there can be of each kind.
+	maxParameterBytes = 4096
+	maxObjectArgs     = maxParameterBytes / 8
+	// largestTypeBytes is the size of a long16.
+	largestTypeBytes = 128
+)
+
+func describeDevice(d *device.Description) deviceInfo {
+	info := deviceInfo{}
+	for _, part := range []deviceInfo{identity(d), limits(d), arithmetic(d), language(d), queuesAndPipes(d), absences()} {
+		maps.Copy(info, part)
+	}
+	return info
+}
+
+func supports(d *device.Description, name string) bool {
+	return slices.Contains(d.Target.Language, name)
+}
+
+func identity(d *device.Description) deviceInfo {
+	types := map[device.Kind]C.cl_device_type{device.CPU: C.CL_DEVICE_TYPE_CPU, device.GPU: C.CL_DEVICE_TYPE_GPU}
+	return deviceInfo{
+		C.CL_DEVICE_TYPE:            bytesOf(types[d.Kind]),
+		C.CL_DEVICE_NAME:            text(d.Name),
+		C.CL_DEVICE_VENDOR:          text(d.Vendor),
+		C.CL_DEVICE_VENDOR_ID:       bytesOf(C.cl_uint(d.VendorID)),
+		C.CL_DEVICE_PLATFORM:        bytesOf(platform),
+		C.CL_DEVICE_PROFILE:         text("FULL_PROFILE"),
+		C.CL_DEVICE_VERSION:         text(C.BROOD_PLATFORM_VERSION),
+		C.CL_DEVICE_NUMERIC_VERSION: bytesOf(versionOf(feature.Version{Major: 3})),
+		C.CL_DRIVER_VERSION:         text(driverVersion),
+		// This is the spec's way to say that no version has been passed.
+		C.CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: text("v0000-01-01-00"),
+
+		C.CL_DEVICE_AVAILABLE:                   boolean(true),
+		C.CL_DEVICE_COMPILER_AVAILABLE:          boolean(true),
+		C.CL_DEVICE_LINKER_AVAILABLE:            boolean(true),
+		C.CL_DEVICE_ENDIAN_LITTLE:               boolean(true),
+		C.CL_DEVICE_HOST_UNIFIED_MEMORY:         boolean(d.Kind == device.CPU),
+		C.CL_DEVICE_PREFERRED_INTEROP_USER_SYNC: boolean(true),
+		C.CL_DEVICE_ADDRESS_BITS:                bytesOf[C.cl_uint](64),
+		C.CL_DEVICE_REFERENCE_COUNT:             bytesOf[C.cl_uint](1),
+		C.CL_DEVICE_EXECUTION_CAPABILITIES:      bytesOf[C.cl_device_exec_capabilities](C.CL_EXEC_KERNEL),
+		C.CL_DEVICE_PROFILING_TIMER_RESOLUTION:  bytesOf[C.size_t](1),
+	}
+}
+
+func limits(d *device.Description) deviceInfo {
+	group := C.size_t(d.MaxGroupSize)
+	localMemory := map[device.Kind]C.cl_device_local_mem_type{device.CPU: C.CL_GLOBAL, device.GPU: C.CL_LOCAL}
+	return deviceInfo{
+		C.CL_DEVICE_MAX_COMPUTE_UNITS:                  bytesOf(C.cl_uint(d.ComputeUnits)),
+		C.CL_DEVICE_MAX_CLOCK_FREQUENCY:                bytesOf(C.cl_uint(d.ClockMHz)),
+		C.CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS:           bytesOf[C.cl_uint](maxDimensions),
+		C.CL_DEVICE_MAX_WORK_ITEM_SIZES:                bytesOf(group, group, group),
+		C.CL_DEVICE_MAX_WORK_GROUP_SIZE:                bytesOf(group),
+		C.CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: bytesOf(C.size_t(max(d.Target.Lanes, 1))),
+		C.CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:     boolean(true),
+
+		C.CL_DEVICE_GLOBAL_MEM_SIZE:           bytesOf(C.cl_ulong(d.GlobalMemoryBytes)),
+		C.CL_DEVICE_MAX_MEM_ALLOC_SIZE:        bytesOf(C.cl_ulong(d.MaxAllocationBytes)),
+		C.CL_DEVICE_GLOBAL_MEM_CACHE_TYPE:     bytesOf[C.cl_device_mem_cache_type](C.CL_READ_WRITE_CACHE),
+		C.CL_DEVICE_GLOBAL_MEM_CACHE_SIZE:     bytesOf(C.cl_ulong(d.CacheBytes)),
+		C.CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE: bytesOf(C.cl_uint(d.CacheLineBytes)),
+		C.CL_DEVICE_LOCAL_MEM_TYPE:            bytesOf(localMemory[d.Kind]),
+		C.CL_DEVICE_LOCAL_MEM_SIZE:            bytesOf(C.cl_ulong(d.LocalMemoryBytes)),
+		C.CL_DEVICE_MEM_BASE_ADDR_ALIGN:       bytesOf(C.cl_uint(d.Alignment * 8)),
+		C.CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE:  bytesOf[C.cl_uint](largestTypeBytes),
+		C.CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE:  bytesOf(C.cl_ulong(min(maxConstantBytes, d.MaxAllocationBytes))),
+		C.CL_DEVICE_MAX_CONSTANT_ARGS:         bytesOf[C.cl_uint](maxObjectArgs),
+		C.CL_DEVICE_MAX_PARAMETER_SIZE:        bytesOf[C.size_t](maxParameterBytes),
+		C.CL_DEVICE_PRINTF_BUFFER_SIZE:        bytesOf(C.size_t(d.PrintfBufferBytes)),
+	}
+}
+
+func arithmetic(d *device.Description) deviceInfo {
+	const ieee = C.CL_FP_DENORM | C.CL_FP_INF_NAN | C.CL_FP_ROUND_TO_NEAREST
+	hasDouble := supports(d, feature.FP64)
+	info := deviceInfo{
+		C.CL_DEVICE_SINGLE_FP_CONFIG: bytesOf(ieee | flagIf(d.HasFMA, C.CL_FP_FMA)),
+		C.CL_DEVICE_DOUBLE_FP_CONFIG: bytesOf(flagIf(hasDouble, ieee|C.CL_FP_FMA)),
+	}
+	for _, scalar := range []struct {
+		preferred, native C.cl_device_info
+		bytes             int
+		isSupported       bool
+	}{
+		{C.CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR, C.CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR, 1, true},
+		{C.CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT, C.CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT, 2, true},
+		{C.CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT, C.CL_DEVICE_NATIVE_VECTOR_WIDTH_INT, 4, true},
+		{C.CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG, C.CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG, 8, true},
+		{C.CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, C.CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, 2, false},
+		{C.CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT, C.CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, 4, true},
+		{C.CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE, C.CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE, 8, hasDouble},
+	} {
+		var preferred, native C.cl_uint
+		if scalar.isSupported {
+			// Scalar source suits a compiler that vectorizes across work-items.
+			preferred, native = 1, C.cl_uint(min(max(d.Target.Lanes*4/scalar.bytes, 1), 16))
+		}
+		info[scalar.preferred], info[scalar.native] = bytesOf(preferred), bytesOf(native)
+	}
+	return info
+}
+
+func language(d *device.Description) deviceInfo {
+	extensions := feature.Advertised(d.Target.Language)
+	versions := each(feature.LanguageVersions(), func(v feature.Version) feature.Feature {
+		return feature.Feature{Name: "OpenCL C", Version: v}
+	})
+	atomics := C.CL_DEVICE_ATOMIC_ORDER_RELAXED | C.CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP |
+		flagIf(supports(d, feature.AtomicOrderAcqRel), C.CL_DEVICE_ATOMIC_ORDER_ACQ_REL) |
+		flagIf(supports(d, feature.AtomicOrderSeqCst), C.CL_DEVICE_ATOMIC_ORDER_SEQ_CST) |
+		flagIf(supports(d, feature.AtomicScopeDevice), C.CL_DEVICE_ATOMIC_SCOPE_DEVICE) |
+		flagIf(supports(d, feature.AtomicScopeAllDevices), C.CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES)
+	var variableBytes C.size_t
+	if supports(d, feature.ProgramScopeVariables) {
+		variableBytes = C.size_t(min(maxVariableBytes, d.MaxAllocationBytes))
+	}
+	return deviceInfo{
+		// This query wants the newest version that includes all earlier ones, which 3.0 does not.
+		C.CL_DEVICE_OPENCL_C_VERSION:        text("OpenCL C 2.0 Brood"),
+		C.CL_DEVICE_OPENCL_C_ALL_VERSIONS:   namesAndVersions(versions),
+		C.CL_DEVICE_OPENCL_C_FEATURES:       namesAndVersions(feature.Select(d.Target.Language, feature.Optional)),
+		C.CL_DEVICE_EXTENSIONS_WITH_VERSION: namesAndVersions(extensions),
+		C.CL_DEVICE_EXTENSIONS:              text(strings.Join(each(extensions, func(f feature.Feature) string { return f.Name }), " ")),
+
+		C.CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT:           boolean(supports(d, feature.GenericAddressSpace)),
+		C.CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT: boolean(supports(d, feature.WorkGroupCollectives)),
+		C.CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:                bytesOf(variableBytes),
+		C.CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE:    bytesOf(variableBytes),
+
+		C.CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES: bytesOf(atomics),
+		C.CL_DEVICE_ATOMIC_FENCE_CAPABILITIES:  bytesOf(atomics | C.CL_DEVICE_ATOMIC_ORDER_ACQ_REL | C.CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM),
+		// Zero asks for each type's natural alignment.
+		C.CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT: bytesOf[C.cl_uint](0),
+		C.CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT:   bytesOf[C.cl_uint](0),
+		C.CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT:    bytesOf[C.cl_uint](0),
+	}
+}
+
+func queuesAndPipes(d *device.Description) deviceInfo {
+	enqueues, hasPipes := supports(d, feature.DeviceEnqueue), supports(d, feature.Pipes)
+	var pipeArgs C.cl_uint
+	if hasPipes {
+		pipeArgs = maxObjectArgs
+	}
+	return deviceInfo{
+		C.CL_DEVICE_QUEUE_ON_HOST_PROPERTIES:       bytesOf[C.cl_command_queue_properties](hostQueueFlags),
+		C.CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:     bytesOf(flagIf(enqueues, hostQueueFlags)),
+		C.CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:    bytesOf(flagIf(enqueues, C.CL_DEVICE_QUEUE_SUPPORTED|C.CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT)),
+		C.CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE: bytesOf(C.cl_uint(d.PreferredQueueBytes)),
+		C.CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE:       bytesOf(C.cl_uint(min(d.MaxQueueBytes, C.CL_UINT_MAX))),
+		C.CL_DEVICE_MAX_ON_DEVICE_QUEUES:           bytesOf(C.cl_uint(d.MaxQueues)),
+		C.CL_DEVICE_MAX_ON_DEVICE_EVENTS:           bytesOf(C.cl_uint(d.MaxEvents)),
+
+		C.CL_DEVICE_PIPE_SUPPORT:                 boolean(hasPipes),
+		C.CL_DEVICE_MAX_PIPE_ARGS:                bytesOf(pipeArgs),
+		C.CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS: bytesOf(C.cl_uint(d.MaxPipeReservations)),
+		C.CL_DEVICE_PIPE_MAX_PACKET_SIZE:         bytesOf(C.cl_uint(d.MaxPipePacketBytes)),
+	}
+}
+
+// absences has the queries on what no device of Brood's offers. Each gives a zero of its type.
+func absences() deviceInfo {
+	noCount, noSize, noFlags := bytesOf[C.cl_uint](0), bytesOf[C.size_t](0), bytesOf[C.cl_bitfield](0)
+	return deviceInfo{
+		C.CL_DEVICE_IMAGE_SUPPORT:                boolean(false),
+		C.CL_DEVICE_MAX_READ_IMAGE_ARGS:          noCount,
+		C.CL_DEVICE_MAX_WRITE_IMAGE_ARGS:         noCount,
+		C.CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS:    noCount,
+		C.CL_DEVICE_MAX_SAMPLERS:                 noCount,
+		C.CL_DEVICE_IMAGE_PITCH_ALIGNMENT:        noCount,
+		C.CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT: noCount,
+		C.CL_DEVICE_IMAGE2D_MAX_WIDTH:            noSize,
+		C.CL_DEVICE_IMAGE2D_MAX_HEIGHT:           noSize,
+		C.CL_DEVICE_IMAGE3D_MAX_WIDTH:            noSize,
+		C.CL_DEVICE_IMAGE3D_MAX_HEIGHT:           noSize,
+		C.CL_DEVICE_IMAGE3D_MAX_DEPTH:            noSize,
+		C.CL_DEVICE_IMAGE_MAX_BUFFER_SIZE:        noSize,
+		C.CL_DEVICE_IMAGE_MAX_ARRAY_SIZE:         noSize,
+
+		C.CL_DEVICE_SVM_CAPABILITIES:              noFlags,
+		C.CL_DEVICE_HALF_FP_CONFIG:                noFlags,
+		C.CL_DEVICE_ERROR_CORRECTION_SUPPORT:      boolean(false),
+		C.CL_DEVICE_IL_VERSION:                    text(""),
+		C.CL_DEVICE_ILS_WITH_VERSION:              nil,
+		C.CL_DEVICE_BUILT_IN_KERNELS:              text(""),
+		C.CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION: nil,
+
+		C.CL_DEVICE_MAX_NUM_SUB_GROUPS:                     noCount,
+		C.CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: boolean(false),
+
+		C.CL_DEVICE_PARENT_DEVICE:             bytesOf[C.cl_device_id](nil),
+		C.CL_DEVICE_PARTITION_MAX_SUB_DEVICES: noCount,
+		C.CL_DEVICE_PARTITION_PROPERTIES:      bytesOf[C.cl_device_partition_property](0),
+		C.CL_DEVICE_PARTITION_AFFINITY_DOMAIN: noFlags,
+		C.CL_DEVICE_PARTITION_TYPE:            nil,
+	}
+}
+
+func versionOf(v feature.Version) C.cl_version {
+	return C.cl_version((v.Major<<C.CL_VERSION_MINOR_BITS|v.Minor)<<C.CL_VERSION_PATCH_BITS | v.Patch)
+}
+
+func namesAndVersions(features []feature.Feature) []byte {
+	return bytesOf(each(features, func(f feature.Feature) C.cl_name_version {
+		entry := C.cl_name_version{version: versionOf(f.Version)}
+		copy(bytesOf(entry.name[:len(entry.name)-1]...), f.Name)
+		return entry
+	})...)
+}
