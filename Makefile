@@ -21,7 +21,6 @@ all:
 	@$(MAKE) products
 
 demo: setup
-	@$(MAKE) products
 	@$(MAKE) demo-run
 
 test:

@@ -1,0 +1,31 @@
+// What Brood does not offer is reported in the way that the spec lays down.
+#include "host.h"
+
+int main(void) {
+    struct host h = open_host();
+    cl_kernel kernel = MAKE(clCreateKernel, build(h, "kernel void k(global int *out) {}", NULL), "k");
+    cl_image_format format = {CL_RGBA, CL_FLOAT};
+    cl_uint count = 1;
+    size_t size = 1;
+
+    EQUAL(INFO(cl_bool, clGetDeviceInfo, h.device, CL_DEVICE_IMAGE_SUPPORT), CL_FALSE);
+    REFUSED(CL_INVALID_OPERATION, clCreateImage2D, h.context, 0, &format, 4, 4, 0, NULL);
+    REFUSED(CL_INVALID_OPERATION, clCreateSamplerWithProperties, h.context, NULL);
+    OK(clGetSupportedImageFormats(h.context, 0, CL_MEM_OBJECT_IMAGE2D, 0, NULL, &count));
+    EQUAL(count, 0);
+    EQUAL(clGetImageInfo(zeroed_ints(h, 1), CL_IMAGE_WIDTH, 0, NULL, &size), CL_INVALID_MEM_OBJECT);
+
+    EQUAL(INFO(cl_bitfield, clGetDeviceInfo, h.device, CL_DEVICE_SVM_CAPABILITIES), 0);
+    CHECK(!clSVMAlloc(h.context, 0, 16, 0));
+    EQUAL(clSetKernelArgSVMPointer(kernel, 0, &size), CL_INVALID_OPERATION);
+
+    EQUAL(*TEXT(clGetDeviceInfo, h.device, CL_DEVICE_IL_VERSION), 0);
+    REFUSED(CL_INVALID_OPERATION, clCreateProgramWithIL, h.context, "il", 2);
+    REFUSED(CL_INVALID_VALUE, clCreateProgramWithBuiltInKernels, h.context, 1, &h.device, "any");
+
+    EQUAL(INFO(cl_uint, clGetDeviceInfo, h.device, CL_DEVICE_MAX_NUM_SUB_GROUPS), 0);
+    EQUAL(clGetKernelSubGroupInfo(kernel, h.device, CL_KERNEL_MAX_NUM_SUB_GROUPS, 0, NULL, 0, NULL, &size), CL_INVALID_OPERATION);
+
+    cl_device_partition_property equally[] = {CL_DEVICE_PARTITION_EQUALLY, 1, 0};
+    EQUAL(clCreateSubDevices(h.device, equally, 0, NULL, &count), CL_INVALID_VALUE);
+}
