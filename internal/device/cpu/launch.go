@@ -75,7 +75,6 @@ func (d *Device) Start(launch *device.Launch, done func(device.Result)) {
 		Range:        launch.Range,
 		Arguments:    launch.Arguments,
 		LocalOffsets: k.localOffsets,
-		Enqueues:     k.enqueues,
 		Brief:        k.isBrief(items),
 	}
 	if launch.DefaultQueue != nil {

@@ -30,7 +30,6 @@ type kernel struct {
 	program *loadedProgram
 	code    native.Kernel
 
-	enqueues                  bool
 	argumentBytes, localBytes uint64
 	// localOffsets are the places of local buffers in the argument block.
 	localOffsets []uint64
@@ -71,7 +70,6 @@ func (p *loadedProgram) LoadKernel(description *program.Kernel, code []byte) (de
 	k := &kernel{
 		name:          description.Name,
 		program:       p,
-		enqueues:      description.Enqueues,
 		argumentBytes: description.ArgumentBytes,
 		localBytes:    description.LocalBytes,
 	}

@@ -89,7 +89,7 @@ func (l *linker) setSlot(index, value uint64) {
 func (l *linker) relocateAll(section *elf.Section) error {
 	target := elf.SectionIndex(section.Info)
 	start, loaded := l.sections[target]
-	if section.Type != elf.SHT_RELA || !loaded {
+	if section.Type != elf.SHT_RELA || !loaded { //nolint:misspell // ELF's own name
 		return nil
 	}
 	if !within(section.Offset, section.Size, uint64(len(l.code))) || section.Size%relocationBytes != 0 {

@@ -60,14 +60,19 @@ static inline struct activation *activation_of(struct brood_context *context) {
     return (struct activation *)((char *)context - offsetof(struct activation, context));
 }
 
+// What an activation adds to the memory of waiting groups. An overloaded one waits for nothing.
+static inline uint64_t waiting_bytes(const struct activation *activation) {
+    return activation->overloaded ? 0 : sizeof *activation + activation->frame_capacity;
+}
+
 static inline void seat_add_parked(struct brood_seat *seat, struct activation *activation) {
     list_push_back(&seat->parked, &activation->link);
-    seat->parked_bytes += sizeof *activation + activation->frame_capacity;
+    seat->parked_bytes += waiting_bytes(activation);
 }
 
 static inline struct activation *seat_take_parked(struct brood_seat *seat) {
     struct activation *activation = list_pop_front(&seat->parked);
-    seat->parked_bytes -= sizeof *activation + activation->frame_capacity;
+    seat->parked_bytes -= waiting_bytes(activation);
     return activation;
 }
 

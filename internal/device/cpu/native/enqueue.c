@@ -45,6 +45,7 @@ static inline int check_command(const struct command *command) {
             advise(parent->launch->scope->root, BROOD_NO_DEFAULT_QUEUE);
         return CLK_INVALID_QUEUE;
     }
+    root_use_arena(parent->seat->pool, parent->launch->scope->root);
     if (unlikely((command->wait_count == 0) != (command->wait_list == NULL)))
         return CLK_INVALID_EVENT_WAIT_LIST;
     for (uint32_t i = 0; i < command->wait_count; i++)
@@ -104,7 +105,7 @@ static bool give_own_scope(const struct command *command, struct launch *launch)
     struct event *event = event_create(command->parent->seat);
     if (!event)
         return false;
-    store_relaxed(&event->references, 2); // the caller's and the launch's
+    store_relaxed(&event->references, PROGRAM_REFERENCE + 1);
     store_relaxed(&event->live, 1);
     event->timed = command->queue->profiling;
     event->outer = launch->scope;

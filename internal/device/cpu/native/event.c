@@ -13,7 +13,7 @@ struct event *event_create(struct brood_seat *seat) {
     if (!event)
         return NULL;
     store_relaxed(&event->magic, EVENT_MAGIC);
-    store_relaxed(&event->references, 1);
+    store_relaxed(&event->references, PROGRAM_REFERENCE);
     store_relaxed(&event->status, CL_SUBMITTED);
     store_relaxed(&event->failed, false);
     event->timed = event->set_by_user = false;
@@ -25,11 +25,14 @@ bool event_is_valid(struct brood_pool *pool, const struct event *event) {
     return is_event_cell(&pool->arena, event) && load_relaxed(&event->magic) == EVENT_MAGIC;
 }
 
-void event_release(struct brood_seat *seat, struct event *event) {
-    if (load_acquire(&event->references) > 1 && atomic_fetch_sub(&event->references, 1) > 1)
-        return;
+static void event_free(struct brood_seat *seat, struct event *event) {
     store_relaxed(&event->magic, 0);
     cell_give(&seat->pool->arena, &seat->cells, EVENT_CLASS, event);
+}
+
+void event_release(struct brood_seat *seat, struct event *event) {
+    if (load_acquire(&event->references) == 1 || atomic_fetch_sub(&event->references, 1) == 1)
+        event_free(seat, event);
 }
 
 static void write_times(const struct event *event, uint64_t *destination) {
@@ -94,7 +97,9 @@ struct list doom_all_waiters(struct arena *arena) {
 // ---- The built-ins. Those whose event is not valid do nothing.
 
 static struct brood_seat *seat_of(struct brood_context *context) {
-    return activation_of(context)->seat;
+    struct activation *activation = activation_of(context);
+    root_use_arena(activation->seat->pool, activation->launch->scope->root);
+    return activation->seat;
 }
 
 void *brood_create_user_event(struct brood_context *context) {
@@ -114,12 +119,21 @@ int brood_is_valid_event(struct brood_context *context, void *event) {
 void brood_retain_event(struct brood_context *context, void *handle) {
     struct event *event = handle;
     if (brood_is_valid_event(context, event))
-        event->references++;
+        event->references += PROGRAM_REFERENCE;
 }
 
-void brood_release_event(struct brood_context *context, void *event) {
-    if (brood_is_valid_event(context, event))
-        event_release(seat_of(context), event);
+void brood_release_event(struct brood_context *context, void *handle) {
+    struct event *event = handle;
+    if (!brood_is_valid_event(context, event))
+        return;
+    uint64_t references = load_relaxed(&event->references);
+    do {
+        if (references < PROGRAM_REFERENCE)
+            return;
+    } while (!atomic_compare_exchange_weak(&event->references, &references,
+                                           references - PROGRAM_REFERENCE));
+    if (references == PROGRAM_REFERENCE)
+        event_free(seat_of(context), event);
 }
 
 void brood_set_user_event_status(struct brood_context *context, void *handle, int status) {

@@ -8,10 +8,13 @@
 #include "list.h"
 #include "pool.h"
 
+#define PROGRAM_REFERENCE ((uint64_t)1 << 32)
+
 struct event {
     struct cell overlay; // the arena's while the event is free
+    // The program's are counted apart, so that one release too many cannot free what is in use.
+    _Atomic uint64_t references;
     _Atomic uint32_t magic;
-    atomic_uint references;
     atomic_int status; // positive until it is complete
     spinlock lock;     // guards the change of status, the waiters and the times' destination
     atomic_bool failed;
@@ -43,7 +46,7 @@ struct launch {
 struct root {
     struct event scope;
     void *default_queue;
-    bool enqueues;
+    atomic_bool uses_arena;
     struct launch *launch;
     struct brood_outcome outcome;
     atomic_bool failed;
@@ -78,9 +81,10 @@ static inline void advise(struct root *root, enum brood_advice advice) {
 
 // ---- event.c
 
-// Returns an event with one reference, or NULL when the arena is full.
+// Returns an event with one reference of the program's, or NULL when the arena is full.
 struct event *event_create(struct brood_seat *seat);
 bool event_is_valid(struct brood_pool *pool, const struct event *event);
+// Drops a reference of the runtime's.
 void event_release(struct brood_seat *seat, struct event *event);
 // Sets the final status and returns the launches that waited for it.
 struct list event_complete(struct event *event, int status);
@@ -113,6 +117,14 @@ static inline void scope_add_launch(struct brood_seat *seat, struct event *scope
 }
 
 // ---- root.c
+
+void root_register_with_arena(struct brood_pool *pool, struct root *root);
+
+// Call before touching any cell for the root. The arena is trimmed only while no root uses it.
+static inline void root_use_arena(struct brood_pool *pool, struct root *root) {
+    if (unlikely(!load_acquire(&root->uses_arena)))
+        root_register_with_arena(pool, root);
+}
 
 // Frees a root that is complete.
 void root_retire(struct brood_pool *pool, struct root *root, struct brood_outcome *outcome);

@@ -77,7 +77,6 @@ type Request struct {
 	// LocalOffsets are the places in Arguments that hold the size of a local buffer.
 	LocalOffsets []uint64
 	DefaultQueue uint64
-	Enqueues     bool
 	// Brief is set when the launch is expected to end before another worker could usefully join.
 	Brief bool
 }
@@ -96,7 +95,6 @@ func (p Pool) Start(r *Request) bool {
 		},
 		argument_bytes: C.uint64_t(len(r.Arguments)),
 		local_count:    C.uint64_t(len(r.LocalOffsets)),
-		enqueues:       C.bool(r.Enqueues),
 		brief:          C.bool(r.Brief),
 	}
 	arguments := (*C.char)(unsafe.Pointer(unsafe.SliceData(r.Arguments)))

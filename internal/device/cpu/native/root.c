@@ -44,7 +44,6 @@ bool brood_pool_start(struct brood_pool *pool, const struct brood_request *reque
     root->scope.timed = true;
     store_relaxed(&root->scope.live, 1);
     root->default_queue = (void *)request->default_queue;
-    root->enqueues = request->enqueues;
     root->outcome.ticket = request->ticket;
 
     struct launch *launch = root->launch;
@@ -69,11 +68,17 @@ bool brood_pool_start(struct brood_pool *pool, const struct brood_request *reque
     crew->brief = request->brief;
     crew->shared = !request->brief;
     spin_lock(&pool->lock);
-    pool->enqueuing_roots += root->enqueues;
     crew_open(pool, crew);
     spin_unlock(&pool->lock);
     pool_announce(pool);
     return true;
+}
+
+void root_register_with_arena(struct brood_pool *pool, struct root *root) {
+    spin_lock(&pool->lock);
+    pool->enqueuing_roots += !load_relaxed(&root->uses_arena);
+    store_release(&root->uses_arena, true);
+    spin_unlock(&pool->lock);
 }
 
 void root_retire(struct brood_pool *pool, struct root *root, struct brood_outcome *outcome) {
@@ -84,7 +89,7 @@ void root_retire(struct brood_pool *pool, struct root *root, struct brood_outcom
     outcome->advice = root->advice;
     outcome->printed = root->printed;
     outcome->printed_bytes = root->printed_bytes;
-    if (root->enqueues) {
+    if (root->uses_arena) {
         spin_lock(&pool->lock);
         if (--pool->enqueuing_roots == 0)
             arena_trim(&pool->arena);

@@ -25,7 +25,6 @@ struct brood_request {
     uint64_t kernel, default_queue;
     struct brood_range range;
     uint64_t argument_bytes, local_count;
-    bool enqueues;
     bool brief; // expected to end before another worker could usefully join
 };
 
