@@ -120,6 +120,7 @@ const (
 	UpdateMin  Update = C.LLVMAtomicRMWBinOpMin
 	UpdateUMax Update = C.LLVMAtomicRMWBinOpUMax
 	UpdateUMin Update = C.LLVMAtomicRMWBinOpUMin
+	UpdateFAdd Update = C.LLVMAtomicRMWBinOpFAdd
 )
 
 // Opcode returns the operation of an instruction.

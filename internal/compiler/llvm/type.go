@@ -33,6 +33,9 @@ func (c Context) Void() Type { return Type{C.LLVMVoidTypeInContext(c.ref)} }
 // Int returns the integer type of a width.
 func (c Context) Int(bits int) Type { return Type{C.LLVMIntTypeInContext(c.ref, C.uint(bits))} }
 
+// Double returns the 64-bit floating-point type.
+func (c Context) Double() Type { return Type{C.LLVMDoubleTypeInContext(c.ref)} }
+
 // Pointer returns the pointer type of an address space.
 func (c Context) Pointer(space int) Type {
 	return Type{C.LLVMPointerTypeInContext(c.ref, C.uint(space))}
@@ -107,6 +110,9 @@ func (m Module) Layout() Layout { return Layout{C.LLVMGetModuleDataLayout(m.ref)
 
 // Size is the distance between the elements of an array of t.
 func (l Layout) Size(t Type) int64 { return int64(C.LLVMABISizeOfType(l.ref, t.ref)) }
+
+// Bits is the size of a value of t, in bits.
+func (l Layout) Bits(t Type) int { return int(C.LLVMSizeOfTypeInBits(l.ref, t.ref)) }
 
 // StoreSize is how many bytes a store of t writes.
 func (l Layout) StoreSize(t Type) int64 { return int64(C.LLVMStoreSizeOfType(l.ref, t.ref)) }

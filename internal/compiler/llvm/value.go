@@ -36,6 +36,9 @@ func (v Value) IsInstruction() bool { return C.LLVMIsAInstruction(v.ref) != nil 
 // IsConstant reports whether v is a constant or a global.
 func (v Value) IsConstant() bool { return C.LLVMIsConstant(v.ref) != 0 }
 
+// IsGlobal reports whether v is a function or a global variable.
+func (v Value) IsGlobal() bool { return C.LLVMIsAGlobalValue(v.ref) != nil }
+
 // IsFunction reports whether v is a function.
 func (v Value) IsFunction() bool { return C.LLVMIsAFunction(v.ref) != nil }
 
@@ -128,6 +131,9 @@ func (t Type) AllOnes() Value { return Value{C.LLVMConstAllOnes(t.ref)} }
 
 // Poison returns the poison value of t.
 func (t Type) Poison() Value { return Value{C.LLVMGetPoison(t.ref)} }
+
+// Undefined returns the undef value of t.
+func (t Type) Undefined() Value { return Value{C.LLVMGetUndef(t.ref)} }
 
 // ConstVector returns a vector of constants.
 func ConstVector(elements []Value) Value { return Value{C.LLVMConstVector(valueRefs(elements))} }

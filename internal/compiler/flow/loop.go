@@ -1,0 +1,70 @@
+package flow
+
+import "slices"
+
+// Loop is a natural loop. The nil loop stands for the whole function.
+type Loop struct {
+	Header *Node
+	Parent *Loop
+	// Nodes includes those of inner loops. The last is a latch.
+	Nodes []*Node
+	// Exits are the nodes outside the loop that it branches to.
+	Exits []*Node
+}
+
+// Contains reports whether a node is in the loop, or in a loop inside it.
+func (l *Loop) Contains(node *Node) bool {
+	around := node.Loop
+	for around != nil && around != l {
+		around = around.Parent
+	}
+	return around == l
+}
+
+// Latch returns the last node that branches back to the header.
+func (l *Loop) Latch() *Node { return l.Nodes[len(l.Nodes)-1] }
+
+// IsHeader reports whether the node begins a loop.
+func (n *Node) IsHeader() bool { return n.Loop != nil && n.Loop.Header == n }
+
+// findLoops goes through the headers in reverse postorder, so an inner loop claims its nodes last.
+func (g *Graph) findLoops() error {
+	for _, header := range g.Nodes {
+		var latches []*Node
+		for _, predecessor := range header.Predecessors {
+			if predecessor.Index < header.Index {
+				continue
+			}
+			if !header.Dominates(predecessor) {
+				return ErrIrreducible
+			}
+			latches = append(latches, predecessor)
+		}
+		if len(latches) > 0 {
+			g.Loops = append(g.Loops, newLoop(header, latches))
+		}
+	}
+	return nil
+}
+
+func newLoop(header *Node, pending []*Node) *Loop {
+	loop := &Loop{Header: header, Parent: header.Loop, Nodes: []*Node{header}}
+	header.Loop = loop
+	for len(pending) > 0 {
+		node := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		if node.Loop != loop {
+			node.Loop = loop
+			loop.Nodes = append(loop.Nodes, node)
+			pending = append(pending, node.Predecessors...)
+		}
+	}
+	for _, node := range loop.Nodes {
+		for _, next := range node.Successors {
+			if next.Loop != loop && !slices.Contains(loop.Exits, next) {
+				loop.Exits = append(loop.Exits, next)
+			}
+		}
+	}
+	return loop
+}

@@ -1,0 +1,174 @@
+package shape
+
+import (
+	"strings"
+
+	"brood/internal/compiler/flow"
+	"brood/internal/compiler/llvm"
+)
+
+// The gang vocabulary of the device library.
+const (
+	GangSize       = "__brood_gang_size"
+	GangRank       = "__brood_gang_rank"
+	GangOncePrefix = "__brood_gang_once_"
+)
+
+// IsGangOnce reports whether an instruction is a call that is made once for a whole gang.
+func IsGangOnce(instruction llvm.Value) bool {
+	return strings.HasPrefix(instruction.CalleeName(), GangOncePrefix)
+}
+
+func (a *Analysis) derive(instruction llvm.Value, node *flow.Node) Shape {
+	switch instruction.Opcode() {
+	case llvm.Phi:
+		return a.derivePhi(instruction, node)
+	case llvm.Alloca, llvm.AtomicRMW, llvm.AtomicCmpXchg:
+		return Varying
+	case llvm.Load:
+		if a.lanes == 0 && (instruction.IsVolatile() || instruction.Ordering() != llvm.NotAtomic) {
+			return Varying
+		}
+	case llvm.Call:
+		if instruction.IntrinsicName() == "" {
+			return a.deriveCall(instruction)
+		}
+	default:
+	}
+	if a.AllUniform(instruction.Operands()) {
+		return Uniform
+	}
+	if a.lanes == 0 || !canHaveStride(instruction.Type()) {
+		return Varying
+	}
+	if shape := a.deriveLinear(instruction); !shape.Varying {
+		return a.fit(shape, instruction.Type())
+	}
+	return a.fit(a.guess(instruction), instruction.Type())
+}
+
+func (a *Analysis) deriveCall(call llvm.Value) Shape {
+	switch {
+	case a.lanes == 0:
+		return Varying
+	case call.CalleeName() == GangSize, IsGangOnce(call):
+		return Uniform
+	case call.CalleeName() == GangRank:
+		return presume(1)
+	}
+	return Varying
+}
+
+// AllUniform reports whether each of some values is uniform.
+func (a *Analysis) AllUniform(values []llvm.Value) bool {
+	for _, value := range values {
+		if a.Of(value) != Uniform {
+			return false
+		}
+	}
+	return true
+}
+
+func canHaveStride(t llvm.Type) bool {
+	return t.Kind() == llvm.PointerKind || t.Kind() == llvm.IntegerKind && t.Bits() >= 8 && t.Bits() <= 64
+}
+
+// fit keeps a stride only if a whole vector spans under half of the type's range, so that one test
+// at the last lane can find a wrap.
+func (a *Analysis) fit(shape Shape, t llvm.Type) Shape {
+	bits := 64
+	if t.Kind() == llvm.IntegerKind {
+		bits = t.Bits()
+	}
+	if limit := int64(1) << (min(bits, 40) - 1) / int64(a.lanes); shape.Stride >= limit || shape.Stride <= -limit {
+		return Varying
+	}
+	shape.Wraps = shape.Wraps && bits < 64 && (shape.Stride != 0 || shape.Presumed)
+	return shape
+}
+
+// IsLinear reports whether the first lane of an instruction's result follows from the first lanes
+// of its operands. Otherwise its stride, if it has one, is a guess about the computed vector.
+func (a *Analysis) IsLinear(instruction llvm.Value) bool { return !a.deriveLinear(instruction).Varying }
+
+func (a *Analysis) deriveLinear(instruction llvm.Value) Shape {
+	opcode := instruction.Opcode()
+	if opcode.IsBinary() {
+		return a.deriveArithmetic(instruction)
+	}
+	x := a.Of(instruction.Operand(0))
+	switch opcode {
+	case llvm.GetElementPtr:
+		return a.deriveAddress(instruction)
+	case llvm.Trunc:
+		return mayWrap(x, !instruction.HasNoSignedWrap())
+	case llvm.Freeze, llvm.PtrToInt:
+		return mayWrap(x, true)
+	case llvm.IntToPtr:
+		if instruction.Operand(0).Type().Bits() == 64 {
+			return x
+		}
+	case llvm.SExt, llvm.ZExt:
+		if x.Varying || a.ExtendsExactly(instruction) {
+			return x
+		}
+		return Shape{Stride: x.Stride, Presumed: true}
+	case llvm.Select:
+		if x == Uniform {
+			return a.Of(instruction.Operand(1)).join(a.Of(instruction.Operand(2)))
+		}
+	default:
+	}
+	return Varying
+}
+
+// ExtendsExactly reports whether a sext or zext is sure to keep the stride of its operand.
+func (a *Analysis) ExtendsExactly(extension llvm.Value) bool {
+	return !a.Of(extension.Operand(0)).Wraps && (extension.Opcode() == llvm.SExt || extension.IsNonNegative())
+}
+
+func mayWrap(shape Shape, wraps bool) Shape {
+	shape.Wraps = !shape.Varying && (shape.Wraps || wraps)
+	return shape
+}
+
+func (a *Analysis) deriveArithmetic(instruction llvm.Value) Shape {
+	x, y := a.Of(instruction.Operand(0)), a.Of(instruction.Operand(1))
+	constant, isConstant := instruction.Operand(1).Int()
+	var stride int64
+	switch opcode := instruction.Opcode(); {
+	case opcode == llvm.Or && instruction.IsDisjoint():
+		return combine(x.Stride+y.Stride, x, y)
+	case opcode == llvm.Xor && isConstant && constant == -1:
+		return combine(-x.Stride, x)
+	case opcode == llvm.Add:
+		stride = x.Stride + y.Stride
+	case opcode == llvm.Sub:
+		stride = x.Stride - y.Stride
+	case opcode == llvm.Mul && isConstant:
+		stride = x.Stride * constant
+	case opcode == llvm.Mul && x.Stride == 0 && y.Stride == 0:
+	case opcode == llvm.Shl && isConstant && constant >= 0 && constant < 64:
+		stride = x.Stride << constant
+	default:
+		return Varying
+	}
+	return mayWrap(combine(stride, x, y), !instruction.HasNoSignedWrap())
+}
+
+func (a *Analysis) deriveAddress(address llvm.Value) Shape {
+	operands := address.Operands()
+	shape, indexed := a.Of(operands[0]), address.SourceType()
+	for i, index := range operands[1:] {
+		if i > 0 {
+			field, _ := index.Int()
+			indexed = indexed.Member(int(field))
+		}
+		step := a.Of(index)
+		if step.Wraps {
+			return Varying
+		}
+		shape = combine(shape.Stride+step.Stride*a.layout.Size(indexed), shape, step)
+	}
+	return shape
+}

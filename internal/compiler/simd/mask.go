@@ -1,0 +1,44 @@
+package simd
+
+import "brood/internal/compiler/llvm"
+
+func (w *widener) maskType() llvm.Type { return w.Context.Int(1).Vector(w.Lanes) }
+
+func (w *widener) bits(mask llvm.Value) llvm.Value {
+	return w.Cast(llvm.BitCast, mask, w.Context.Int(w.Lanes))
+}
+
+func (w *widener) any(mask llvm.Value) llvm.Value {
+	return w.ICmp(llvm.NE, w.bits(mask), w.Context.Int(w.Lanes).Zero())
+}
+
+func (w *widener) all(mask llvm.Value) llvm.Value {
+	return w.ICmp(llvm.EQ, w.bits(mask), w.Context.Int(w.Lanes).AllOnes())
+}
+
+// where narrows the mask by a condition. It is a select because idle lanes may hold poison.
+func (w *widener) where(condition llvm.Value) llvm.Value {
+	return w.Select(w.mask, condition, w.maskType().Zero())
+}
+
+func (w *widener) activeCount() llvm.Value {
+	return w.Resize(w.IntrinsicOn("llvm.ctpop", w.bits(w.mask)), w.Context.Int(32), false)
+}
+
+func (w *widener) lastActiveLane() llvm.Value {
+	bits := w.bits(w.mask)
+	return w.Sub(bits.Type().Const(int64(w.Lanes-1)), w.IntrinsicOn("llvm.ctlz", bits, w.Context.Int(1).AllOnes()))
+}
+
+// sumBefore gives each lane the sum of a vector's active lanes before it.
+func (w *widener) sumBefore(vector llvm.Value) llvm.Value {
+	zero := vector.Type().Zero()
+	shift := func(sums llvm.Value, by int) llvm.Value {
+		return w.Shuffle(zero, sums, indices(w.Lanes, func(lane int) int { return w.Lanes + lane - by }))
+	}
+	sums := shift(w.Select(w.mask, vector, zero), 1)
+	for by := 1; by < w.Lanes; by *= 2 {
+		sums = w.Add(sums, shift(sums, by))
+	}
+	return sums
+}

@@ -1,0 +1,82 @@
+package simd
+
+import (
+	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/shape"
+)
+
+// linear translates an instruction whose first lane follows from those of its operands. With a
+// presumed stride it builds the true vector too, which LLVM sinks into the paths that need it.
+func (w *widener) linear(instruction llvm.Value, form shape.Shape) wide {
+	first, holds := w.firstLane(instruction)
+	if form == shape.Uniform {
+		return wide{scalar: w.narrow(first, instruction.Type())}
+	}
+	if !form.Presumed {
+		return wide{first: first}
+	}
+	result := w.varying(instruction)
+	result.first, result.holds = first, holds
+	return result
+}
+
+func (w *widener) firstLane(instruction llvm.Value) (first, holds llvm.Value) {
+	operands := instruction.Operands()
+	if instruction.Opcode() == llvm.Select {
+		pick := func(field func(llvm.Value) llvm.Value) llvm.Value {
+			return w.Select(w.scalar(operands[0]), field(operands[1]), field(operands[2]))
+		}
+		return pick(w.first), pick(w.holds)
+	}
+	holds = w.holds(operands[0])
+	for _, operand := range operands[1:] {
+		holds = w.And(holds, w.holds(operand))
+	}
+	x := w.first(operands[0])
+	switch opcode := instruction.Opcode(); opcode {
+	case llvm.GetElementPtr:
+		return w.Index(instruction.SourceType(), x, w.addressIndices(instruction, w.first)...), holds
+	case llvm.Trunc:
+		return x, holds
+	case llvm.Freeze:
+		return w.Freeze(x), w.Freeze(holds)
+	case llvm.PtrToInt, llvm.IntToPtr:
+		return w.Cast(opcode, x, w.firstType(instruction.Type())), holds
+	case llvm.SExt, llvm.ZExt:
+		if w.shapes.ExtendsExactly(instruction) {
+			return x, holds
+		}
+		extended, unwrapped := w.extendFirstLane(operands[0], opcode)
+		return extended, w.And(holds, unwrapped)
+	case llvm.Or:
+		return w.Add(x, w.first(operands[1])), holds
+	default:
+		return w.Binary(opcode, x, w.first(operands[1])), holds
+	}
+}
+
+// extendFirstLane also tests that the integer does not wrap between the first lane and the last.
+func (w *widener) extendFirstLane(narrow llvm.Value, extension llvm.Opcode) (first, unwrapped llvm.Value) {
+	t, span := narrow.Type(), w.shapes.Of(narrow).Stride*int64(w.Lanes-1)
+	lane := w.narrow(w.first(narrow), t)
+	lowest, highest, atMost := int64(0), int64(-1), llvm.ULE
+	if extension == llvm.SExt {
+		lowest, atMost = -1<<(t.Bits()-1), llvm.SLE
+		highest = ^lowest
+	}
+	if span >= 0 {
+		unwrapped = w.ICmp(atMost, lane, t.Const(highest-span))
+	} else {
+		unwrapped = w.ICmp(atMost, t.Const(lowest-span), lane)
+	}
+	return w.Cast(extension, lane, w.Context.Int(64)), unwrapped
+}
+
+// tested compares a computed vector with the stride that was guessed for it.
+func (w *widener) tested(value wide, form shape.Shape) wide {
+	vector := value.parts[0]
+	first := w.Freeze(w.Extract(vector, 0))
+	astray := w.where(w.ICmp(llvm.NE, vector, w.line(first, form.Stride)))
+	value.first, value.holds = w.extend(first), w.Not(w.any(w.Freeze(astray)))
+	return value
+}

@@ -1,0 +1,131 @@
+package workgroup
+
+import (
+	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/mark"
+	"brood/internal/compiler/rewrite"
+)
+
+// This file is the compiler's side of internal/device/cpu/native/kernel.h.
+
+// field is the index of a 64-bit word of struct brood_group.
+type field int64
+
+const (
+	groupIDField field = 3 * iota
+	localSizeField
+	enqueuedLocalSizeField
+	numGroupsField
+	globalSizeField
+	globalOffsetField
+	workDimField
+)
+
+const (
+	localBytesField field = workDimField + 1 + iota
+	frameBytesField
+	resumeField
+	contextField
+	groupFields
+)
+
+const (
+	statusDone = iota
+	statusWaiting
+	statusDiverged
+)
+
+const (
+	flagWaits = 1 << iota
+	flagHasBarriers
+	flagCapturesByPointer
+	flagIgnoresGroups
+)
+
+const frameAlignment = 128
+
+func roundUp(size, alignment int64) int64 { return (size + alignment - 1) / alignment * alignment }
+
+func (k *kernel) pointerType() llvm.Type { return k.Context.Pointer(0) }
+
+func (k *kernel) fieldAddress(group llvm.Value, f field) llvm.Value {
+	return k.Advance(group, k.Int64(8*int64(f)))
+}
+
+func (k *kernel) read(group llvm.Value, f field) llvm.Value {
+	return k.Load(k.Context.Int(64), k.fieldAddress(group, f))
+}
+
+func number(attributes llvm.Attributes, key string) int64 {
+	text, _ := attributes.Text(key)
+	return int64(mark.Number(text))
+}
+
+func isMarked(attributes llvm.Attributes, key string) bool {
+	_, ok := attributes.Text(key)
+	return ok
+}
+
+// newGroupFunction starts a function of the type of brood_kernel.run.
+func (k *kernel) newGroupFunction(suffix string, waits bool) llvm.Value {
+	pointer := k.pointerType()
+	run := rewrite.NewHelper(k.function, k.function.Name()+".group"+suffix,
+		llvm.FunctionType(k.Context.Int(32), pointer, pointer, pointer))
+	run.Attributes().Remove("alwaysinline")
+	k.promiseParameters(run)
+	if waits { // pointers into the frame then outlive a call
+		run.ParameterAttributes(frameParameter).Remove("noalias")
+	}
+	k.AtEnd(run.AddBlock("entry"))
+	return run
+}
+
+// promiseParameters tells LLVM what the runtime guarantees of the arguments, the group and the frame.
+func (k *kernel) promiseParameters(function llvm.Value) {
+	promise := func(parameter int, bytes, alignment int64) {
+		attributes := function.ParameterAttributes(parameter)
+		attributes.Add("noalias", "noundef")
+		attributes.SetInt("align", max(alignment, 1))
+		if bytes > 0 {
+			attributes.SetInt("dereferenceable", bytes)
+		}
+	}
+	marks := k.function.Attributes()
+	promise(argumentsParameter, number(marks, mark.ArgumentBytes), number(marks, mark.ArgumentAlignment))
+	promise(groupParameter, 8*int64(groupFields), 8)
+	promise(frameParameter, 0, frameAlignment)
+	function.ParameterAttributes(argumentsParameter).Add("readonly")
+}
+
+// describe exports a struct brood_kernel.
+func (k *kernel) describe(v *version) llvm.Value {
+	module, marks := k.function.Module(), k.function.Attributes()
+	constant := func(name string, value llvm.Value) llvm.Value {
+		global := module.AddGlobal(name, value.Type())
+		global.SetInitializer(value)
+		global.SetReadOnly(true)
+		return global
+	}
+	name := constant("name."+k.function.Name(), k.Context.ConstString(k.function.Name()))
+	name.SetLinkage(llvm.Private)
+
+	var flags int64
+	for flag, holds := range map[int64]bool{
+		flagWaits:             v.waits,
+		flagHasBarriers:       v.itemBytes > 0 || v.regions > 1,
+		flagCapturesByPointer: isMarked(marks, mark.CapturesByPointer),
+		flagIgnoresGroups:     !k.seesGroups,
+	} {
+		if holds {
+			flags |= flag
+		}
+	}
+	fields := []llvm.Value{v.run, name}
+	for _, value := range []int64{
+		roundUp(k.locals.bytes, frameAlignment), v.fixedBytes, v.itemBytes, int64(v.lanes), flags,
+		number(marks, mark.ArgumentBytes), number(marks, mark.ArgumentAlignment), number(marks, mark.CaptureOffset),
+	} {
+		fields = append(fields, k.Int64(value))
+	}
+	return constant("kernel."+k.function.Name(), k.Context.ConstStruct(fields...))
+}

@@ -1,0 +1,130 @@
+package workgroup
+
+import (
+	"fmt"
+
+	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/rewrite"
+)
+
+// driver builds the function that runs a group: for each region, a loop over all gangs.
+type driver struct {
+	*item
+	*regions
+	run llvm.Value
+	// size and origin are the group's size and its first global id.
+	size, origin  [3]llvm.Value
+	records       llvm.Value
+	recordBytes   int64
+	keptValues    llvm.Value
+	keepingValues llvm.Value
+	starts        []llvm.Block
+}
+
+// gang is the work-items that one call of a region runs.
+type gang struct {
+	record llvm.Value
+	id     [3]llvm.Value
+	// present has the lanes that lie within the group.
+	present llvm.Value
+}
+
+func (it *item) drive(r *regions) *version {
+	d := &driver{item: it, regions: r, recordBytes: roundUp(it.record.bytes, it.record.alignment)}
+	d.run = it.newGroupFunction(fmt.Sprint(it.lanes), it.waits)
+	group := d.run.Parameter(groupParameter)
+	for i := range field(3) {
+		origin := it.Add(it.read(group, globalOffsetField+i), it.Mul(it.read(group, groupIDField+i), it.read(group, enqueuedLocalSizeField+i)))
+		d.origin[i] = it.Cast(llvm.Trunc, origin, it.idType())
+		d.size[i] = it.Cast(llvm.Trunc, it.read(group, localSizeField+i), it.idType())
+	}
+	d.records = it.Advance(d.run.Parameter(frameParameter), it.read(group, localBytesField))
+	d.keptValues, d.keepingValues = d.newKeptMemory(), d.newKeptMemory()
+	for _, region := range r.all {
+		d.starts = append(d.starts, it.AddBlock(fmt.Sprint("region", region.number)))
+	}
+	if r.lockstep {
+		d.runInLockstep()
+	} else {
+		d.runByItem()
+	}
+
+	v := &version{run: d.run, lanes: it.lanes, regions: len(r.all), waits: it.waits}
+	if len(r.all) == 1 {
+		v.fixedBytes = d.recordBytes // each gang is done before the next begins
+	} else {
+		v.itemBytes = roundUp(d.recordBytes, int64(it.lanes)) / int64(it.lanes)
+	}
+	return v
+}
+
+// newKeptMemory returns memory that LLVM turns into registers once the regions are inlined.
+func (d *driver) newKeptMemory() llvm.Value {
+	memory := d.Variable(d.Context.Int(8).Array(int(d.kept.bytes)))
+	memory.SetAlignment(max(d.kept.alignment, 1))
+	return memory
+}
+
+// runInLockstep follows the one path through the regions that all items take.
+func (d *driver) runInLockstep() {
+	d.Jump(d.starts[0])
+	done := d.finish(statusDone)
+	for _, region := range d.all {
+		d.AtEnd(d.starts[region.number])
+		next := d.Advance(d.keepingValues, d.Int64(d.resumeAt.offset))
+		d.Store(d.Int32(0), next)
+		d.eachGang(func(g gang) { d.call(region, g, g.present) })
+		d.Copy(d.keptValues, d.keepingValues, d.kept.bytes, d.kept.alignment)
+		d.goTo(d.Load(d.resumeAt.value, next), region.next, done)
+	}
+}
+
+// finish adds a block that returns a status.
+func (d *driver) finish(status int64) llvm.Block {
+	current, block := d.Block(), d.AddBlock("finish")
+	d.AtEnd(block)
+	d.Return(d.Int32(status))
+	d.AtEnd(current)
+	return block
+}
+
+func (d *driver) goTo(number llvm.Value, among []*region, otherwise llvm.Block) {
+	choice := d.Switch(number, otherwise)
+	for _, region := range among {
+		choice.AddCase(d.Int32(region.number), d.starts[region.number])
+	}
+}
+
+// eachGang goes through the group in the order of the linear ids.
+func (d *driver) eachGang(body func(gang)) {
+	cursor := d.Variable(d.pointerType())
+	d.Store(d.records, cursor)
+	laneNumbers := make([]llvm.Value, d.lanes)
+	for lane := range laneNumbers {
+		laneNumbers[lane] = d.idType().Const(int64(lane))
+	}
+	rewrite.For(d.Builder, d.size[2], 1, func(z llvm.Value) {
+		rewrite.For(d.Builder, d.size[1], 1, func(y llvm.Value) {
+			rewrite.For(d.Builder, d.size[0], int64(d.lanes), func(x llvm.Value) {
+				record := d.Get(cursor)
+				present := d.ICmp(llvm.SLT, llvm.ConstVector(laneNumbers), d.Splat(d.Sub(d.size[0], x), d.lanes))
+				body(gang{record, [3]llvm.Value{x, y, z}, present})
+				if len(d.all) > 1 {
+					d.Store(d.Advance(record, d.Int64(d.recordBytes)), cursor)
+				}
+			})
+		})
+	})
+}
+
+func (d *driver) call(region *region, g gang, mask llvm.Value) {
+	arguments := append(d.run.Parameters(), g.record, d.keptValues, d.keepingValues, d.idType().Zero())
+	arguments = append(arguments, g.id[:]...)
+	for i, id := range g.id {
+		arguments = append(arguments, d.Add(d.origin[i], id))
+	}
+	if d.lanes > 1 {
+		arguments = append(arguments, mask)
+	}
+	d.Call(region.function, arguments...)
+}

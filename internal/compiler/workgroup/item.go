@@ -1,0 +1,117 @@
+package workgroup
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/mark"
+	"brood/internal/compiler/rewrite"
+)
+
+// The parameters of an item function and of its regions. A group function has the first three.
+const (
+	argumentsParameter = iota
+	groupParameter
+	frameParameter
+	// recordParameter points to the private memory of the item's gang.
+	recordParameter
+	// keptParameter points to the values that are kept once for the group, as they were when the
+	// region began. They are written through keepingParameter, as other items have yet to read them.
+	keptParameter
+	keepingParameter
+	// laneParameter is the item's place in its gang.
+	laneParameter
+	// The ids take three parameters each.
+	localIDParameter
+	globalIDParameter = localIDParameter + 3
+	itemParameters    = globalIDParameter + 3
+)
+
+// item is a copy of the kernel that takes all that tells work-items apart as parameters.
+type item struct {
+	*kernel
+	strategy
+	function llvm.Value
+	record   arena
+	waits    bool
+}
+
+// arena hands out offsets in some memory.
+type arena struct{ bytes, alignment int64 }
+
+func (a *arena) reserve(bytes, alignment int64) int64 {
+	alignment = min(alignment, frameAlignment)
+	offset := roundUp(a.bytes, alignment)
+	a.bytes, a.alignment = offset+bytes, max(a.alignment, alignment)
+	return offset
+}
+
+// idType is 32 bits wide in vectors, so that `int i = get_global_id(0)` is known not to wrap.
+func (it *item) idType() llvm.Type {
+	if it.lanes > 1 {
+		return it.Context.Int(32)
+	}
+	return it.Context.Int(64)
+}
+
+func (it *item) parameter(index int) llvm.Value { return it.function.Parameter(index) }
+
+func (k *kernel) newItem(how strategy) *item {
+	it := &item{kernel: k, strategy: how, record: arena{alignment: 1}}
+	types := slices.Concat(
+		slices.Repeat([]llvm.Type{k.pointerType()}, laneParameter),
+		slices.Repeat([]llvm.Type{it.idType()}, itemParameters-laneParameter))
+	it.function = rewrite.NewHelper(k.function, fmt.Sprintf("%s.item%d", k.function.Name(), how.lanes),
+		llvm.FunctionType(k.Context.Void(), types...))
+	k.promiseParameters(it.function)
+	it.function.ParameterAttributes(groupParameter).Add("readonly")
+	for i := laneParameter; i < itemParameters; i++ {
+		it.function.ParameterAttributes(i).Add("noundef")
+		if how.lanes > 1 {
+			it.function.ParameterAttributes(i).SetRange(32, 0, math.MaxInt32)
+		}
+	}
+
+	k.AtEnd(it.function.AddBlock("entry"))
+	copies := map[llvm.Value]llvm.Value{}
+	for i, parameter := range k.function.Parameters() {
+		copies[parameter] = it.loadArgument(parameter.Type(), k.function.ParameterAttributes(i))
+	}
+	rewrite.CloneFrom(k.Builder, k.function.Entry(), copies)
+	it.placeLocalVariables()
+	it.implementVocabulary()
+	return it
+}
+
+func (it *item) loadArgument(t llvm.Type, marks llvm.Attributes) llvm.Value {
+	address := it.Advance(it.parameter(argumentsParameter), it.Int64(number(marks, mark.Offset)))
+	if content := marks.Type("byval"); !content.IsNil() {
+		// Each work-item may change a copy of its own.
+		private, alignment := it.Variable(content), max(marks.Int("align"), 1)
+		private.SetAlignment(alignment)
+		it.Copy(private, address, it.layout.Size(content), alignment)
+		return private
+	}
+	if isMarked(marks, mark.Local) {
+		it.seesGroups = true
+		return it.Advance(it.parameter(frameParameter), it.Load(it.Context.Int(64), address))
+	}
+	return it.Load(t, address)
+}
+
+// optimize simplifies the kernel while it is still one function of one work-item. It leaves out the
+// passes that duplicate or thread branches, which would only add divergent ones.
+func (it *item) optimize() error {
+	const combine = "instcombine<no-verify-fixpoint>"
+	pipeline := "sroa,early-cse,memcpyopt," + combine + ",simplifycfg"
+	if !it.plain {
+		pipeline += ",loop-mssa(loop-rotate,licm),loop-unroll<O2;no-partial;no-runtime;no-peeling>" +
+			",sroa,gvn<no-pre>,sccp," + combine + ",dse,simplifycfg"
+	}
+	if it.lanes > 1 {
+		pipeline += ",scalarizer,early-cse,instsimplify"
+	}
+	return it.function.RunPasses(pipeline+",adce", it.Machine)
+}

@@ -1,0 +1,104 @@
+package workgroup
+
+import (
+	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/shape"
+)
+
+// The calls at which an item function is cut.
+const (
+	barrierCall = "brood.barrier"
+	yieldCall   = "brood.yield"
+)
+
+// scratchBytes is BROOD_SCRATCH_BYTES.
+const scratchBytes = 128
+
+// groupQueries are the calls that read the group, and whether they show how the range is cut.
+var groupQueries = map[string]struct {
+	field       field
+	showsGroups bool
+}{
+	"__brood_group_id":            {groupIDField, true},
+	"__brood_local_size":          {localSizeField, true},
+	"__brood_enqueued_local_size": {enqueuedLocalSizeField, true},
+	"__brood_num_groups":          {numGroupsField, true},
+	"__brood_global_size":         {globalSizeField, false},
+	"__brood_global_offset":       {globalOffsetField, false},
+}
+
+// implementVocabulary replaces the calls of builtin/library/vocabulary.h.
+func (it *item) implementVocabulary() {
+	for instruction := range it.function.Instructions() {
+		if name := instruction.CalleeName(); name != "" {
+			it.Before(instruction)
+			if value := it.implement(name, instruction); !value.IsNil() {
+				instruction.Replace(value)
+			}
+		}
+	}
+}
+
+func (it *item) implement(name string, call llvm.Value) llvm.Value {
+	group, frame := it.parameter(groupParameter), it.parameter(frameParameter)
+	if query, ok := groupQueries[name]; ok {
+		it.seesGroups = it.seesGroups || query.showsGroups
+		return it.byDimension(call, func(dimension int) llvm.Value { return it.read(group, query.field+field(dimension)) })
+	}
+	switch name {
+	case "__brood_global_id":
+		return it.id(call, globalIDParameter)
+	case "__brood_local_id":
+		it.seesGroups = true
+		return it.id(call, localIDParameter)
+	case "__brood_work_dim":
+		return it.read(group, workDimField)
+	case "__brood_context":
+		return it.Load(it.pointerType(), it.fieldAddress(group, contextField))
+	case "__brood_scratch":
+		return it.Advance(frame, it.Int64(it.locals.place(call.Callee(), scratchBytes, scratchBytes)))
+	case "__brood_is_local":
+		return it.isInFrame(call, it.Int64(0), it.read(group, localBytesField))
+	case "__brood_is_private":
+		return it.isInFrame(call, it.read(group, localBytesField), it.read(group, frameBytesField))
+	case "__brood_barrier":
+		it.seesGroups = true
+		return it.callCut(barrierCall)
+	}
+	if it.lanes == 1 && name == shape.GangSize {
+		return call.Type().Const(1)
+	}
+	if it.lanes == 1 && name == shape.GangRank {
+		return call.Type().Zero()
+	}
+	return llvm.Value{}
+}
+
+// callCut passes the frame, so that LLVM knows that local memory may change meanwhile.
+func (it *item) callCut(name string) llvm.Value {
+	cut := it.function.Module().Declare(name, llvm.FunctionType(it.Context.Void(), it.pointerType()))
+	cut.Attributes().Add("convergent", "nounwind")
+	return it.Call(cut, it.parameter(frameParameter))
+}
+
+func (it *item) id(call llvm.Value, first int) llvm.Value {
+	return it.byDimension(call, func(dimension int) llvm.Value {
+		return it.Cast(llvm.SExt, it.parameter(first+dimension), call.Type())
+	})
+}
+
+func (it *item) byDimension(call llvm.Value, of func(dimension int) llvm.Value) llvm.Value {
+	dimension := call.Operand(0)
+	if constant, ok := dimension.Int(); ok {
+		return of(int(min(uint64(constant), 2)))
+	}
+	is := func(value int64) llvm.Value { return it.ICmp(llvm.EQ, dimension, it.Int32(value)) }
+	return it.Select(is(0), of(0), it.Select(is(1), of(1), of(2)))
+}
+
+// isInFrame tests whether a call's pointer lies between two offsets of the frame.
+func (it *item) isInFrame(call, start, end llvm.Value) llvm.Value {
+	address := func(pointer llvm.Value) llvm.Value { return it.Cast(llvm.PtrToInt, pointer, start.Type()) }
+	offset := it.Sub(it.Sub(address(call.Operand(0)), address(it.parameter(frameParameter))), start)
+	return it.Cast(llvm.ZExt, it.ICmp(llvm.ULT, offset, it.Sub(end, start)), call.Type())
+}

@@ -1,0 +1,90 @@
+package workgroup
+
+import (
+	"slices"
+
+	"brood/internal/compiler/flow"
+	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/rewrite"
+	"brood/internal/compiler/shape"
+)
+
+// spinsPerYield is how many times a loop that may be waiting runs before it gives way. Most retries,
+// such as those of a compare-and-swap, end sooner.
+const spinsPerYield = 64
+
+// addYieldPoints makes each loop that can wait for another work-item, group or kernel give way.
+func (it *item) addYieldPoints() error {
+	graph, err := flow.Normalize(it.function)
+	if err != nil {
+		return err
+	}
+	waiting := slices.DeleteFunc(slices.Clone(graph.Loops), func(loop *flow.Loop) bool { return !canWait(graph, loop) })
+	counters := make([]llvm.Value, len(waiting))
+	for i, loop := range waiting {
+		it.Before(loop.Header.Parent.Block.Terminator())
+		counters[i] = it.Variable(it.Context.Int(32))
+		it.Store(it.Int32(0), counters[i])
+	}
+	for i, loop := range waiting {
+		body := rewrite.SplitBefore(it.Builder, loop.Header.Block.FirstAfterPhis(), "spin")
+		spins, yield := it.Add(it.Get(counters[i]), it.Int32(1)), it.AddBlock("yield")
+		it.Store(spins, counters[i])
+		it.Branch(rewrite.Likely(it.Builder, it.ICmp(llvm.ULT, spins, it.Int32(spinsPerYield))), body, yield)
+		it.AtEnd(yield)
+		it.callCut(yieldCall)
+		it.Store(it.Int32(0), counters[i])
+		it.Jump(body)
+	}
+	if it.waits = len(waiting) > 0; !it.waits {
+		return nil
+	}
+	return it.function.RunPasses("mem2reg,lower-expect", it.Machine)
+}
+
+// observes reports whether an instruction's result can show what others have done meanwhile.
+func observes(instruction llvm.Value) bool {
+	switch instruction.Opcode() {
+	case llvm.Load:
+		return instruction.IsVolatile() || instruction.Ordering() != llvm.NotAtomic
+	case llvm.AtomicRMW, llvm.AtomicCmpXchg:
+		return instruction.HasUsers()
+	default:
+		return shape.IsGangOnce(instruction) && instruction.HasUsers()
+	}
+}
+
+// canWait reports whether what a loop observes can decide when it ends. It follows plain data flow,
+// and takes anything that passes through memory or a branch to depend on the whole loop.
+func canWait(graph *flow.Graph, loop *flow.Loop) bool {
+	if !slices.ContainsFunc(loop.Nodes, func(node *flow.Node) bool {
+		return slices.ContainsFunc(slices.Collect(node.Block.Instructions()), observes)
+	}) {
+		return false
+	}
+	var pending []llvm.Value
+	for _, node := range loop.Nodes {
+		if slices.ContainsFunc(node.Successors, func(next *flow.Node) bool { return !loop.Contains(next) }) {
+			if !node.Dominates(loop.Latch()) {
+				return true
+			}
+			pending = append(pending, node.Block.Terminator().Condition())
+		}
+	}
+	if len(pending) == 0 {
+		return true // a server that never ends
+	}
+	for seen := map[llvm.Value]bool{}; len(pending) > 0; pending = pending[1:] {
+		value := pending[0]
+		if seen[value] || !value.IsInstruction() || !loop.Contains(graph.Node(value.Block())) {
+			continue
+		}
+		seen[value] = true
+		opcode := value.Opcode()
+		if observes(value) || opcode == llvm.Load || opcode == llvm.Phi && value.Block() != loop.Header.Block {
+			return true
+		}
+		pending = append(pending, value.Operands()...)
+	}
+	return false
+}

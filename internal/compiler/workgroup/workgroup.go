@@ -1,0 +1,118 @@
+// Package workgroup turns a kernel, which describes one work-item, into a function that runs a whole
+// work-group on one thread.
+//
+// The kernel is cut into regions at its barriers, and at the yield points of loops that wait. Each
+// region becomes a function, and a driver runs one region after another over all work-items. What
+// lives from one region to the next is kept in the group's frame, so that a group can stop and go on.
+package workgroup
+
+import (
+	"fmt"
+	"strings"
+
+	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/mark"
+	"brood/internal/compiler/shape"
+	"brood/internal/program"
+)
+
+// Options describes the target.
+type Options struct {
+	Machine llvm.TargetMachine
+	// Lanes is how many 32-bit values one vector register holds.
+	Lanes int
+}
+
+// Compiler is the hook through which a target makes work-group code. It replaces each kernel, in
+// which all calls have been inlined, by what the target's runtime launches.
+type Compiler func(module llvm.Module, kernels []llvm.Value, options Options) ([]program.GroupReport, error)
+
+// Default runs the work-items of a group one at a time, and keeps all state for each of them.
+func Default(module llvm.Module, kernels []llvm.Value, options Options) ([]program.GroupReport, error) {
+	return compileAll(module, kernels, options, func(k *kernel) (*version, error) {
+		return k.compile(strategy{lanes: 1, plain: true})
+	})
+}
+
+// kernel is the state of one kernel's compilation.
+type kernel struct {
+	llvm.Builder
+	Options
+	function llvm.Value
+	layout   llvm.Layout
+	locals   *localMemory
+	// seesGroups is set when the result can depend on how the range is cut into groups.
+	seesGroups bool
+	fallback   string
+}
+
+// strategy says how to make one version of a kernel.
+type strategy struct {
+	lanes int
+	// plain forgoes all that rests on the shapes of values.
+	plain bool
+}
+
+// version is one function that runs a work-group.
+type version struct {
+	run                   llvm.Value
+	lanes, regions        int
+	fixedBytes, itemBytes int64
+	waits                 bool
+}
+
+func compileAll(module llvm.Module, kernels []llvm.Value, options Options, compile func(*kernel) (*version, error)) ([]program.GroupReport, error) {
+	b := module.Context().NewBuilder()
+	defer b.Dispose()
+	var reports []program.GroupReport
+	for _, function := range kernels {
+		k := &kernel{Builder: b, Options: options, function: function, layout: module.Layout(), locals: newLocalMemory()}
+		compiled, err := compile(k)
+		if err != nil {
+			return nil, fmt.Errorf("kernel %s: %w", function.Name(), err)
+		}
+		reports = append(reports, program.GroupReport{
+			Kernel: function.Name(), Lanes: compiled.lanes, Regions: compiled.regions, Waits: compiled.waits, Fallback: k.fallback,
+		})
+		function.Replace(k.describe(compiled))
+	}
+	for function := range module.Functions() {
+		if strings.HasPrefix(function.Name(), shape.GangOncePrefix) && !function.IsDeclaration() {
+			function.Attributes().Remove("noinline", "optnone")
+			function.Attributes().Add("alwaysinline")
+		}
+	}
+	for global := range module.Globals() {
+		if global.Section() == mark.LocalSection {
+			global.Replace(global.Type().Poison())
+		}
+	}
+	return reports, nil
+}
+
+// compile makes one version, in the steps that the files of this package describe.
+func (k *kernel) compile(how strategy) (*version, error) {
+	it := k.newItem(how)
+	defer it.function.Erase()
+	if err := it.optimize(); err != nil {
+		return nil, err
+	}
+	it.markUnsharedAtomics()
+	it.placePrivateMemory()
+	if err := it.addYieldPoints(); err != nil {
+		return nil, err
+	}
+	regions, err := it.cut()
+	if err != nil {
+		return nil, err
+	}
+	for _, region := range regions.all {
+		if how.lanes > 1 {
+			if err := it.widen(region); err != nil {
+				return nil, err
+			}
+		}
+		it.unlockUnsharedAtomics(region.function)
+	}
+	return it.drive(regions), nil
+}
