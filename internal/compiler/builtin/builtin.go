@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 
@@ -46,29 +47,50 @@ func (l Library) Defines(symbol string) bool {
 
 // Link defines each built-in function that a retargeted module declares.
 func (l Library) Link(module llvm.Module) error {
-	var families []string
+	families := map[string][]llvm.Value{}
 	for function := range module.Functions() {
 		if function.IsDeclaration() && l.Defines(function.Name()) {
-			families = append(families, catalog.Family(function.Name()))
+			family := catalog.Family(function.Name())
+			families[family] = append(families[family], function)
 		}
 	}
-	slices.Sort(families)
-	for _, family := range slices.Compact(families) {
-		if err := l.linkFamily(module, family); err != nil {
+	var parts []llvm.Module
+	for _, family := range slices.Sorted(maps.Keys(families)) {
+		part := module.Extract(families[family], nil)
+		if err := l.define(part, family); err != nil {
 			return fmt.Errorf("linking the built-in %s: %w", family, err)
 		}
+		parts = append(parts, part)
 	}
-	return nil
+	// Each link costs as much as its destination is large, so the parts are joined in pairs first.
+	for ; len(parts) > 1; parts = append(parts[2:], parts[0]) {
+		if err := parts[0].Link(parts[1]); err != nil {
+			return err
+		}
+	}
+	if len(parts) == 0 {
+		return nil
+	}
+	return module.Link(parts[0])
 }
 
-func (l Library) linkFamily(module llvm.Module, family string) error {
+// define gives bodies to a module of declarations.
+func (l Library) define(part llvm.Module, family string) error {
 	bitcode, err := prepared.ReadFile(path.Join(l.folder, catalog.ModuleFile(family)))
 	if err != nil {
 		return err
 	}
-	definitions, err := module.Context().ParseLazily(bitcode)
+	definitions, err := part.Context().ParseLazily(bitcode)
 	if err != nil {
 		return err
 	}
-	return module.Link(definitions)
+	if err := part.Link(definitions); err != nil {
+		return err
+	}
+	for function := range part.Functions() {
+		if function.Linkage() == llvm.LinkOnceODR {
+			function.SetLinkage(llvm.WeakODR) // so that it survives the links to come
+		}
+	}
+	return nil
 }

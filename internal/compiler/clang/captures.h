@@ -41,6 +41,10 @@ private:
     bool foundMore = false;
 };
 
+// Returns a consumer that gives pointers into captured arrays and structs the address space that
+// their type names. Clang leaves them generic, and then emits invalid IR when one meets another pointer.
+std::unique_ptr<clang::ASTConsumer> convertCapturePointers();
+
 // Returns a consumer that warns of enqueued blocks that capture pointers into their parent's memory.
 std::unique_ptr<clang::ASTConsumer> checkEnqueuedCaptures();
 

@@ -122,6 +122,7 @@ protected:
         std::vector<std::unique_ptr<ASTConsumer>> consumers;
         consumers.push_back(job.addresses.mender());
         consumers.push_back(brood::checkEnqueuedCaptures());
+        consumers.push_back(brood::convertCapturePointers());
         consumers.push_back(std::make_unique<PipeFinder>(pipes));
         consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
         return std::make_unique<MultiplexConsumer>(std::move(consumers));

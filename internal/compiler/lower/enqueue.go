@@ -111,6 +111,7 @@ func (k *block) makeKernel(b llvm.Builder) {
 	k.kernel.Attributes().SetText(portable.BlockKernel, mark.Format(uint64(k.captureBytes)))
 	if len(k.captures) > 0 {
 		k.kernel.ParameterAttributes(localCount).SetInt("align", k.captureAlignment)
+		k.kernel.ParameterAttributes(localCount).Add("readonly")
 	}
 
 	b.AtEnd(k.kernel.AddBlock(""))

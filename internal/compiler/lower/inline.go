@@ -28,7 +28,7 @@ func Inline(module llvm.Module, machine llvm.TargetMachine) error {
 		RequestInlining(function)
 	}
 	const tidy = "function(sroa,early-cse,simplifycfg)"
-	if err := module.RunPasses("function(sroa),always-inline,globaldce,"+tidy, machine); err != nil {
+	if err := module.RunPasses("function(lower-expect,sroa),always-inline,globaldce,"+tidy, machine); err != nil {
 		return err
 	}
 	dropLifetimes(module)

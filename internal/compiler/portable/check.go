@@ -3,6 +3,7 @@ package portable
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -61,7 +62,7 @@ func (c *checker) checkCalls(function llvm.Value, callers []llvm.Value) {
 			names = append(names, sourceName(caller))
 		}
 		c.report("OpenCL C does not allow recursion (%s calls %s): use a loop, or enqueue_kernel",
-			strings.Join(names, " calls "), sourceName(function))
+			strings.Join(slices.Compact(names), " calls "), sourceName(function))
 		return
 	}
 	if c.finished[function] {
@@ -94,13 +95,15 @@ func (c *checker) checkCallee(caller, call llvm.Value) bool {
 	return false
 }
 
-// spaceNames spells out the address spaces in a demangled name.
-var spaceNames = strings.NewReplacer(" AS1", " global", " AS2", " constant", " AS3", " local", " AS4", "")
+// Demangling knows neither address spaces nor OpenCL's names for types.
+var (
+	openCLWords = strings.NewReplacer(" AS1", " global", " AS2", " constant", " AS3", " local", " AS4", "", "unsigned ", "u")
+	vectorWidth = regexp.MustCompile(` __vector\((\d+)\)`)
+)
 
-// sourceName is a function's name as its author knows it.
+// sourceName is a function's name as its author knows it. What follows a dot is the compiler's:
+// it tells a block from the function that holds it, or one static function from another.
 func sourceName(function llvm.Value) string {
-	return spaceNames.Replace(demangle.Filter(SourceSymbol(function)))
+	symbol, _, _ := strings.Cut(strings.TrimPrefix(function.Name(), bodyPrefix), ".")
+	return vectorWidth.ReplaceAllString(openCLWords.Replace(demangle.Filter(symbol)), "$1")
 }
-
-// SourceSymbol is a function's symbol, without what Clang adds to that of a kernel's body.
-func SourceSymbol(function llvm.Value) string { return strings.TrimPrefix(function.Name(), bodyPrefix) }

@@ -5,9 +5,9 @@
 #define ACCURATE(name, T) OVERLOAD T native_##name(T x) { return name(x); }
 
 #define FUNCTIONS(N, T)                                                    \
-    ACCURATE(sin, T##N) ACCURATE(cos, T##N) ACCURATE(tan, T##N)            \
     ACCURATE(exp, T##N) ACCURATE(exp2, T##N) ACCURATE(exp10, T##N)         \
     ACCURATE(log, T##N) ACCURATE(log2, T##N) ACCURATE(log10, T##N)         \
+    OVERLOAD T##N native_tan(T##N x) { return native_sin(x) / native_cos(x); } \
     OVERLOAD T##N native_powr(T##N x, T##N y) { return exp2(y * log2(x)); }
 
 EACH_WIDTH(FUNCTIONS, float)

@@ -121,8 +121,7 @@ func (a assembler) simplify(module llvm.Module) error {
 			freeQuery(function)
 		}
 	}
-	// Reductions are expanded because work-group compilers split vectors into their elements.
-	if err := module.RunPasses("always-inline,function(expand-reductions,sroa,early-cse,simplifycfg)", llvm.TargetMachine{}); err != nil {
+	if err := module.RunPasses("always-inline,function(lower-expect,sroa,early-cse,simplifycfg)", llvm.TargetMachine{}); err != nil {
 		return err
 	}
 	return module.Verify()

@@ -1,0 +1,166 @@
+package compiler_test
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"debug/elf"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/fxamacker/cbor/v2"
+
+	"brood/internal/compiler"
+	"brood/internal/compiler/golden"
+	"brood/internal/device/cpu"
+	"brood/internal/program"
+)
+
+// TestBuild holds the log and the kernels' descriptions for each source in testdata/build.
+func TestBuild(t *testing.T) {
+	failures := map[program.Failure]string{
+		program.NoFailure: "built", program.InvalidOptions: "invalid options",
+		program.CompileFailed: "compile failed", program.LinkFailed: "link failed",
+	}
+	for _, path := range must(filepath.Glob("testdata/build/*.cl")) {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			response := handle(buildRequest(path))
+			text := fmt.Sprintf("%s, with %d bytes of variables\n%s", failures[response.Failure], response.VariableBytes, response.Log)
+			for _, kernel := range response.Kernels {
+				parameters := kernel.Parameters
+				kernel.Parameters = nil
+				text += fmt.Sprintf("%+v\n", kernel)
+				for _, parameter := range parameters {
+					text += fmt.Sprintf("\t%+v\n", parameter)
+				}
+			}
+			golden.Check(t, strings.TrimSuffix(path, ".cl")+".golden", text)
+		})
+	}
+}
+
+func compile(t *testing.T, source string) []byte {
+	t.Helper()
+	return succeed(t, program.Request{Compile: &program.Compile{Source: []byte(source), Options: "-cl-std=CL2.0"}}).Module
+}
+
+func TestIncludesAreRecorded(t *testing.T) {
+	directory := t.TempDir()
+	text := []byte("#define ON_DISK 1\n")
+	for _, name := range []string{"first", "second"} {
+		if err := os.Mkdir(filepath.Join(directory, name), 0o755); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := os.WriteFile(filepath.Join(directory, "second/disk.h"), text, 0o644); err != nil {
+		t.Fatal(err)
+	}
+	response := succeed(t, program.Request{Compile: &program.Compile{
+		Source:    []byte("#include <disk.h>\n#include \"a/memory.h\"\nconstant int sum = ON_DISK + IN_MEMORY;"),
+		Headers:   map[string][]byte{"a/memory.h": []byte(`#include "sibling.h"`), "a/sibling.h": []byte("#define IN_MEMORY 2")},
+		Options:   "-I first -Isecond",
+		Directory: directory,
+	}})
+	if len(response.Includes) != 1 || response.Includes[filepath.Join(directory, "second/disk.h")] != sha256.Sum256(text) {
+		t.Errorf("read %v, want second/disk.h alone", response.Includes)
+	}
+	if !slices.Contains(response.Absent, filepath.Join(directory, "first/disk.h")) {
+		t.Errorf("absent: %v, want first/disk.h among them", response.Absent)
+	}
+}
+
+func TestOnlyExpandingTheClockIsVolatile(t *testing.T) {
+	for source, want := range map[string]bool{
+		"#define NOW __TIME__\nconstant char now[] = NOW;":     true,
+		"#define NOW __TIME__\nconstant char now[] = \"NOW\";": false,
+	} {
+		if got := succeed(t, program.Request{Compile: &program.Compile{Source: []byte(source)}}).Volatile; got != want {
+			t.Errorf("%q: volatile is %v", source, got)
+		}
+	}
+}
+
+func TestBlocksSurviveSeparateCompilation(t *testing.T) {
+	const launcher = `static void launch(global int *p) { enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{ p[%d] = %d; }); }`
+	library := succeed(t, program.Request{Link: &program.Link{
+		Options: "-create-library",
+		Modules: [][]byte{compile(t, fmt.Sprintf(launcher, 1, 20)+"extern global int last; kernel void other(global int *p) { launch(p); p[2] = last; }")},
+	}})
+	if !library.Library {
+		t.Error("the link made no library")
+	}
+	caller := compile(t, fmt.Sprintf(launcher, 0, 10)+
+		"global int last = 30; kernel void other(global int *); kernel void k(global int *p) { launch(p); other(p); }")
+	built := load(t, cpu.Options{}, program.Request{Link: &program.Link{Modules: [][]byte{caller, library.Module}}})
+	if len(built.Kernels) != 2 || built.Kernels[0].Name != "k" {
+		t.Fatalf("got the kernels %+v, want k and other", built.Kernels)
+	}
+	var got [3]int32
+	built.run(t, &built.Kernels[0], 1, 1, &got)
+	if got != [3]int32{10, 20, 30} {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestBadRequests(t *testing.T) {
+	module := compile(t, "int f(int x) { return x; } kernel void k(void) {}")
+	link := func(modules ...[]byte) program.Request { return program.Request{Link: &program.Link{Modules: modules}} }
+	generate := func(module []byte, kernel string) program.Request {
+		return program.Request{Generate: &program.Generate{Module: module, Kernel: kernel}}
+	}
+	for _, test := range []struct {
+		request program.Request
+		failure program.Failure
+		words   string
+	}{
+		{program.Request{}, program.CompileFailed, "no job"},
+		{program.Request{Target: program.Target{Architecture: "vax"}, Link: &program.Link{}}, program.LinkFailed, "vax"},
+		{link(), program.LinkFailed, "no program"},
+		{link(module, module), program.LinkFailed, "multiply defined"},
+		{link(module, compile(t, "float f(float); kernel void g(void) { f(1); }")), program.LinkFailed, "'g' calls 'f'"},
+		{link(module[:len(module)/2]), program.InvalidModule, "damaged"},
+		{generate(nil, "k"), program.InvalidModule, "damaged"},
+		{generate(module, "f"), program.GenerateFailed, "no kernel 'f'"},
+	} {
+		if response := handle(test.request); response.Failure != test.failure || !strings.Contains(response.Log, test.words) {
+			t.Errorf("got failure %d and %q, want %d and %q", response.Failure, response.Log, test.failure, test.words)
+		}
+	}
+}
+
+func TestServeAnswersEachRequestInTurn(t *testing.T) {
+	var requests, responses bytes.Buffer
+	for _, options := range []string{"-bad\xff", ""} {
+		requests.Write(must(cbor.Marshal(program.Request{Target: plainTarget, Compile: &program.Compile{Options: options}})))
+	}
+	if err := (compiler.Compiler{}).Serve(&requests, &responses); err != nil {
+		t.Fatal(err)
+	}
+	decoder := cbor.NewDecoder(&responses)
+	for _, want := range []program.Failure{program.InvalidOptions, program.NoFailure} {
+		var response program.Response
+		if err := decoder.Decode(&response); err != nil || response.Failure != want {
+			t.Errorf("got failure %d and %v, want %d", response.Failure, err, want)
+		}
+	}
+}
+
+func TestDumpShowsEachPassAndTheObjectExportsTheKernel(t *testing.T) {
+	folder := filepath.Join(t.TempDir(), "dump")
+	response := compiler.Compiler{DumpFolder: folder}.Handle(program.Request{
+		Target:   plainTarget,
+		Generate: &program.Generate{Module: compile(t, "kernel void k(global int *p) { *p = 1; }"), Kernel: "k"},
+	})
+	for _, pattern := range []string{"k.00-input.ll", "k.*-inline.ll", "k.*-work-groups.ll", "k.s"} {
+		if len(must(filepath.Glob(filepath.Join(folder, pattern)))) != 1 {
+			t.Errorf("no %s; the log is %q", pattern, response.Log)
+		}
+	}
+	symbols := must(must(elf.NewFile(bytes.NewReader(response.Code))).Symbols())
+	if !slices.ContainsFunc(symbols, func(symbol elf.Symbol) bool { return symbol.Name == "kernel.k" }) {
+		t.Errorf("no kernel.k among %v", symbols)
+	}
+}

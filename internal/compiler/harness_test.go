@@ -1,0 +1,102 @@
+package compiler_test
+
+import (
+	"encoding/binary"
+	"io"
+	"os"
+	"regexp"
+	"testing"
+
+	"brood/internal/compiler"
+	"brood/internal/device"
+	"brood/internal/device/cpu"
+	"brood/internal/feature"
+	"brood/internal/program"
+)
+
+var plainTarget = program.Target{Architecture: "x86-64", Language: feature.Names(), Lanes: 4}
+
+func handle(request program.Request) program.Response {
+	if request.Target.Architecture == "" {
+		request.Target = plainTarget
+	}
+	return compiler.Compiler{}.Handle(request)
+}
+
+func succeed(t *testing.T, request program.Request) program.Response {
+	t.Helper()
+	response := handle(request)
+	if response.Failure != program.NoFailure {
+		t.Fatalf("failure %d:\n%s", response.Failure, response.Log)
+	}
+	return response
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+var optionsLine = regexp.MustCompile(`^// Options: (.*)`)
+
+// buildRequest builds a file as OpenCL C 2.0, unless its first line gives other options.
+func buildRequest(path string) program.Request {
+	source := &program.Compile{Source: must(os.ReadFile(path)), FileName: path, Options: "-cl-std=CL2.0"}
+	if match := optionsLine.FindSubmatch(source.Source); match != nil {
+		source.Options = string(match[1])
+	}
+	return program.Request{Compile: source, Link: &program.Link{}}
+}
+
+// loaded is a program on a CPU device of its own.
+type loaded struct {
+	program.Response
+	device  *cpu.Device
+	target  program.Target
+	program device.Program
+	queue   device.Object
+}
+
+func load(t *testing.T, options cpu.Options, request program.Request) *loaded {
+	t.Helper()
+	l := &loaded{device: must(cpu.New(options))}
+	t.Cleanup(l.device.Close)
+	l.target = l.device.Describe().Target
+	request.Target = l.target
+	l.Response = succeed(t, request)
+	l.program = must(l.device.Load(l.generate(t, "")))
+	t.Cleanup(l.program.Release)
+	l.queue = must(l.device.NewQueue(1<<16, false))
+	t.Cleanup(l.queue.Release)
+	return l
+}
+
+func (l *loaded) generate(t *testing.T, kernel string) []byte {
+	t.Helper()
+	return succeed(t, program.Request{Target: l.target, Generate: &program.Generate{Module: l.Module, Kernel: kernel}}).Code
+}
+
+// run launches a kernel whose only argument is a buffer, and updates data from it.
+func (l *loaded) run(t *testing.T, kernel *program.Kernel, items, groupSize uint64, data any) {
+	t.Helper()
+	size := uint64(binary.Size(data))
+	memory := must(l.device.Allocate(size))
+	defer memory.Release()
+	bytes := must(memory.Map(0, size, program.ReadWrite))
+	must(binary.Encode(bytes, binary.NativeEndian, data))
+	done := make(chan device.Result, 1)
+	l.device.Start(&device.Launch{
+		Kernel:       must(l.program.LoadKernel(kernel, l.generate(t, kernel.Name))),
+		Range:        device.Range{Dimensions: 1, Global: [3]uint64{items, 1, 1}, Local: [3]uint64{groupSize, 1, 1}},
+		Arguments:    binary.NativeEndian.AppendUint64(nil, memory.Address()),
+		DefaultQueue: l.queue,
+		Output:       io.Discard,
+		Notify:       func(string) {},
+	}, func(result device.Result) { done <- result })
+	if err := (<-done).Err; err != nil {
+		t.Fatal(err)
+	}
+	must(binary.Decode(bytes, binary.NativeEndian, data))
+}

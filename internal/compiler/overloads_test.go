@@ -1,0 +1,105 @@
+package compiler_test
+
+import (
+	"fmt"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"brood/internal/compiler/arch"
+	"brood/internal/compiler/builtin"
+	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/pipeline"
+	"brood/internal/feature"
+	"brood/internal/program"
+)
+
+var (
+	attribute   = regexp.MustCompile(`__attribute__\(\(\w+\)\)`)
+	declaration = regexp.MustCompile(`(\w+)\s*\(([^()]*)\)\s*;`)
+	// The long header declares these, but the device has no images.
+	unsupported   = regexp.MustCompile(`image|sampler_t`)
+	parameterName = regexp.MustCompile(`(\*|(?:int|long|float|double|_t|_order|_scope|_flags|_info) )\s*\w+$`)
+	rangeArray    = regexp.MustCompile(`const size_t\[\d\]`)
+	// What is left to the work-group compiler and the runtime, and intrinsics that become instructions.
+	allowedCallee = regexp.MustCompile(`^(__brood_|brood_|llvm\.(abs|assume|ceil|copysign|ctlz|ctpop|cttz|expect|fabs|floor|fma|fmuladd|` +
+		`fshl|is\.fpclass|lifetime|experimental\.noalias|m(ax|in)(imum)?num|memcpy|memset|rint|round|[su](add|sub)\.sat|[su](max|min)|sqrt|trunc|umul\.with\.overflow)\b)`)
+)
+
+// callsOfEveryOverload writes a kernel from the declarations in Clang's long header, opencl-c.h.
+func callsOfEveryOverload(t *testing.T, standard string) (source string, count int) {
+	t.Helper()
+	preprocess := exec.Command("clang-22", "-x", "cl", "-target", "spir64", "-cl-no-stdinc", "-cl-std="+standard, "-E", "-P",
+		"-Xclang", "-cl-ext=-all,+"+strings.Join(feature.Names(), ",+"), "-")
+	preprocess.Stdin = strings.NewReader("#include <opencl-c-base.h>\nDECLARATIONS;\n#include <opencl-c.h>\n")
+	header, err := preprocess.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, declarations, _ := strings.Cut(attribute.ReplaceAllString(string(header), ""), "DECLARATIONS")
+
+	var calls strings.Builder
+	variables := map[string]string{}
+	for _, match := range declaration.FindAllStringSubmatch(declarations, -1) {
+		if unsupported.MatchString(match[0]) {
+			continue
+		}
+		var arguments []string
+		for parameter := range strings.SplitSeq(rangeArray.ReplaceAllString(match[2], "private size_t *"), ",") {
+			if parameter = strings.TrimSpace(parameter); parameter != "void" && parameter != "" {
+				arguments = append(arguments, variableOf(parameterName.ReplaceAllString(parameter, "$1"), variables, &calls))
+			}
+		}
+		fmt.Fprintf(&calls, "%s(%s);\n", match[1], strings.Join(arguments, ", "))
+		count++
+	}
+	return "kernel void all_overloads(void) {\n" + calls.String() + "}", count
+}
+
+// variableOf returns a variable of a parameter's type, which it declares on first use.
+func variableOf(parameter string, variables map[string]string, source *strings.Builder) string {
+	if variables[parameter] == "" {
+		variables[parameter] = fmt.Sprint("v", len(variables))
+		fmt.Fprintf(source, "%s %s;\n", parameter, variables[parameter])
+	}
+	return variables[parameter]
+}
+
+func TestEveryOverloadLinks(t *testing.T) {
+	for _, standard := range []string{"CL1.2", "CL2.0", "CL3.0"} {
+		t.Run(standard, func(t *testing.T) {
+			t.Parallel()
+			source, count := callsOfEveryOverload(t, standard)
+			if count < 8000 {
+				t.Fatalf("found only %d declarations", count)
+			}
+			linked := succeed(t, program.Request{
+				Compile: &program.Compile{Source: []byte(source), Options: "-w -cl-std=" + standard}, Link: &program.Link{},
+			})
+			checkDefinitions(t, linked.Module)
+		})
+	}
+}
+
+// checkDefinitions links the library, and looks for what it should not leave undefined.
+func checkDefinitions(t *testing.T, bitcode []byte) {
+	context := llvm.NewContext()
+	defer context.Dispose()
+	unit := pipeline.Unit{
+		Module: must(context.Parse(bitcode)), Kernel: "all_overloads", Target: plainTarget,
+		Architecture: arch.X86, Machine: must(arch.X86.NewMachine(nil)), Library: must(builtin.Open(arch.X86.Name)),
+	}
+	defer unit.Machine.Dispose()
+	passes := must(pipeline.TargetFor(arch.X86.Name)).Kernel
+	passes = passes[:slices.IndexFunc(passes, func(pass pipeline.Pass) bool { return pass.Name == "inline" })]
+	if err := pipeline.Run(passes, &unit, nil); err != nil {
+		t.Fatal(err)
+	}
+	for function := range unit.Module.Functions() {
+		if function.IsDeclaration() && function.HasUsers() && !allowedCallee.MatchString(function.Name()) {
+			t.Errorf("%s calls %s", function.Users()[0].Block().Function().Name(), function.Name())
+		}
+	}
+}

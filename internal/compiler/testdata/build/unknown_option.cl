@@ -1,0 +1,2 @@
+// Options: -Xclang -load
+kernel void k(void) {}

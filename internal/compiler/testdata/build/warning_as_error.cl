@@ -1,0 +1,2 @@
+// Options: -Werror
+kernel void k(global int *p) { p[0] == 1; }
