@@ -7,8 +7,8 @@
 //     brood run examples/mandelbrot.cl width=1536 height=1024 image=zeros:1024x1536 \
 //         --save image=mandelbrot.png
 
-#define CENTRE ((float2)(-0.7425f, 0.135f))
-#define SPAN 0.075f // of the picture's width, in the complex plane
+#define CENTRE ((float2)(-0.159f, 1.0345f))
+#define SPAN 0.03f // of the picture's width, in the complex plane
 #define STEPS 1000
 
 #define LARGEST_TILE 256

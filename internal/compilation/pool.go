@@ -38,7 +38,7 @@ type Pool struct {
 
 // NewPool makes a pool of the compiler at path.
 func NewPool(path string, timeLimit time.Duration) *Pool {
-	size := min(max(runtime.GOMAXPROCS(0), 2), maxProcesses)
+	size := min(max(runtime.NumCPU(), 2), maxProcesses)
 	return &Pool{path: path, timeLimit: timeLimit, turns: make(chan struct{}, size)}
 }
 

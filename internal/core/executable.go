@@ -127,7 +127,7 @@ func (x *executable) generationLog() string {
 // to be generated from the module by whoever launches it.
 func (x *executable) encode() []byte {
 	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	group.SetLimit(runtime.NumCPU())
 	for name := range x.code {
 		group.Go(func() error {
 			_, err := x.generate(name)

@@ -3,6 +3,7 @@ package core
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -34,8 +35,17 @@ var platformDevices = sync.OnceValues(func() ([]*Device, error) {
 	if err != nil {
 		return nil, fromDevice("starting the CPU device", err)
 	}
-	return []*Device{NewDevice(processor)}, nil
+	d := NewDevice(processor)
+	makeRoomForWorkers(d.ComputeUnits)
+	return []*Device{d}, nil
 })
+
+// makeRoomForWorkers keeps goroutines from stalling while kernels run. A worker in native code
+// holds on to its share of GOMAXPROCS until Go's monitor takes it back, which can take 20 ms.
+func makeRoomForWorkers(workers int) {
+	const spare = 4
+	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), workers+spare))
+}
 
 var home atomic.Pointer[string]
 
