@@ -8,10 +8,10 @@ import "brood/internal/compiler/llvm"
 func SplitBefore(b llvm.Builder, first llvm.Value, name string) llvm.Block {
 	head := first.Block()
 	tail := head.Function().AddBlock(name)
-	// Replacing a block is the only way to update the phis after it. The branches are put back.
-	head.Value().ReplaceUses(tail.Value())
-	for _, branch := range tail.Value().Users() {
-		ReplaceOperand(branch, tail.Value(), head.Value())
+	for _, successor := range head.Successors() {
+		for _, phi := range successor.Phis() {
+			renameIncoming(b, phi, head, tail)
+		}
 	}
 	b.AtEnd(tail)
 	for instruction := first; !instruction.IsNil(); {
@@ -21,6 +21,20 @@ func SplitBefore(b llvm.Builder, first llvm.Value, name string) llvm.Block {
 	}
 	b.AtEnd(head)
 	return tail
+}
+
+// renameIncoming builds the phi anew, as the C API cannot change its blocks.
+func renameIncoming(b llvm.Builder, phi llvm.Value, old, with llvm.Block) {
+	b.Before(phi)
+	renamed := b.Phi(phi.Type())
+	for i, operand := range phi.Operands() {
+		from := phi.IncomingBlock(i)
+		if from == old {
+			from = with
+		}
+		renamed.AddIncoming(operand, from)
+	}
+	phi.Replace(renamed)
 }
 
 // ReplaceOperand changes every use of one value by a user.
