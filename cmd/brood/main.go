@@ -11,11 +11,11 @@ import (
 	"brood/internal/core"
 )
 
-// The exit codes other than 0.
+// The exit codes other than 0. Go's runtime exits with 2 when a kernel crashes the process.
 const (
 	exitFailed      = 1
-	exitUsage       = 2
 	exitBuildFailed = 3
+	exitUsage       = 64 // as in sysexits.h
 )
 
 type commands struct {

@@ -43,7 +43,7 @@ Examples:
 	brood run examples/pipeline.cl --together -k count -k keep_primes -k collect \
 	    limit=100 numbers=pipe:4 primes=pipe:4 found=zeros:25 room=25
 
-Exit codes: 0 done, 1 a kernel or a file failed, 2 the command is wrong, 3 the build failed.`
+Exit codes: 0 done, 1 a kernel or a file failed, 2 a kernel crashed, 3 the build failed, 64 the command is wrong.`
 }
 
 // Run builds, launches and reports.

@@ -78,7 +78,6 @@ func (p *process) supervise(started chan<- error) {
 
 // exchange sends a request and reads its response. After an error the process is gone.
 func (p *process) exchange(request *program.Request, timeLimit time.Duration) (*program.Response, error) {
-	p.complaints.reset()
 	deadline := time.AfterFunc(timeLimit, p.link.interrupt)
 	var response program.Response
 	err := cbor.NewEncoder(p.link).Encode(request)
@@ -92,6 +91,7 @@ func (p *process) exchange(request *program.Request, timeLimit time.Duration) (*
 	if err != nil {
 		return nil, p.postMortem(err)
 	}
+	p.complaints.reset() // not before the request: a new process may have said its last words by then
 	return &response, nil
 }
 
