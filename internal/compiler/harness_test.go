@@ -66,7 +66,11 @@ func load(t *testing.T, options cpu.Options, request program.Request) *loaded {
 	l.target = l.device.Describe().Target
 	request.Target = l.target
 	l.Response = succeed(t, request)
-	l.program = must(l.device.Load(l.generate(t, "")))
+	var variables []byte
+	if l.VariableBytes > 0 {
+		variables = l.generate(t, "")
+	}
+	l.program = must(l.device.Load(variables))
 	t.Cleanup(l.program.Release)
 	l.queue = must(l.device.NewQueue(1<<16, false))
 	t.Cleanup(l.queue.Release)

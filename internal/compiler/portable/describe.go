@@ -45,7 +45,8 @@ func Describe(kernel llvm.Value) program.Kernel {
 func Bytes(variables []llvm.Value) uint64 {
 	var size int64
 	for _, variable := range variables {
-		size = AlignUp(size, max(variable.Alignment(), 1)) + variable.Module().Layout().Size(variable.ContentType())
+		// Even an empty struct has an address of its own.
+		size = AlignUp(size, max(variable.Alignment(), 1)) + max(variable.Module().Layout().Size(variable.ContentType()), 1)
 	}
 	return uint64(size)
 }

@@ -107,26 +107,17 @@ static float moderate_sine(float x, double phase)
     return as_float(as_uint(sine) ^ (uint)as_ulong(shifted) << 31);
 }
 
-// libclc's, which reduces arguments of any size.
-OVERLOAD float sincos(float x, private float *cosine);
-
 OVERLOAD float native_sin(float x) { return moderate_sine(x, 0); }
 OVERLOAD float native_cos(float x) { return moderate_sine(x, 0.5); }
 
-OVERLOAD float sin(float x)
-{
-    float cosine;
-    return __builtin_expect(fabs(x) < MODERATE, true) ? native_sin(x) : sincos(x, &cosine);
-}
+// These reduce arguments of any size, and take as long for each.
+float libclc_sin(float x) REPLACED(_Z3sinf);
+float libclc_cos(float x) REPLACED(_Z3cosf);
 
-OVERLOAD float cos(float x)
-{
-    if (__builtin_expect(fabs(x) < MODERATE, true))
-        return native_cos(x);
-    float cosine;
-    sincos(x, &cosine);
-    return cosine;
-}
+static bool is_moderate(float x) { return fabs(x) < MODERATE; }
+
+OVERLOAD float sin(float x) { return __builtin_expect(is_moderate(x), true) ? native_sin(x) : libclc_sin(x); }
+OVERLOAD float cos(float x) { return __builtin_expect(is_moderate(x), true) ? native_cos(x) : libclc_cos(x); }
 
 ELEMENTWISE(float, exp)
 ELEMENTWISE(float, exp2)

@@ -3,6 +3,9 @@
 
 #define OVERLOAD __attribute__((overloadable))
 
+// Declares libclc's version of a function that this library replaces.
+#define REPLACED(symbol) __asm__("__libclc" #symbol)
+
 // Each applies a macro to one more argument, which it puts first.
 #define EACH_VECTOR_WIDTH(M, ...) \
     M(2, __VA_ARGS__) M(3, __VA_ARGS__) M(4, __VA_ARGS__) M(8, __VA_ARGS__) M(16, __VA_ARGS__)
@@ -26,3 +29,9 @@
 #define ELEMENTWISE_OVERLOAD(N, T, name) \
     OVERLOAD T##N name(T##N x) { return (T##N)(ELEMENTS_##N(APPLY_TO_ELEMENT, name)); }
 #define ELEMENTWISE(T, name) EACH_VECTOR_WIDTH(ELEMENTWISE_OVERLOAD, T, name)
+
+// The same for a function whose second argument has the type Y.
+#define APPLY_TO_PAIR(i, name) name(x[i], y[i])
+#define ELEMENTWISE_2_OVERLOAD(N, T, name, Y) \
+    OVERLOAD T##N name(T##N x, Y##N y) { return (T##N)(ELEMENTS_##N(APPLY_TO_PAIR, name)); }
+#define ELEMENTWISE_2(T, name, Y) EACH_VECTOR_WIDTH(ELEMENTWISE_2_OVERLOAD, T, name, Y)

@@ -87,6 +87,9 @@ func (a assembler) compile(path, folder string) (llvm.Module, error) {
 	return lower.Retarget(module, exported(module), a.architecture.Spaces, a.machine), nil
 }
 
+// replacedPrefix is how REPLACED, in overload.h, names libclc's version of a function.
+const replacedPrefix = "__libclc"
+
 // loadLibclc takes the functions of libclc that Brood's library does not define.
 func (a assembler) loadLibclc(path string, library llvm.Module) (llvm.Module, error) {
 	bitcode, err := os.ReadFile(path)
@@ -98,11 +101,15 @@ func (a assembler) loadLibclc(path string, library llvm.Module) (llvm.Module, er
 		return libclc, err
 	}
 	wanted := slices.DeleteFunc(exported(libclc), func(function llvm.Value) bool {
+		if alias := replacedPrefix + function.Name(); !library.Function(alias).IsNil() {
+			function.SetName(alias)
+		}
 		own := library.Function(function.Name())
 		// Address space 4 in a name is constant memory to libclc, but generic to spir64.
 		return !own.IsNil() && !own.IsDeclaration() || strings.Contains(function.Name(), "U3AS4")
 	})
 	libclc = lower.Retarget(libclc, wanted, a.architecture.LibclcSpaces, a.machine)
+	boundTableLookups(libclc)
 	for _, function := range exported(libclc) {
 		function.SetLinkage(llvm.WeakODR) // gives way to Brood's, but is never dropped
 	}
