@@ -8,6 +8,9 @@ import "brood/internal/compiler/llvm"
 func (d *driver) runByItem() {
 	resume := d.fieldAddress(d.run.Parameter(groupParameter), resumeField)
 	next := d.Variable(d.Context.Int(32))
+	// The group gives way before any yield point has a second turn, even with barriers in between.
+	lastYield := d.Variable(d.Context.Int(32))
+	d.Store(d.Int32(0), lastYield)
 	dispatch := d.AddBlock("dispatch")
 	d.goTo(d.Cast(llvm.Trunc, d.Load(d.Context.Int(64), resume), d.Context.Int(32)), d.all[d.firstYield:], d.starts[0])
 
@@ -21,13 +24,16 @@ func (d *driver) runByItem() {
 
 	for _, region := range d.all {
 		d.AtEnd(d.starts[region.number])
+		if region.number >= d.firstYield {
+			d.Store(d.Int32(region.number), lastYield)
+		}
 		places := d.runItemsAt(region)
 		if d.waits {
 			yielding, atBarriers := d.AddBlock("yielding"), d.AddBlock("at.barriers")
 			d.Branch(d.ICmp(llvm.UGE, places.highest, d.Int32(d.firstYield)), yielding, atBarriers)
 			d.AtEnd(yielding)
 			d.Store(places.nextYield, next)
-			d.Branch(d.ICmp(llvm.UGT, places.nextYield, d.Int32(region.number)), dispatch, suspend)
+			d.Branch(d.ICmp(llvm.UGT, places.nextYield, d.Get(lastYield)), dispatch, suspend)
 			d.AtEnd(atBarriers)
 		}
 		d.Store(places.highest, next)
