@@ -27,17 +27,12 @@ as_root() {
 	if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
 }
 
-has_llvm_22() {
-	for config in "${LLVM_CONFIG:-llvm-config-22}" llvm-config; do
-		has "$config" && "$config" --version | grep -q '^22\.' && return
-	done
-	return 1
-}
-
 check_other_system() {
 	missing=
 	has cc && has c++ || missing="$missing\n  a C and a C++ compiler"
-	has_llvm_22 || missing="$missing\n  LLVM, Clang, LLD and libclc 22, with their development files"
+	[ -d /usr/lib/llvm-22/include/llvm-c ] && [ -d /usr/lib/llvm-22/include/clang ] ||
+		missing="$missing\n  LLVM and Clang 22 with their development files, in (or linked from) /usr/lib/llvm-22"
+	[ -f /usr/lib/clc/nvptx64--.bc ] || missing="$missing\n  libclc 22, in (or linked from) /usr/lib/clc"
 	echo '#include <CL/cl_icd.h>' | cc -E - >/dev/null 2>&1 ||
 		missing="$missing\n  the OpenCL headers and an ICD loader (ocl-icd)"
 	if [ "$purpose" = test ]; then

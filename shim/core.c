@@ -53,7 +53,15 @@ static void *open_fresh_copy(const char *path) {
     return core;
 }
 
+// Go's runtime ends the process if it cannot reserve its addresses, as under a low `ulimit -v`.
+static bool has_room_for_go(void) {
+    const size_t needed = (size_t)3 << 29;
+    void *trial = mmap(NULL, needed, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return trial != MAP_FAILED && munmap(trial, needed) == 0;
+}
+
 static void *open_core(void) {
+    if (!has_room_for_go()) return NULL;
     char path[sizeof directory + sizeof CORE_FILE];
     snprintf(path, sizeof path, "%s/%s", directory, CORE_FILE);
     remember_host_signals();

@@ -21,7 +21,7 @@ import (
 )
 
 // maxHandles bounds the objects that are alive at once. It costs addresses, not memory.
-const maxHandles = 1 << 25
+const maxHandles = 1 << 24
 
 // These are set once, before any API call.
 var (

@@ -97,10 +97,12 @@ func limits(d *device.Description) deviceInfo {
 
 func arithmetic(d *device.Description) deviceInfo {
 	const ieee = C.CL_FP_DENORM | C.CL_FP_INF_NAN | C.CL_FP_ROUND_TO_NEAREST
+	// Conversions have these modes, and hosts written for OpenCL 1.x demand them of doubles.
+	const directedRounding = C.CL_FP_ROUND_TO_ZERO | C.CL_FP_ROUND_TO_INF
 	hasDouble := supports(d, feature.FP64)
 	info := deviceInfo{
 		C.CL_DEVICE_SINGLE_FP_CONFIG: bytesOf(ieee | flagIf(d.HasFMA, C.CL_FP_FMA)),
-		C.CL_DEVICE_DOUBLE_FP_CONFIG: bytesOf(flagIf(hasDouble, ieee|C.CL_FP_FMA)),
+		C.CL_DEVICE_DOUBLE_FP_CONFIG: bytesOf(flagIf(hasDouble, ieee|C.CL_FP_FMA|directedRounding)),
 	}
 	for _, scalar := range []struct {
 		preferred, native C.cl_device_info

@@ -91,18 +91,6 @@ func broodReleaseCommandQueue(handle C.cl_command_queue) (status C.cl_int) {
 	return
 }
 
-// A queue's properties are fixed, so this call of OpenCL 1.0 succeeds only if it changes nothing.
-//
-//export broodSetCommandQueueProperty
-func broodSetCommandQueueProperty(handle C.cl_command_queue, flags C.cl_command_queue_properties, enable C.cl_bool, old *C.cl_command_queue_properties) (status C.cl_int) {
-	defer answer(&status)
-	q := hostQueueOf(handle)
-	require(flags&^hostQueueFlags == 0, C.CL_INVALID_VALUE)
-	store(old, q.flags)
-	require(q.flags&flags == flagIf(enable != C.CL_FALSE, flags), C.CL_INVALID_QUEUE_PROPERTIES)
-	return
-}
-
 // Commands start as soon as they may, so there is never anything to flush.
 //
 //export broodFlush
