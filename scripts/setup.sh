@@ -8,7 +8,7 @@ set -eu
 action=$1
 purpose=$2
 
-packages="gcc g++ libc6-dev clang-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev lld-22 libclc-22 ocl-icd-opencl-dev"
+packages="gcc g++ libc6-dev clang-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev libclc-22 ocl-icd-opencl-dev"
 if [ "$purpose" = test ]; then
 	packages="$packages clinfo python3-numpy python3-pyopencl"
 	[ -z "$("$(dirname "$0")/python-sources.sh")" ] || packages="$packages mypy"
