@@ -72,7 +72,7 @@ func newRigWithoutQueue(t testing.TB, file string, options cpu.Options) *rig {
 	r.program = r.context.NewProgram(core.Source{Text: must(os.ReadFile(filepath.Join("testdata", file))), FileName: file})
 	t.Cleanup(r.program.Release)
 	if err := r.program.Build(nil, "-cl-std=CL2.0 -g"); err != nil {
-		t.Fatal(err, must(r.program.BuildInfo(r.device)).Log)
+		t.Fatal(err)
 	}
 	return r
 }

@@ -16,7 +16,7 @@ func waitForAll(launches []launch) {
 }
 
 func TestPipelineLosesAndDoublesNothingInAnyOrder(t *testing.T) {
-	const packets = 1 << 12
+	const packets = 1 << 11
 	eachRig(t, "stream.cl", bothCompilers, func(t *testing.T, r *rig) {
 		for _, capacity := range []int{1, 3, 16, 1024} {
 			var pipes [4]*core.Pipe

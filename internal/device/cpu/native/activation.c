@@ -8,6 +8,7 @@ enum {
     SMALLEST_FRAME_BYTES = 16 << 10,
     // A group that has waited this often may be waiting for a child.
     STALLS_BEFORE_RELEASE = 64,
+    STALLS_BEFORE_MORE_GROUPS = 1024,
     // A launch holds at most about this many children that need not wait for its end.
     MAX_HELD_CHILDREN = 256 << 10,
     MIN_HELD_CHILDREN_PER_SEAT = 2 << 10,
@@ -57,7 +58,7 @@ static struct activation *activation_with_frame(struct brood_seat *seat, uint64_
 }
 
 // Returns an activation at the launch's first group, or NULL for lack of memory.
-static inline struct activation *activate(struct brood_seat *seat, struct launch *launch) {
+ALWAYS_INLINE struct activation *activate(struct brood_seat *seat, struct launch *launch) {
     const struct brood_kernel *kernel = launch->kernel;
     uint64_t size[3];
     for (int d = 0; d < 3; d++)
@@ -174,6 +175,11 @@ static void stall(struct brood_seat *seat, struct activation *activation) {
     }
     // Groups that wait for their predecessors would run one chunk at a time if chunks were long.
     activation->chunk_limit = 1;
+    bool fruitless = activation->stalls > 0 && !activation->context.progressed;
+    activation->fruitless_stalls = fruitless ? activation->fruitless_stalls + 1 : 0;
+    activation->context.progressed = false;
+    if (fruitless && activation->fruitless_stalls % STALLS_BEFORE_MORE_GROUPS == 0)
+        seat->needs_more_groups = true;
     if (++activation->stalls % STALLS_BEFORE_RELEASE == 0) {
         if (activation->crew)
             crew_collect_for_now(activation->crew, &activation->held);

@@ -14,6 +14,8 @@ struct held {
 
 enum { CREW_SHARES = 8 };
 
+enum crew_filter { ANY_CREW, UNSTARTED_OR_NEVER_WAITING_CREW, UNSTARTED_CREW };
+
 struct crew {
     struct link link;
     struct launch *launch;
@@ -47,7 +49,8 @@ struct activation {
     uint64_t frame_capacity;
     uint64_t groups_left; // in the chunk, with the one in the frame
     uint64_t chunk_limit;
-    uint64_t stalls; // how often the group in the frame has had to wait
+    uint64_t stalls;           // how often the group in the frame has had to wait
+    uint64_t fruitless_stalls; // how many of the last, in a row, came without any progress
     uint64_t edge_size[3];
     bool overloaded; // parked until the seat has worked off its children
     struct held held;
@@ -95,8 +98,8 @@ struct crew *crew_create(struct brood_pool *pool, struct launch *launch);
 void crew_open(struct brood_pool *pool, struct crew *crew);
 // Lets other seats join a crew that has been running alone.
 void crew_share(struct brood_pool *pool, struct crew *crew);
-// Joins the oldest open crew, or the oldest that nobody has joined yet.
-struct crew *crew_join(struct brood_pool *pool, bool only_unstarted, unsigned *vacancies);
+// Joins the oldest open crew that passes the filter.
+struct crew *crew_join(struct brood_pool *pool, enum crew_filter filter, unsigned *vacancies);
 // Takes the next groups in order, and returns how many.
 uint64_t crew_claim(struct brood_pool *pool, struct crew *crew, uint64_t most, uint64_t *first);
 // Leaves for good, after which no more groups start. The last to leave ends the launch.

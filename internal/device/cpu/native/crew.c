@@ -59,14 +59,21 @@ void crew_share(struct brood_pool *pool, struct crew *crew) {
     pool_announce(pool);
 }
 
-struct crew *crew_join(struct brood_pool *pool, bool only_unstarted, unsigned *vacancies) {
+static bool passes(const struct crew *crew, enum crew_filter filter) {
+    if (filter == ANY_CREW || crew->joined == 0)
+        return true;
+    return filter == UNSTARTED_OR_NEVER_WAITING_CREW &&
+           !(crew->launch->kernel->flags & BROOD_KERNEL_WAITS);
+}
+
+struct crew *crew_join(struct brood_pool *pool, enum crew_filter filter, unsigned *vacancies) {
     if (load_relaxed(&pool->open_count) == 0)
         return NULL;
     spin_lock(&pool->lock);
     struct crew *crew = NULL;
     struct link *link = pool->open.front;
     for (size_t i = 0; i < pool->open.count && !crew; i++, link = link->next)
-        if (!only_unstarted || ((struct crew *)link)->joined == 0)
+        if (passes((struct crew *)link, filter))
             crew = (struct crew *)link;
     *vacancies = 0;
     if (crew) {

@@ -116,7 +116,7 @@ static bool give_own_scope(const struct command *command, struct launch *launch)
 }
 
 // Makes a record of the given size and leaves it with the parent, to be filled in at once.
-static inline int hold(const struct command *command, int flags, size_t bytes,
+ALWAYS_INLINE int hold(const struct command *command, int flags, size_t bytes,
                        struct launch **result) {
     struct activation *parent = command->parent;
     struct brood_seat *seat = parent->seat;

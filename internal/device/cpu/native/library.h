@@ -20,6 +20,8 @@ typedef ulong uint64_t;
 // What __brood_context points to. It stays with a work-group that moves to another thread.
 struct brood_context {
     BROOD_GLOBAL void *default_queue;
+    // Set when packets have moved: a group that gives way after that is not stuck.
+    uint64_t progressed;
     // The first gang to reach a work-group pipe call makes it and leaves the result for the rest.
     uint64_t group_call_made, group_call_result;
     // One word for each item of a gang, by rank: how one call serves items with different operands.

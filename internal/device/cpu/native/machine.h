@@ -10,6 +10,7 @@
 // Two cache lines, since processors fetch them in pairs.
 #define OWN_CACHE_LINE _Alignas(128)
 
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 
 #define load_relaxed(object) atomic_load_explicit(object, memory_order_relaxed)

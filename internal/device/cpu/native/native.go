@@ -6,7 +6,7 @@
 package native
 
 /*
-#cgo CFLAGS: -std=gnu11 -O2 -D_GNU_SOURCE -fvisibility=hidden -Wall -Wextra -Werror
+#cgo CFLAGS: -std=gnu11 -O3 -D_GNU_SOURCE -fvisibility=hidden -Wall -Wextra -Werror
 #cgo LDFLAGS: -lm
 #cgo noescape brood_symbol
 #cgo nocallback brood_symbol

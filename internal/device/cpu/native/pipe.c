@@ -1,6 +1,9 @@
 // Pipes. Each end has two positions in a ring of slots: how far it has reserved, and how far it
-// has committed without a gap. An end may reserve up to what the other has committed. A commit
-// that comes before its turn is parked for whoever closes the gap, so nobody waits for it.
+// has committed without a gap. An end may reserve up to what the other has committed.
+//
+// Only the holder of the reservation at the committed position may move it, so a commit in its turn
+// is a plain store. A commit before its turn is parked, and waits for nothing. Once the gap has
+// closed, whoever next needs the position takes the parked commit up.
 //
 // After the ring comes as much again, which lets the reservation that wraps round use adjacent
 // memory. Its part beyond the ring is copied in when a reader reserves, and out when a writer commits.
@@ -9,10 +12,9 @@
 #include "machine.h"
 #include "runtime.h"
 
-// A position has its slot in the low half and its lap, which wraps freely, in the top 31 bits.
-// The bit between them is set in a committed position while any commit is parked.
-#define ANY_PARKED ((uint64_t)1 << 32)
-#define LAP ((uint64_t)1 << 33)
+// A position has its slot in the low half and its lap, which wraps freely, in the high half.
+#define LAP ((uint64_t)1 << 32)
+#define NO_SLOT UINT32_MAX
 
 struct span {
     uint32_t slot, count;
@@ -23,6 +25,7 @@ struct end {
     _Atomic uint64_t committed;
     _Atomic uint64_t known_limit; // an old copy of the limit, which spares the other end's cache line
     spinlock lock;                // guards the parked
+    _Atomic uint32_t first_parked_slot;
     uint32_t parked_count;
     struct span *parked; // in ring order, with gaps between them
 };
@@ -54,6 +57,7 @@ void brood_pipe_init(void *memory, uint32_t packet_bytes, uint32_t capacity) {
     for (int i = 0; i < 2; i++) {
         // Laps start just short of wrapping, so that wrapping is the common case and not a rare one.
         pipe->ends[i].reserved = pipe->ends[i].committed = pipe->ends[i].known_limit = -2 * LAP;
+        pipe->ends[i].first_parked_slot = NO_SLOT;
         pipe->ends[i].parked = parked + i * max_parked(capacity);
     }
 }
@@ -65,12 +69,72 @@ static inline uint64_t advance(const struct pipe *pipe, uint64_t position, uint3
 }
 
 static inline int64_t distance(const struct pipe *pipe, uint64_t from, uint64_t to) {
-    int64_t laps = (int64_t)((to & -LAP) - (from & -LAP)) >> 33;
+    int64_t laps = (int64_t)((to & -LAP) - (from & -LAP)) >> 32;
     return laps * pipe->capacity + (int64_t)(uint32_t)to - (int64_t)(uint32_t)from;
 }
 
 static inline uint64_t reservation_of(uint32_t slot, uint32_t count) {
     return (uint64_t)count << 32 | slot;
+}
+
+// How far a slot lies after another, going round the ring.
+static inline uint64_t slots_after(const struct pipe *pipe, uint32_t from, uint32_t slot) {
+    return slot >= from ? slot - from : (uint64_t)slot + pipe->capacity - from;
+}
+
+static void remove_parked(struct end *end, uint32_t index) {
+    end->parked_count--;
+    memmove(&end->parked[index], &end->parked[index + 1],
+            (end->parked_count - index) * sizeof(struct span));
+}
+
+// Adds a span to the parked and joins it to its neighbours, unless it overlaps one of them.
+static void park(struct pipe *pipe, struct end *end, uint32_t origin, struct span span) {
+    struct span *parked = end->parked;
+    uint64_t start = slots_after(pipe, origin, span.slot);
+    uint32_t at = end->parked_count;
+    while (at > 0 && slots_after(pipe, origin, parked[at - 1].slot) > start)
+        at--;
+    int64_t gap_before = 1, gap_after = 1;
+    if (at > 0)
+        gap_before = start - slots_after(pipe, origin, parked[at - 1].slot) - parked[at - 1].count;
+    if (at < end->parked_count)
+        gap_after = slots_after(pipe, origin, parked[at].slot) - start - span.count;
+    if (gap_before < 0 || gap_after < 0)
+        return;
+
+    if (gap_after == 0) {
+        span.count += parked[at].count;
+        remove_parked(end, at);
+    }
+    if (gap_before == 0) {
+        parked[at - 1].count += span.count;
+        return;
+    }
+    memmove(&parked[at + 1], &parked[at], (end->parked_count++ - at) * sizeof span);
+    parked[at] = span;
+}
+
+// Moves the committed position past the first parked span, if that is its turn, and returns it.
+static uint64_t take_up_and_unlock(struct pipe *pipe, struct end *end, uint64_t position) {
+    if (end->parked_count > 0 && end->parked[0].slot == (uint32_t)position) {
+        position = advance(pipe, position, end->parked[0].count);
+        remove_parked(end, 0);
+        store_release(&end->committed, position);
+    }
+    store_release(&end->first_parked_slot, end->parked_count > 0 ? end->parked[0].slot : NO_SLOT);
+    spin_unlock(&end->lock);
+    return position;
+}
+
+static inline uint64_t committed_position(struct pipe *pipe, enum brood_pipe_end which) {
+    struct end *end = &pipe->ends[which];
+    uint32_t first_parked = load_acquire(&end->first_parked_slot);
+    uint64_t position = load_acquire(&end->committed);
+    if (first_parked != (uint32_t)position)
+        return position;
+    spin_lock(&end->lock);
+    return take_up_and_unlock(pipe, end, load_acquire(&end->committed));
 }
 
 // Tells how many packets the end could reserve at a position: all that there are, if fewer than
@@ -81,7 +145,7 @@ static inline uint64_t room(struct pipe *pipe, enum brood_pipe_end which, uint64
     int64_t known = distance(pipe, position, load_acquire(&end->known_limit));
     if (known >= (int64_t)wanted)
         return known;
-    uint64_t limit = load_acquire(&pipe->ends[!which].committed) & ~ANY_PARKED;
+    uint64_t limit = committed_position(pipe, !which);
     if (which == BROOD_WRITE_END)
         limit += LAP;
     int64_t actual = distance(pipe, position, limit);
@@ -128,7 +192,7 @@ static inline uint64_t grant(struct pipe *pipe, enum brood_pipe_end which, uint3
 }
 
 // Reserves at least one packet, or returns an empty reservation.
-static inline uint64_t reserve(struct pipe *pipe, enum brood_pipe_end which, uint32_t packet_bytes,
+ALWAYS_INLINE uint64_t reserve(struct pipe *pipe, enum brood_pipe_end which, uint32_t packet_bytes,
                                uint32_t least, uint32_t most) {
     if (unlikely(packet_bytes != pipe->packet_bytes))
         return 0;
@@ -186,71 +250,23 @@ void brood_pipe_reserve_each(void *handle, enum brood_pipe_end which, uint32_t p
     }
 }
 
-// How far a slot lies after another, going round the ring.
-static inline uint64_t slots_after(const struct pipe *pipe, uint32_t from, uint32_t slot) {
-    return slot >= from ? slot - from : (uint64_t)slot + pipe->capacity - from;
-}
-
-static void remove_parked(struct end *end, uint32_t index) {
-    end->parked_count--;
-    memmove(&end->parked[index], &end->parked[index + 1],
-            (end->parked_count - index) * sizeof(struct span));
-}
-
-// Adds a span to the parked and joins it to its neighbours, unless it overlaps one of them.
-static void park(struct pipe *pipe, struct end *end, uint32_t origin, struct span span) {
-    struct span *parked = end->parked;
-    uint64_t start = slots_after(pipe, origin, span.slot);
-    uint32_t at = end->parked_count;
-    while (at > 0 && slots_after(pipe, origin, parked[at - 1].slot) > start)
-        at--;
-    int64_t gap_before = 1, gap_after = 1;
-    if (at > 0)
-        gap_before = start - slots_after(pipe, origin, parked[at - 1].slot) - parked[at - 1].count;
-    if (at < end->parked_count)
-        gap_after = slots_after(pipe, origin, parked[at].slot) - start - span.count;
-    if (gap_before < 0 || gap_after < 0)
-        return;
-
-    if (gap_after == 0) {
-        span.count += parked[at].count;
-        remove_parked(end, at);
-    }
-    if (gap_before == 0) {
-        parked[at - 1].count += span.count;
-        return;
-    }
-    memmove(&parked[at + 1], &parked[at], (end->parked_count++ - at) * sizeof span);
-    parked[at] = span;
-}
-
 static __attribute__((noinline)) void commit_out_of_turn(struct pipe *pipe, struct end *end,
                                                          struct span span) {
     spin_lock(&end->lock);
-    // With the bit set, the position changes only under the lock.
-    uint64_t position = load_relaxed(&end->committed);
-    if (!(position & ANY_PARKED))
-        position = atomic_fetch_or(&end->committed, ANY_PARKED);
-    position &= ~ANY_PARKED;
-
+    uint64_t position = load_acquire(&end->committed);
     int64_t outstanding = distance(pipe, position, load_relaxed(&end->reserved));
     if ((int64_t)slots_after(pipe, position, span.slot) + span.count <= outstanding)
         park(pipe, end, position, span);
-    if (end->parked_count > 0 && end->parked[0].slot == (uint32_t)position) {
-        position = advance(pipe, position, end->parked[0].count);
-        remove_parked(end, 0);
-    }
-    store_release(&end->committed, position | (end->parked_count > 0 ? ANY_PARKED : 0));
-    spin_unlock(&end->lock);
+    take_up_and_unlock(pipe, end, position);
 }
 
 static inline void commit(struct pipe *pipe, enum brood_pipe_end which, struct span span) {
     struct end *end = &pipe->ends[which];
-    uint64_t position = load_relaxed(&end->committed);
-    bool in_turn = (position & (LAP - 1)) == span.slot &&
-                   span.count <= distance(pipe, position, load_relaxed(&end->reserved));
-    if (!in_turn || !atomic_compare_exchange_strong(&end->committed, &position,
-                                                    advance(pipe, position, span.count)))
+    uint64_t position = load_acquire(&end->committed);
+    if ((uint32_t)position == span.slot &&
+        span.count <= distance(pipe, position, load_relaxed(&end->reserved)))
+        store_release(&end->committed, advance(pipe, position, span.count));
+    else
         commit_out_of_turn(pipe, end, span);
 }
 
@@ -292,7 +308,7 @@ void brood_pipe_commit_each(void *pipe, enum brood_pipe_end end, const uint64_t 
 uint32_t brood_pipe_packets(void *handle) {
     struct pipe *pipe = handle;
     uint64_t read = load_acquire(&pipe->ends[BROOD_READ_END].reserved);
-    uint64_t written = load_acquire(&pipe->ends[BROOD_WRITE_END].committed);
+    uint64_t written = committed_position(pipe, BROOD_WRITE_END);
     return smaller(distance(pipe, read, written), pipe->capacity);
 }
 

@@ -44,7 +44,8 @@ struct brood_seat {
     struct credit credit;
     struct list parked, spare; // activations
     uint64_t parked_bytes;
-    uint64_t steps, rounds;
+    uint64_t steps, rounds, fruitless_rounds;
+    bool needs_more_groups; // one of the parked may be waiting for a group that has not started
     bool searching, lent, delivering, turn_over;
     unsigned seen_deliveries;
     struct cell_cache cells;

@@ -11,6 +11,7 @@ enum {
     // With more parked than this, new work starts only when the parked are stuck, or now and then.
     FEW_PARKED = 16,
     ROUNDS_BETWEEN_FAVOURS = 64,
+    FRUITLESS_ROUNDS_BETWEEN_YIELDS = 4,
     // With more parked than this, only launches of the host that nobody has begun may start.
     MAX_PARKED_BYTES = 64 << 20,
     // An overloaded activation goes on when its seat has no more ready children than this.
@@ -73,13 +74,14 @@ static bool run_own_child(struct brood_seat *seat) {
 }
 
 // The seat's credit is settled.
-static bool run_open_crew(struct brood_seat *seat, bool only_unstarted) {
+static bool run_open_crew(struct brood_seat *seat, enum crew_filter filter) {
     unsigned vacancies;
-    struct crew *crew = crew_join(seat->pool, only_unstarted, &vacancies);
+    struct crew *crew = crew_join(seat->pool, filter, &vacancies);
     if (!crew)
         return false;
     seat_share_next(seat);
     seat_stop_searching(seat);
+    seat->needs_more_groups = false;
     if (vacancies > 0)
         pool_wake(seat->pool, smaller(vacancies, SEATS_TO_WAKE));
     start_in_crew(seat, crew);
@@ -102,10 +104,16 @@ static bool run_something_new(struct brood_seat *seat) {
         return true;
     if (seat->parked.count == 0 && adopt_offered(seat))
         return true;
-    return run_open_crew(seat, crowded) || (!crowded && run_stolen_child(seat));
+    // Another group of a launch that is waiting would most likely wait too, and lengthen each round.
+    enum crew_filter filter = ANY_CREW;
+    if (crowded)
+        filter = UNSTARTED_CREW;
+    else if (seat->parked.count > 0 && !seat->needs_more_groups)
+        filter = UNSTARTED_OR_NEVER_WAITING_CREW;
+    return run_open_crew(seat, filter) || (!crowded && run_stolen_child(seat));
 }
 
-// Gives each parked activation a turn, and tells whether any of them got past a group.
+// Gives each parked activation a turn, and tells whether any of them made progress.
 static bool resume_parked(struct brood_seat *seat) {
     bool progress = false;
     seat_stop_searching(seat);
@@ -118,7 +126,8 @@ static bool resume_parked(struct brood_seat *seat) {
         size_t others = seat->parked.count;
         seat_share_next(seat);
         activation_run(seat, activation);
-        progress |= seat->parked.count == others || activation->stalls <= 1;
+        progress |= seat->parked.count == others || activation->stalls == 0 ||
+                    activation->fruitless_stalls == 0;
     }
     return progress;
 }
@@ -128,9 +137,10 @@ static bool run_round(struct brood_seat *seat) {
     struct brood_pool *pool = seat->pool;
     bool progress = resume_parked(seat);
     bool favour = ++seat->rounds % ROUNDS_BETWEEN_FAVOURS == 0;
+    if (!progress && ++seat->fruitless_rounds % FRUITLESS_ROUNDS_BETWEEN_YIELDS == 0 &&
+        load_relaxed(&seat->ready_count) == 0)
+        sched_yield(); // the thread that they wait for may want this core
     if (favour) {
-        if (!progress)
-            sched_yield(); // the thread that they wait for may want this core
         // An offer stands for some rounds, and then anybody takes it so that it is not forgotten.
         if (!adopt_offered(seat) && seat->parked.count > 1 && pool_has_idle_seat(pool))
             seat_offer_parked(seat, seat->parked.count / 2);
@@ -151,7 +161,7 @@ static bool look_around(struct brood_seat *seat) {
         adopt_offered(seat);
     if (load_relaxed(&pool->open_count) == 0)
         return false;
-    return !settle(seat) || run_open_crew(seat, true);
+    return !settle(seat) || run_open_crew(seat, UNSTARTED_CREW);
 }
 
 void seat_run(void *argument) {

@@ -123,10 +123,11 @@ kernel void bad_operands(global int *out)
     void (^with_local)(local void *) = ^(local void *buffer) { atomic_inc(&out[0]); };
     clk_event_t none = CLK_NULL_EVENT, released = create_user_event(), event;
     release_event(released);
+    queue_t no_queue = CLK_NULL_QUEUE;
     size_t size[2] = {8, 8}, half_missing[2] = {4, 0};
     uint largest = get_kernel_work_group_size(count);
 
-    out[1] = enqueue_kernel(CLK_NULL_QUEUE, NO_WAIT, ONE, count);
+    out[1] = enqueue_kernel(no_queue, NO_WAIT, ONE, count);
     out[2] = enqueue_kernel(QUEUE, NO_WAIT, ndrange_1D(largest + 1, largest + 1), count);
     out[3] = enqueue_kernel(QUEUE, NO_WAIT, ndrange_2D(size, half_missing), count);
     out[4] = enqueue_kernel(QUEUE, NO_WAIT, ndrange_1D(ULONG_MAX, 2, 1), count);

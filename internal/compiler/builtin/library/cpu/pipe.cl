@@ -14,8 +14,12 @@ ulong __brood_gang_once_reserve_some(brood_handle p, pipe_end end, uint size, ui
     return brood_pipe_reserve_some(p, end, size, packets);
 }
 
-void __brood_gang_once_commit(brood_handle p, pipe_end end, ulong reservation) {
-    brood_pipe_commit(p, end, reservation);
+void __brood_gang_once_commit(brood_context_pointer group, brood_handle p, pipe_end end,
+                              ulong reservation) {
+    if (BROOD_RESERVED_COUNT(reservation) > 0) {
+        brood_pipe_commit(p, end, reservation);
+        group->progressed = true;
+    }
 }
 
 // Returns the words, so that what is read from them visibly depends on the pipe.
@@ -25,8 +29,10 @@ global ulong *__brood_gang_once_reserve_each(brood_handle p, pipe_end end, uint 
     return words;
 }
 
-void __brood_gang_once_commit_each(brood_handle p, pipe_end end, global ulong *words, uint count) {
-    brood_pipe_commit_each(p, end, words, count);
+void __brood_gang_once_commit_each(brood_context_pointer group, brood_handle p, pipe_end end,
+                                   uint count) {
+    brood_pipe_commit_each(p, end, group->exchange, count);
+    group->progressed = true;
 }
 
 ulong __brood_gang_once_group_reserve(brood_context_pointer group, brood_handle p, pipe_end end,
@@ -41,7 +47,7 @@ ulong __brood_gang_once_group_reserve(brood_context_pointer group, brood_handle 
 void __brood_gang_once_group_commit(brood_context_pointer group, brood_handle p, pipe_end end,
                                     ulong reservation) {
     if (!group->group_call_made) {
-        group->group_call_made = true;
+        group->group_call_made = group->progressed = true;
         brood_pipe_commit(p, end, reservation);
     }
 }
@@ -80,14 +86,14 @@ int __write_pipe_4(brood_handle p, ulong reservation, uint index, const void *pa
 int __read_pipe_2(brood_handle p, void *packet, uint size, uint alignment) {
     ulong reservation = __brood_gang_once_reserve_some(p, BROOD_READ_END, size, __brood_gang_size());
     int result = __read_pipe_4(p, reservation, __brood_gang_rank(), packet, size, alignment);
-    __brood_gang_once_commit(p, BROOD_READ_END, reservation);
+    __brood_gang_once_commit(context(), p, BROOD_READ_END, reservation);
     return result;
 }
 
 int __write_pipe_2(brood_handle p, const void *packet, uint size, uint alignment) {
     ulong reservation = __brood_gang_once_reserve_some(p, BROOD_WRITE_END, size, __brood_gang_size());
     int result = __write_pipe_4(p, reservation, __brood_gang_rank(), packet, size, alignment);
-    __brood_gang_once_commit(p, BROOD_WRITE_END, reservation);
+    __brood_gang_once_commit(context(), p, BROOD_WRITE_END, reservation);
     return result;
 }
 
@@ -101,9 +107,8 @@ static inline ulong item_reserve(brood_handle p, pipe_end end, uint size, uint p
 }
 
 static inline void item_commit(brood_handle p, pipe_end end, ulong reservation) {
-    global ulong *words = context()->exchange;
-    words[__brood_gang_rank()] = reservation;
-    __brood_gang_once_commit_each(p, end, words, __brood_gang_size());
+    context()->exchange[__brood_gang_rank()] = reservation;
+    __brood_gang_once_commit_each(context(), p, end, __brood_gang_size());
 }
 
 // Any item may be the one that makes the call, so it does not matter which have returned.
