@@ -1,0 +1,180 @@
+package compiler_test
+
+import (
+	"encoding/binary"
+	"flag"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"brood/internal/device"
+	"brood/internal/device/cpu"
+	"brood/internal/program"
+)
+
+var (
+	randomKernels = flag.Int("random-kernels", 24, "how many random kernels to hold against the default compiler")
+	firstSeed     = flag.Int("first-seed", 0, "the seed of the first random kernel")
+)
+
+// These agree with testdata/groups/items.h.
+const (
+	inputWords  = 4096
+	sharedWords = 64
+	wordsEach   = 8
+)
+
+func grid(global, local, offset [3]uint64) device.Range {
+	return device.Range{Dimensions: 3, Global: global, Local: local, Offset: offset}
+}
+
+func row(global, local uint64) device.Range {
+	return grid([3]uint64{global, 1, 1}, [3]uint64{local, 1, 1}, [3]uint64{})
+}
+
+// Most local sizes here divide no vector width, and most ranges end in a smaller group.
+var ranges = []device.Range{
+	row(5, 1), row(7, 2), row(20, 3), row(40, 7), row(64, 16), row(100, 17), row(200, 33), row(256, 128),
+	grid([3]uint64{23, 7, 1}, [3]uint64{9, 3, 1}, [3]uint64{}),
+	grid([3]uint64{16, 16, 1}, [3]uint64{8, 8, 1}, [3]uint64{}),
+	grid([3]uint64{4, 40, 1}, [3]uint64{2, 19, 1}, [3]uint64{}),
+	grid([3]uint64{32, 5, 1}, [3]uint64{16, 3, 1}, [3]uint64{}),
+	grid([3]uint64{40, 4, 3}, [3]uint64{20, 2, 2}, [3]uint64{3, 5, 7}),
+	grid([3]uint64{48, 1, 1}, [3]uint64{24, 1, 1}, [3]uint64{1<<31 - 20}),
+	grid([3]uint64{48, 1, 1}, [3]uint64{24, 1, 1}, [3]uint64{1<<32 - 20}),
+}
+
+// widths lists the vector widths that this machine has.
+func widths() []int {
+	machine := must(cpu.New(cpu.Options{}))
+	defer machine.Close()
+	return slices.DeleteFunc([]int{4, 8, 16}, func(lanes int) bool { return lanes > machine.Describe().Target.Lanes })
+}
+
+// outputs runs each kernel of a program, which takes an input and an output buffer, over all ranges.
+func outputs(t *testing.T, options cpu.Options, request program.Request) map[string][]uint32 {
+	t.Helper()
+	built := load(t, options, request)
+	results := map[string][]uint32{}
+	for _, description := range built.Kernels {
+		generated := succeed(t, program.Request{Target: built.target, Generate: &program.Generate{Module: built.Module, Kernel: description.Name}})
+		if report := generated.Reports[0]; !options.DefaultGroupCompiler && report.Lanes < options.Lanes {
+			t.Errorf("%s runs in %d lanes: %s", description.Name, report.Lanes, report.Fallback)
+		}
+		kernel := must(built.program.LoadKernel(&description, generated.Code))
+		for _, items := range ranges {
+			results[fmt.Sprint(description.Name, " over ", items)] = built.transform(t, kernel, items)
+		}
+	}
+	return results
+}
+
+func (l *loaded) transform(t *testing.T, kernel device.Kernel, items device.Range) []uint32 {
+	t.Helper()
+	input := make([]uint32, inputWords)
+	random := rand.New(rand.NewPCG(1, 2))
+	for i := range input {
+		input[i] = random.Uint32()
+	}
+	output := make([]uint32, sharedWords+wordsEach*items.Global[0]*items.Global[1]*items.Global[2])
+	l.launch(t, kernel, items, input, output)
+	return output
+}
+
+// launch passes a buffer for each of some data, and updates the data from them.
+func (l *loaded) launch(t *testing.T, kernel device.Kernel, items device.Range, data ...any) {
+	t.Helper()
+	var arguments []byte
+	for _, contents := range data {
+		size := uint64(binary.Size(contents))
+		memory := must(l.device.Allocate(size))
+		bytes := must(memory.Map(0, size, program.ReadWrite))
+		must(binary.Encode(bytes, binary.NativeEndian, contents))
+		defer func() {
+			must(binary.Decode(bytes, binary.NativeEndian, contents))
+			memory.Release()
+		}()
+		arguments = binary.NativeEndian.AppendUint64(arguments, memory.Address())
+	}
+	done := make(chan device.Result, 1)
+	l.device.Start(&device.Launch{
+		Kernel: kernel, Range: items, Arguments: arguments, DefaultQueue: l.queue, Output: io.Discard, Notify: func(string) {},
+	}, func(result device.Result) { done <- result })
+	if err := (<-done).Err; err != nil {
+		t.Fatalf("over %v: %v", items, err)
+	}
+}
+
+func holdAgainstDefault(t *testing.T, request program.Request, workers int) {
+	t.Helper()
+	want := outputs(t, cpu.Options{DefaultGroupCompiler: true, Lanes: 4, Workers: workers}, request)
+	for name, words := range want {
+		if slices.Max(words) == 0 {
+			t.Errorf("%s wrote nothing", name)
+		}
+	}
+	for _, lanes := range widths() {
+		for name, got := range outputs(t, cpu.Options{Lanes: lanes, Workers: workers}, request) {
+			for i := range got {
+				if got[i] != want[name][i] {
+					t.Fatalf("%s in %d lanes: word %d is %#x, and by the default compiler %#x", name, lanes, i, got[i], want[name][i])
+				}
+			}
+		}
+	}
+}
+
+func TestSIMDAgreesWithDefault(t *testing.T) {
+	for _, path := range must(filepath.Glob("testdata/groups/*.cl")) {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			t.Parallel()
+			holdAgainstDefault(t, buildRequest(path), 0)
+		})
+	}
+}
+
+func TestSIMDAgreesOnRandomKernels(t *testing.T) {
+	for seed := *firstSeed; seed < *firstSeed+*randomKernels; seed++ {
+		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
+			t.Parallel()
+			source := randomKernel(uint64(seed))
+			defer func() {
+				if t.Failed() {
+					t.Log(source)
+				}
+			}()
+			holdAgainstDefault(t, program.Request{Link: &program.Link{}, Compile: &program.Compile{
+				Source:  []byte(source),
+				Headers: map[string][]byte{"items.h": must(os.ReadFile("testdata/groups/items.h"))},
+				Options: "-cl-std=CL2.0 -w",
+			}}, 0)
+		})
+	}
+}
+
+// The kernels of testdata/expected leave 1 in the first word of each item that got the right result,
+// so they hold the default compiler to the language too.
+func TestGroupsGiveExpectedResults(t *testing.T) {
+	configurations := []cpu.Options{{DefaultGroupCompiler: true, Workers: 1}, {}}
+	for _, lanes := range widths() {
+		configurations = append(configurations, cpu.Options{Lanes: lanes, Workers: 1})
+	}
+	for _, path := range must(filepath.Glob("testdata/expected/*.cl")) {
+		for _, options := range configurations {
+			t.Run(fmt.Sprintf("%s/%+v", filepath.Base(path), options), func(t *testing.T) {
+				t.Parallel()
+				for name, words := range outputs(t, options, buildRequest(path)) {
+					for i := sharedWords; i < len(words); i += wordsEach {
+						if words[i] != 1 {
+							t.Fatalf("%s: item %d is wrong", name, (i-sharedWords)/wordsEach)
+						}
+					}
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,73 @@
+#include "../groups/items.h"
+
+static uint sum_of_group(local uint *sums, uint value)
+{
+    int lid = get_local_linear_id();
+    sums[lid] = value;
+    for (int step = 1; step < group_size(); step *= 2) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (lid % (2 * step) == 0 && lid + step < group_size())
+            sums[lid] += sums[lid + step];
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    uint sum = sums[0];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return sum;
+}
+
+KERNEL(in_helpers_loops_and_branches)
+{
+    local uint sums[MOST_ITEMS];
+    uint n = group_size(), got = 0, want = 0;
+    for (uint round = 0; round < 2 + get_group_id(0) % 3; round++) {
+        if (in[round] & 1) {
+            got += sum_of_group(sums, get_local_linear_id());
+            want += n * (n - 1) / 2;
+        } else {
+            got += sum_of_group(sums, round);
+            want += n * round;
+        }
+    }
+    MINE[0] = got == want;
+}
+
+KERNEL(after_an_early_return)
+{
+    local uint ring[MOST_ITEMS];
+    uint lid = get_local_linear_id(), staying = (group_size() + 1) / 2, value = lid;
+    MINE[0] = lid >= staying;
+    if (lid >= staying)
+        return;
+    for (int turn = 0; turn < 3 + in[0] % 2; turn++) {
+        ring[lid] = value;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        value = ring[(lid + 1) % staying];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    MINE[0] = value == (lid + 3 + in[0] % 2) % staying;
+}
+
+KERNEL(while_items_drop_out)
+{
+    local uint present;
+    uint lid = get_local_linear_id(), right = 1;
+    for (uint left = group_size(); left > lid; left--) {
+        if (lid == 0)
+            present = 0;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        atomic_inc(&present);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        right &= present == left;
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    MINE[0] = right;
+}
+
+KERNEL(with_a_large_private_array)
+{
+    uint words[16384], id = get_global_linear_id();
+    for (uint i = 0; i < 16384; i++)
+        words[i] = i ^ id;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    MINE[0] = words[in[id] % 16384] == (in[id] % 16384 ^ id);
+}

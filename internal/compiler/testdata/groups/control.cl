@@ -1,0 +1,50 @@
+#include "items.h"
+
+KERNEL(leave_two_loops)
+{
+    uint x = in[get_global_linear_id()], i, j = 0;
+    for (i = 0; i < 9; i++)
+        for (j = 0; j < x % 7; j++) {
+            if ((x >> (i + j)) % 11 == 0)
+                goto found;
+            if ((x >> j) % 5 == 0)
+                break;
+            x += in[i];
+        }
+    x = ~x;
+found:
+    vstore3((uint3)(x, i, j), 0, MINE);
+}
+
+KERNEL(enter_a_loop_twice)
+{
+    uint x = in[get_global_linear_id()], steps = 0;
+    if (x & 1)
+        goto middle;
+    while (steps < x % 13) {
+        x = x * 3 + 1;
+    middle:
+        steps += 2;
+    }
+    MINE[0] = x + steps;
+}
+
+KERNEL(uniform_loop_under_a_branch_that_none_take)
+{
+    uint x = in[get_global_linear_id()];
+    if (x == 12345)
+        for (global const uint *p = 0; *p != 1; p++)
+            x++;
+    if (x == 54321)
+        for (;;)
+            atomic_inc(out);
+    MINE[0] = x;
+}
+
+KERNEL(idle_lanes_do_not_divide)
+{
+    long x = (int)in[get_global_linear_id()], by = x % 3;
+    if (by != 0)
+        vstore2((uint2)(x * x / by, (int)x % (int)by), 0, MINE);
+    MINE[2] = 1;
+}

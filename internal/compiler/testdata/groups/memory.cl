@@ -1,0 +1,79 @@
+#include "items.h"
+
+typedef struct {
+    uchar tag;
+    double weight;
+    short3 place;
+} Mixed;
+
+KERNEL(strides)
+{
+    int i = get_global_linear_id();
+    global const uchar *bytes = (global const uchar *)in;
+    MINE[0] = in[i] + in[2 * i] + in[3 * i + 1] + in[4 * i] + in[7 * i];
+    MINE[1] = in[1000 - i] + in[2000 - 3 * i] + bytes[i] + bytes[3 * i] + bytes[900 - i];
+    uint4 four = vload4(i, in) + vload4(0, in + i) + vload4(500 - i, in) + vload4(in[i] % 99, in);
+    if (in[i] & 1)
+        vstore4(four, 1, MINE);
+    vstore2(vload16(i / 2, in).s3c + vload3(i, in).zx, 1, MINE);
+}
+
+KERNEL(indices_that_wrap)
+{
+    uint i = get_global_id(0);
+    global const uint *middle = in + 2048;
+    MINE[0] = in[(uchar)(i + 250)] + middle[(char)(i + 120)] + in[(i - 3) % 1024];
+    MINE[1] = (ulong)(i - 5) >> 30;
+    MINE[2] = (long)(int)(i + 0x7ffffff9u) >> 30;
+    MINE[3] = get_global_id(0) >> 29;
+    if (get_local_id(0) > 2)
+        MINE[4] = in[(uint)get_local_id(0) - 3];
+}
+
+KERNEL(private_arrays)
+{
+    uint x = in[get_global_linear_id()];
+    float4 vectors[5] = {0};
+    Mixed mixed[4] = {{1, 2.5, (short3)(3)}};
+    uint copied[12] = {9, 8, 7, 6, 5, 4, 3, 2, 1};
+    for (uint i = 0; i < x % 9; i++) {
+        vectors[i % 5] += (float4)(i, x % 16, 2, 3);
+        mixed[(x >> i) % 4].weight += i;
+        mixed[i % 4].place.y += x;
+        ((private uchar *)copied)[(x >> i) % 48] ^= i;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    mixed[x % 4] = mixed[(x >> 2) % 4];
+    vstore4(convert_uint4(vectors[x % 5]), 0, MINE);
+    vstore3((uint3)(mixed[1].weight, mixed[2].place.y + mixed[0].tag, copied[x % 12]), 0, MINE + 4);
+}
+
+static void add(uint *to, uint amount)
+{
+    *to += amount + (to_local(to) != 0) + 2 * (to_private(to) != 0) + 4 * (to_global(to) != 0);
+}
+
+KERNEL(generic_pointers)
+{
+    local uint shared[MOST_ITEMS];
+    uint x = in[get_global_linear_id()], own[2] = {0};
+    shared[get_local_linear_id()] = 0;
+    uint *places[] = {own + 1, shared + get_local_linear_id(), MINE};
+    add(places[x % 3], x);
+    vstore2((uint2)(own[1], shared[get_local_linear_id()]), 1, MINE);
+}
+
+KERNEL(atomics)
+{
+    local uint counts[4];
+    uint x = in[get_global_linear_id()];
+    for (int i = get_local_linear_id(); i < 4; i += group_size())
+        counts[i] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (x & 4) // within a group, items take their turns in order
+        MINE[0] = atomic_add(&counts[0], x) + atomic_sub(&counts[1], 3) + atomic_xchg(&counts[2], x);
+    MINE[1] = atomic_cmpxchg(&counts[3], get_local_linear_id(), get_local_linear_id() + 1);
+    atomic_min((global int *)out, (int)x);
+    atomic_or(out + 1, 1 << x % 20);
+    atomic_inc(out + 2 + x % 7);
+}
