@@ -103,7 +103,7 @@ func describe(target program.Target, workers int, memoryBytes uint64) device.Des
 
 		PreferredQueueBytes: 16 << 20,
 		MaxQueueBytes:       native.ArenaBytes,
-		MaxQueues:           16,
+		MaxQueues:           1024,
 		MaxEvents:           64 << 10,
 	}
 }
