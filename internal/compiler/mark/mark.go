@@ -21,6 +21,8 @@ const (
 	// CaptureOffset is where the captures, or the pointer to them, lie in the argument block.
 	// Only block kernels have it.
 	CaptureOffset = "brood-capture-offset"
+	// SubGroupSize is the size of the kernel's sub-groups: 8, 16 or 32. Without it they have 16 items.
+	SubGroupSize = "brood-sub-group-size"
 	// CapturesByPointer, which has no value, is on block kernels that take a pointer to their captures.
 	CapturesByPointer = "brood-captures-by-pointer"
 )

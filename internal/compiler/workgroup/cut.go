@@ -26,9 +26,9 @@ type region struct {
 
 // regions is an item function, cut up.
 type regions struct {
-	// all has the start, then the barriers, then the yield points from firstYield on.
-	all        []*region
-	firstYield int64
+	// all has the start, the barriers, the sub-group barriers and the yield points, in that order.
+	all                              []*region
+	firstSubGroupBarrier, firstYield int64
 	// lockstep is set when all items of a group are sure to meet the same barriers.
 	lockstep bool
 	// resumeAt holds the number of the region in which an item goes on.
@@ -37,11 +37,10 @@ type regions struct {
 }
 
 func (it *item) cut() (*regions, error) {
-	r := &regions{all: []*region{{start: it.function.Entry()}}}
-	it.splitAtCalls(r, barrierCall)
-	r.firstYield = int64(len(r.all))
-	it.splitAtCalls(r, yieldCall)
-
+	r, err := it.split()
+	if err != nil {
+		return nil, err
+	}
 	graph, err := flow.Normalize(it.function)
 	if err != nil {
 		return nil, err
@@ -71,16 +70,31 @@ func (it *item) cut() (*regions, error) {
 	return r, nil
 }
 
-// splitAtCalls makes each call of a name end its block, and adds a region for it.
-func (it *item) splitAtCalls(r *regions, name string) {
-	first := len(r.all)
-	for instruction := range it.function.Instructions() {
-		if instruction.CalleeName() == name {
-			r.all = append(r.all, &region{number: int64(len(r.all)), call: instruction})
+// split makes each barrier and yield point end its block, and numbers them in the order of the flow.
+func (it *item) split() (*regions, error) {
+	graph, err := flow.Normalize(it.function)
+	if err != nil {
+		return nil, err
+	}
+	var cuts []*region
+	byKind := map[string][]*region{}
+	for _, node := range graph.Nodes {
+		for call := range node.Block.Instructions() {
+			if name := call.CalleeName(); name == barrierCall || name == subGroupBarrierCall || name == yieldCall {
+				cut := &region{call: call}
+				cuts, byKind[name] = append(cuts, cut), append(byKind[name], cut)
+			}
 		}
 	}
-	for _, region := range slices.Backward(r.all[first:]) { // so that no instruction moves twice
-		region.resume = rewrite.SplitBefore(it.Builder, region.call.Next(), "resume")
-		it.Jump(region.resume)
+	for _, cut := range slices.Backward(cuts) { // so that no instruction moves twice
+		cut.resume = rewrite.SplitBefore(it.Builder, cut.call.Next(), "resume")
+		it.Jump(cut.resume)
 	}
+	r := &regions{all: slices.Concat([]*region{{start: it.function.Entry()}}, byKind[barrierCall], byKind[subGroupBarrierCall], byKind[yieldCall])}
+	r.firstSubGroupBarrier = int64(1 + len(byKind[barrierCall]))
+	r.firstYield = r.firstSubGroupBarrier + int64(len(byKind[subGroupBarrierCall]))
+	for i, region := range r.all {
+		region.number = int64(i)
+	}
+	return r, nil
 }

@@ -23,8 +23,8 @@ type driver struct {
 
 // gang is the work-items that one call of a region runs.
 type gang struct {
-	record llvm.Value
-	id     [3]llvm.Value
+	index, record llvm.Value
+	id            [3]llvm.Value
 	// present has the lanes that lie within the group.
 	present llvm.Value
 }
@@ -39,6 +39,16 @@ func (it *item) drive(r *regions) *version {
 		d.size[i] = it.Cast(llvm.Trunc, it.read(group, localSizeField+i), it.idType())
 	}
 	d.records = it.Advance(d.run.Parameter(frameParameter), it.read(group, localBytesField))
+	v := &version{run: d.run, lanes: it.lanes, regions: len(r.all), waits: it.waits}
+	if len(r.all) == 1 {
+		v.fixedBytes = d.recordBytes // each gang is done before the next begins
+	} else {
+		v.itemBytes = roundUp(d.recordBytes, int64(it.lanes)) / int64(it.lanes)
+	}
+	if it.subGroupSize > 0 {
+		d.skipSubGroupScratch(v)
+	}
+
 	d.keptValues, d.keepingValues = d.newKeptMemory(), d.newKeptMemory()
 	for _, region := range r.all {
 		d.starts = append(d.starts, it.AddBlock(fmt.Sprint("region", region.number)))
@@ -47,13 +57,6 @@ func (it *item) drive(r *regions) *version {
 		d.runInLockstep()
 	} else {
 		d.runByItem()
-	}
-
-	v := &version{run: d.run, lanes: it.lanes, regions: len(r.all), waits: it.waits}
-	if len(r.all) == 1 {
-		v.fixedBytes = d.recordBytes // each gang is done before the next begins
-	} else {
-		v.itemBytes = roundUp(d.recordBytes, int64(it.lanes)) / int64(it.lanes)
 	}
 	return v
 }
@@ -97,8 +100,8 @@ func (d *driver) goTo(number llvm.Value, among []*region, otherwise llvm.Block) 
 
 // eachGang goes through the group in the order of the linear ids.
 func (d *driver) eachGang(body func(gang)) {
-	cursor := d.Variable(d.pointerType())
-	d.Store(d.records, cursor)
+	count := d.Variable(d.Context.Int(64))
+	d.Store(d.Int64(0), count)
 	laneNumbers := make([]llvm.Value, d.lanes)
 	for lane := range laneNumbers {
 		laneNumbers[lane] = d.idType().Const(int64(lane))
@@ -106,12 +109,13 @@ func (d *driver) eachGang(body func(gang)) {
 	rewrite.For(d.Builder, d.size[2], 1, func(z llvm.Value) {
 		rewrite.For(d.Builder, d.size[1], 1, func(y llvm.Value) {
 			rewrite.For(d.Builder, d.size[0], int64(d.lanes), func(x llvm.Value) {
-				record := d.Get(cursor)
-				present := d.ICmp(llvm.SLT, llvm.ConstVector(laneNumbers), d.Splat(d.Sub(d.size[0], x), d.lanes))
-				body(gang{record, [3]llvm.Value{x, y, z}, present})
+				index, record := d.Get(count), d.records
 				if len(d.all) > 1 {
-					d.Store(d.Advance(record, d.Int64(d.recordBytes)), cursor)
+					record = d.Advance(record, d.Mul(index, d.Int64(d.recordBytes)))
 				}
+				present := d.ICmp(llvm.SLT, llvm.ConstVector(laneNumbers), d.Splat(d.Sub(d.size[0], x), d.lanes))
+				body(gang{index, record, [3]llvm.Value{x, y, z}, present})
+				d.Store(d.Add(index, d.Int64(1)), count)
 			})
 		})
 	})

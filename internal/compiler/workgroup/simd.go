@@ -1,6 +1,7 @@
 package workgroup
 
 import (
+	"cmp"
 	"math"
 
 	"brood/internal/compiler/flow"
@@ -21,7 +22,7 @@ const (
 // serves narrow groups, ranges whose ids pass 31 bits, and kernels that the vectorizer declines.
 func SIMD(module llvm.Module, kernels []llvm.Value, options Options) ([]program.GroupReport, error) {
 	return compileAll(module, kernels, options, func(k *kernel) (*version, error) {
-		vector, err := k.compile(strategy{lanes: options.Lanes})
+		vector, err := k.compile(strategy{lanes: cmp.Or(int(k.subGroupSize), options.Lanes)})
 		if err != nil {
 			k.fallback = err.Error()
 			return k.compile(strategy{lanes: 1, plain: true})
@@ -47,6 +48,9 @@ func (k *kernel) choose(vector, scalar *version) *version {
 	for dimension := range field(3) {
 		end := k.Add(k.read(group, globalOffsetField+dimension), k.read(group, globalSizeField+dimension))
 		suits = k.And(suits, k.ICmp(llvm.ULE, end, k.Int64(math.MaxInt32)))
+	}
+	if k.subGroupSize > 0 {
+		suits = k.And(suits, k.rowsAreSubGroups(group))
 	}
 	sides := []llvm.Block{k.AddBlock("vector"), k.AddBlock("scalar")}
 	k.Branch(suits, sides[0], sides[1])
@@ -75,7 +79,7 @@ func (it *item) widen(region *region) error {
 	if err != nil {
 		return err
 	}
-	widened, err := simd.Widen(it.gangShapes(graph), simd.Options{Lanes: it.lanes, CheapMasks: it.lanes >= maskRegisterLanes})
+	widened, err := simd.Widen(it.gangShapes(graph), simd.Options{Lanes: it.lanes, CheapMasks: it.Lanes >= maskRegisterLanes})
 	if err != nil {
 		return err
 	}

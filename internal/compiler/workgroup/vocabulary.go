@@ -7,8 +7,9 @@ import (
 
 // The calls at which an item function is cut.
 const (
-	barrierCall = "brood.barrier"
-	yieldCall   = "brood.yield"
+	barrierCall         = "brood.barrier"
+	subGroupBarrierCall = "brood.sub_group_barrier"
+	yieldCall           = "brood.yield"
 )
 
 // scratchBytes is BROOD_SCRATCH_BYTES.
@@ -71,7 +72,7 @@ func (it *item) implement(name string, call llvm.Value) llvm.Value {
 	if it.lanes == 1 && name == shape.GangRank {
 		return call.Type().Zero()
 	}
-	return llvm.Value{}
+	return it.implementSubGroups(name)
 }
 
 // callCut passes the frame, so that LLVM knows that local memory may change meanwhile.

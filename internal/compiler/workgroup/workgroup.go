@@ -38,9 +38,10 @@ func Default(module llvm.Module, kernels []llvm.Value, options Options) ([]progr
 type kernel struct {
 	llvm.Builder
 	Options
-	function llvm.Value
-	layout   llvm.Layout
-	locals   *localMemory
+	function     llvm.Value
+	layout       llvm.Layout
+	locals       *localMemory
+	subGroupSize int64
 	// seesGroups is set when the result can depend on how the range is cut into groups.
 	seesGroups bool
 	fallback   string
@@ -67,6 +68,8 @@ func compileAll(module llvm.Module, kernels []llvm.Value, options Options, compi
 	var reports []program.GroupReport
 	for _, function := range kernels {
 		k := &kernel{Builder: b, Options: options, function: function, layout: module.Layout(), locals: newLocalMemory()}
+		k.subGroupSize = subGroupSize(function)
+		k.seesGroups = k.subGroupSize > 0
 		compiled, err := compile(k)
 		if err != nil {
 			return nil, fmt.Errorf("kernel %s: %w", function.Name(), err)
@@ -101,6 +104,9 @@ func (k *kernel) compile(how strategy) (*version, error) {
 	it.placePrivateMemory()
 	if err := it.addYieldPoints(); err != nil {
 		return nil, err
+	}
+	if how.lanes > 1 && !it.waits {
+		it.fenceSubGroupBarriers()
 	}
 	regions, err := it.cut()
 	if err != nil {

@@ -25,6 +25,16 @@ BROOD_QUERY int __brood_is_private(const void *pointer);
 
 void __brood_barrier(void);
 
+// A sub-group has consecutive linear ids. Its size is a constant of the kernel, of at least 8; the
+// last one of a work-group may have fewer items.
+BROOD_QUERY uint __brood_max_sub_group_size(void);
+BROOD_QUERY uint __brood_sub_group_id(void);
+BROOD_QUERY uint __brood_sub_group_local_id(void);
+// Memory of the caller's sub-group: 16 bytes times the size above, aligned for any scalar.
+BROOD_QUERY local void *__brood_sub_group_scratch(void);
+// Waits for the items of the sub-group that are on their way here, and for no others.
+void __brood_sub_group_barrier(void);
+
 // A gang is the work-items that execute an instruction together: the active lanes of a vector,
 // or one item alone. These give their number and the caller's place among them.
 uint __brood_gang_size(void);

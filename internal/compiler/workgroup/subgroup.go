@@ -1,0 +1,122 @@
+package workgroup
+
+import (
+	"strings"
+
+	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/mark"
+	"brood/internal/compiler/rewrite"
+)
+
+// In a vector version, a sub-group is a gang. Its lanes are together anyway, unless yield points can
+// part them. Everywhere else a sub-group barrier is one more place where the kernel is cut.
+
+const (
+	defaultSubGroupSize = 16
+	// subGroupScratchBytes is for each item. It lies between the local memory and the records.
+	subGroupScratchBytes = 16
+)
+
+// subGroupSize returns 0 for a kernel that cannot tell its sub-groups.
+func subGroupSize(function llvm.Value) int64 {
+	for instruction := range function.Instructions() {
+		if name := instruction.CalleeName(); strings.HasPrefix(name, "__brood_") && strings.Contains(name, "sub_group_") {
+			if size := number(function.Attributes(), mark.SubGroupSize); size > 0 {
+				return size
+			}
+			return defaultSubGroupSize
+		}
+	}
+	return 0
+}
+
+func (it *item) implementSubGroups(name string) llvm.Value {
+	switch name {
+	case "__brood_max_sub_group_size":
+		return it.Int32(it.subGroupSize)
+	case "__brood_sub_group_id":
+		return it.Binary(llvm.UDiv, it.subGroupStart(), it.Int32(it.subGroupSize))
+	case "__brood_sub_group_local_id":
+		if it.lanes > 1 {
+			return it.parameter(laneParameter)
+		}
+		return it.Sub(it.linearID(), it.subGroupStart())
+	case "__brood_sub_group_scratch":
+		offset := it.Mul(it.Cast(llvm.ZExt, it.subGroupStart(), it.Context.Int(64)), it.Int64(subGroupScratchBytes))
+		return it.Advance(it.parameter(frameParameter), it.Add(it.read(it.parameter(groupParameter), localBytesField), offset))
+	case "__brood_sub_group_barrier":
+		return it.callCut(subGroupBarrierCall)
+	}
+	return llvm.Value{}
+}
+
+func (it *item) linearID() llvm.Value {
+	linear := it.Int32(0)
+	for dimension := 2; dimension >= 0; dimension-- {
+		size := it.read(it.parameter(groupParameter), localSizeField+field(dimension))
+		linear = it.Add(it.Mul(linear, it.Cast(llvm.Trunc, size, linear.Type())),
+			it.Cast(llvm.Trunc, it.parameter(localIDParameter+dimension), linear.Type()))
+	}
+	return linear
+}
+
+// subGroupStart is the linear id of the first item of the sub-group.
+func (it *item) subGroupStart() llvm.Value {
+	if it.lanes > 1 {
+		return it.Sub(it.linearID(), it.parameter(laneParameter))
+	}
+	return it.And(it.linearID(), it.Int32(-it.subGroupSize))
+}
+
+// fenceSubGroupBarriers leaves of each barrier only what keeps LLVM from moving accesses across it.
+func (it *item) fenceSubGroupBarriers() {
+	for instruction := range it.function.Instructions() {
+		if instruction.CalleeName() == subGroupBarrierCall {
+			it.Before(instruction)
+			it.CompilerFence()
+			instruction.Erase()
+		}
+	}
+}
+
+// rowsAreSubGroups tests whether cutting each row of the group into gangs gives its sub-groups.
+func (k *kernel) rowsAreSubGroups(group llvm.Value) llvm.Value {
+	whole := k.ICmp(llvm.EQ, k.And(k.read(group, localSizeField), k.Int64(k.subGroupSize-1)), k.Int64(0))
+	rows := k.Mul(k.read(group, localSizeField+1), k.read(group, localSizeField+2))
+	return k.Or(whole, k.ICmp(llvm.EQ, rows, k.Int64(1)))
+}
+
+func (d *driver) itemCount() llvm.Value {
+	return d.Cast(llvm.ZExt, d.Mul(d.size[0], d.Mul(d.size[1], d.size[2])), d.Context.Int(64))
+}
+
+// skipSubGroupScratch moves the records past the scratch memory, and adds that to the frame's size.
+func (d *driver) skipSubGroupScratch(v *version) {
+	slack := d.subGroupSize*subGroupScratchBytes + frameAlignment
+	bytes := d.Add(d.Mul(d.itemCount(), d.Int64(subGroupScratchBytes)), d.Int64(slack))
+	d.records = d.Advance(d.records, d.And(bytes, d.Int64(-frameAlignment)))
+	v.itemBytes += subGroupScratchBytes
+	v.fixedBytes += slack
+}
+
+// subGroupIsReady tests that no item of a gang's sub-group may still come to a sub-group barrier:
+// none is at a yield point, or at an earlier barrier of that kind. The answer is found at the
+// sub-group's first gang, before any of them moves.
+func (d *driver) subGroupIsReady(barrier *region, g gang) llvm.Value {
+	ready := d.Variable(d.Context.Int(1))
+	gangs := d.Int64(d.subGroupSize / int64(d.lanes))
+	look, known := d.AddBlock("look"), d.AddBlock("known")
+	d.Branch(d.ICmp(llvm.EQ, d.Binary(llvm.URem, g.index, gangs), d.Int64(0)), look, known)
+
+	d.AtEnd(look)
+	d.Store(ready.AllocatedType().AllOnes(), ready)
+	rewrite.For(d.Builder, d.IntrinsicOn("llvm.umin", gangs, d.Sub(d.itemCount(), g.index)), 1, func(i llvm.Value) {
+		at := d.Load(d.placesType(), d.placesOf(d.Advance(g.record, d.Mul(i, d.Int64(d.recordBytes)))))
+		earlier := d.And(d.ICmp(llvm.UGE, at, d.every(d.firstSubGroupBarrier)), d.ICmp(llvm.ULT, at, d.every(barrier.number)))
+		coming := d.Or(earlier, d.ICmp(llvm.UGE, at, d.every(d.firstYield)))
+		d.Store(d.And(d.Get(ready), d.Not(d.IntrinsicOn("llvm.vector.reduce.or", coming))), ready)
+	})
+	d.Jump(known)
+	d.AtEnd(known)
+	return d.Get(ready)
+}
