@@ -19,3 +19,8 @@ $(PREPARED_BUILTINS): $(BUILTIN_INPUTS)
 
 build/brood-compile: $(PREPARED_BUILTINS) FORCE
 	$(GO) build -o $@ ./cmd/brood-compile
+
+.PHONY: clean-builtins
+clean: clean-builtins
+clean-builtins:
+	rm -rf $(BUILTIN)/prepared/*

@@ -38,7 +38,7 @@ var otherFunctions = []floatFunction{
 	unary("asin", 4, math.Asin), unary("acos", 4, math.Acos), unary("atan", 5, math.Atan),
 	unary("sinh", 4, math.Sinh), unary("cosh", 4, math.Cosh), unary("tanh", 5, math.Tanh),
 	unary("asinh", 4, math.Asinh), unary("acosh", 4, math.Acosh), unary("atanh", 5, math.Atanh),
-	unary("erf", 16, math.Erf), unary("erfc", 16, math.Erfc), unary("logb", 0, math.Logb),
+	unary("tgamma", 16, math.Gamma), unary("erf", 16, math.Erf), unary("erfc", 16, math.Erfc), unary("logb", 0, math.Logb),
 	unary("round", 0, math.Round), unary("rint", 0, math.RoundToEven), unary("floor", 0, math.Floor),
 	{"pow(x,y)", 16, math.Pow}, {"atan2(x,y)", 6, math.Atan2}, {"hypot(x,y)", 4, math.Hypot},
 	{"fmod(x,y)", 0, math.Mod}, {"remainder(x,y)", 0, math.Remainder},

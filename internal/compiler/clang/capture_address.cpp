@@ -83,11 +83,10 @@ private:
 
 } // namespace
 
-void CaptureAddresses::watch(Preprocessor &preprocessor) {
+void CaptureAddresses::startParse() {
     tokens.clear();
     placeholders.clear();
     foundMore = false;
-    preprocessor.setTokenWatcher([this, &preprocessor](const Token &token) { onToken(preprocessor, token); });
 }
 
 void CaptureAddresses::onToken(Preprocessor &preprocessor, const Token &token) {

@@ -98,8 +98,11 @@ private:
     }
 
     void check(const BlockExpr &block) {
+        // Clang does not apply -w and -Werror to diagnostics that are not its own.
+        if (diagnostics->getIgnoreAllWarnings())
+            return;
         unsigned warning = diagnostics->getCustomDiagID(
-            DiagnosticsEngine::Warning,
+            diagnostics->getWarningsAsErrors() ? DiagnosticsEngine::Error : DiagnosticsEngine::Warning,
             "enqueued block captures %0, which points to %1 memory that a child kernel cannot access; "
             "capture the values, or keep them in global memory");
         for (const BlockDecl::Capture &capture : block.getBlockDecl()->captures())

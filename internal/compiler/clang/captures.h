@@ -23,8 +23,9 @@ namespace brood {
 // placeholder of the right type, which is then replaced in the tree by the variable's address.
 class CaptureAddresses {
 public:
-    // Starts a parse.
-    void watch(clang::Preprocessor &preprocessor);
+    void startParse();
+    // Sees each token before the parser does.
+    void onToken(clang::Preprocessor &preprocessor, const clang::Token &token);
     // Notes a diagnostic of the running parse.
     void observe(const clang::Diagnostic &diagnostic);
     // Reports whether the last parse found tokens that another would accept.
@@ -33,17 +34,11 @@ public:
     std::unique_ptr<clang::ASTConsumer> mender();
 
 private:
-    void onToken(clang::Preprocessor &preprocessor, const clang::Token &token);
-
     std::vector<clang::SourceLocation> tokens;  // those of the running parse
     std::set<size_t> rejected;                  // indices among the tokens, the same in every parse
     std::set<clang::SourceLocation> placeholders;
     bool foundMore = false;
 };
-
-// Returns a consumer that gives pointers into captured arrays and structs the address space that
-// their type names. Clang leaves them generic, and then emits invalid IR when one meets another pointer.
-std::unique_ptr<clang::ASTConsumer> convertCapturePointers();
 
 // Returns a consumer that warns of enqueued blocks that capture pointers into their parent's memory.
 std::unique_ptr<clang::ASTConsumer> checkEnqueuedCaptures();

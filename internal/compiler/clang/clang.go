@@ -16,9 +16,6 @@ import (
 	"unsafe"
 )
 
-// PacketSize is the string attribute that gives the packet size of a kernel's pipe parameter.
-const PacketSize = "brood-packet-size"
-
 // Job is one source to compile.
 type Job struct {
 	// Arguments are as for `clang -cc1`, without a target, an action or an input.
@@ -34,7 +31,8 @@ type Job struct {
 
 // Result is what came of a Job.
 type Result struct {
-	// Bitcode is an unoptimised spir64 module in which OpenCL's opaque types are pointers.
+	// Bitcode is an unoptimised spir64 module in which OpenCL's opaque types are pointers, and
+	// in which each pipe parameter of a kernel has the attribute "brood-packet-size".
 	// It is empty if the source has errors.
 	Bitcode []byte
 	Log     string

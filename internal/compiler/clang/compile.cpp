@@ -2,6 +2,8 @@
 #include "bridge.h"
 #include "captures.h"
 #include "disk.h"
+#include "normalise.h"
+#include "pipes.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
@@ -117,12 +119,17 @@ protected:
     }
 
     std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef file) override {
-        compiler.getPreprocessor().addPPCallbacks(std::make_unique<ClockWatcher>(job.readsClock));
-        job.addresses.watch(compiler.getPreprocessor());
+        Preprocessor &preprocessor = compiler.getPreprocessor();
+        preprocessor.addPPCallbacks(std::make_unique<ClockWatcher>(job.readsClock));
+        job.addresses.startParse();
+        preprocessor.setTokenWatcher([this, &preprocessor](const Token &token) {
+            job.addresses.onToken(preprocessor, token);
+            pipeArguments.onToken(preprocessor, token);
+        });
         std::vector<std::unique_ptr<ASTConsumer>> consumers;
         consumers.push_back(job.addresses.mender());
         consumers.push_back(brood::checkEnqueuedCaptures());
-        consumers.push_back(brood::convertCapturePointers());
+        consumers.push_back(brood::normaliseBlocks());
         consumers.push_back(std::make_unique<PipeFinder>(pipes));
         consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
         return std::make_unique<MultiplexConsumer>(std::move(consumers));
@@ -130,6 +137,7 @@ protected:
 
 private:
     brood_clang &job;
+    brood::PipeArguments pipeArguments;
     std::vector<PipeParameter> pipes;
 };
 

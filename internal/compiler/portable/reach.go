@@ -9,8 +9,8 @@ func Reach(roots []llvm.Value, skip func(llvm.Value) bool) []llvm.Value {
 	for _, root := range roots {
 		r.visit(root)
 	}
-	for next := 0; next < len(r.globals); next++ {
-		r.visitContents(r.globals[next])
+	for visited := 0; visited != len(r.globals); visited++ { // the list grows meanwhile
+		r.visitContents(r.globals[visited])
 	}
 	return r.globals
 }

@@ -105,3 +105,13 @@ TEST(handles_compare_with_their_null_values)
     CHECK(event == CLK_NULL_EVENT && !is_valid_event(event) && !is_valid_reserve_id(CLK_NULL_RESERVE_ID));
     CHECK(enqueue_kernel(queue, 0, ndrange_1D(1), ^{}) == CLK_ENQUEUE_FAILURE);
 }
+
+void (^const in_parentheses)(void) = (^{});
+
+TEST(blocks_may_be_in_parentheses_and_flags_of_any_type)
+{
+    long wide_flags = OPAQUE(CLK_ENQUEUE_FLAGS_WAIT_KERNEL);
+    void (^check)(void) = (^{ CHECK((^{ return wide_flags; })() == CLK_ENQUEUE_FLAGS_WAIT_KERNEL); });
+    (in_parentheses)();
+    enqueue_kernel(get_default_queue(), wide_flags, ndrange_1D(get_kernel_work_group_size((check)) > 0), ((check)));
+}
