@@ -84,6 +84,9 @@ func (b Block) IsNil() bool { return b.ref == nil }
 // Value returns the block as an operand.
 func (b Block) Value() Value { return Value{C.LLVMBasicBlockAsValue(b.ref)} }
 
+// AsBlock is the reverse of Block.Value.
+func (v Value) AsBlock() Block { return Block{C.LLVMValueAsBasicBlock(v.ref)} }
+
 // Name returns the block's label.
 func (b Block) Name() string { return b.Value().Name() }
 

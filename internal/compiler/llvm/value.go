@@ -33,6 +33,9 @@ func (v Value) SetName(name string) {
 // IsInstruction reports whether v is an instruction.
 func (v Value) IsInstruction() bool { return C.LLVMIsAInstruction(v.ref) != nil }
 
+// IsParameter reports whether v is a parameter of a function.
+func (v Value) IsParameter() bool { return C.LLVMIsAArgument(v.ref) != nil }
+
 // IsConstant reports whether v is a constant or a global.
 func (v Value) IsConstant() bool { return C.LLVMIsConstant(v.ref) != 0 }
 

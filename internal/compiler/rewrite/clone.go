@@ -11,35 +11,32 @@ func NewHelper(like llvm.Value, name string, signature llvm.Type) llvm.Value {
 	return helper
 }
 
-// CloneFrom ends the builder's block, which must be an entry, with a copy of all the blocks that
-// one block of another function reaches. Apart from that function's allocas, they must use nothing
-// from other blocks. The map says what replaces each parameter, and gains the copy of each value.
+// CloneFrom ends the builder's block, which must be an entry, with a copy of the blocks that one
+// block of another function reaches. The map says what replaces each value from outside them, apart
+// from allocas, and gains the copy of each value. Copying stops at a block that the map already has.
 func CloneFrom(b llvm.Builder, start llvm.Block, copies map[llvm.Value]llvm.Value) {
-	function, clone := start.Function(), b.Block().Function()
-	for instruction := range function.Entry().Instructions() {
+	for instruction := range start.Function().Entry().Instructions() {
 		if instruction.Opcode() == llvm.Alloca {
 			copies[instruction] = b.Insert(instruction.Clone())
 		}
 	}
-
 	order := []llvm.Block{start}
-	blocks := map[llvm.Block]llvm.Block{start: clone.AddBlock(start.Name())}
-	b.Jump(blocks[start])
+	copies[start.Value()] = b.AddBlock(start.Name()).Value()
+	b.Jump(copies[start.Value()].AsBlock())
 	for i := 0; i < len(order); i++ {
 		for _, next := range order[i].Successors() {
-			if blocks[next].IsNil() {
-				blocks[next] = clone.AddBlock(next.Name())
+			if copies[next.Value()].IsNil() {
+				copies[next.Value()] = b.AddBlock(next.Name()).Value()
 				order = append(order, next)
 			}
 		}
 	}
 	for _, block := range order {
-		copies[block.Value()] = blocks[block].Value()
-		b.AtEnd(blocks[block])
+		b.AtEnd(copies[block.Value()].AsBlock())
 		copyInstructions(b, block, copies)
 	}
 	for _, block := range order {
-		connectCopies(block, blocks, copies)
+		connectCopies(block, copies)
 	}
 }
 
@@ -55,7 +52,7 @@ func copyInstructions(b llvm.Builder, block llvm.Block, copies map[llvm.Value]ll
 	}
 }
 
-func connectCopies(block llvm.Block, blocks map[llvm.Block]llvm.Block, copies map[llvm.Value]llvm.Value) {
+func connectCopies(block llvm.Block, copies map[llvm.Value]llvm.Value) {
 	for instruction := range block.Instructions() {
 		for i, operand := range instruction.Operands() {
 			if copied := copies[operand]; !copied.IsNil() {
@@ -63,9 +60,18 @@ func connectCopies(block llvm.Block, blocks map[llvm.Block]llvm.Block, copies ma
 			}
 			if instruction.Opcode() != llvm.Phi {
 				copies[instruction].SetOperand(i, operand)
-			} else if from := blocks[instruction.IncomingBlock(i)]; !from.IsNil() {
-				copies[instruction].AddIncoming(operand, from)
+			} else if from := copies[instruction.IncomingBlock(i).Value()]; !from.IsNil() {
+				copies[instruction].AddIncoming(operand, from.AsBlock())
 			}
 		}
 	}
+}
+
+// Size counts the instructions of a function, as a measure of what a copy costs.
+func Size(function llvm.Value) int {
+	count := 0
+	for range function.Instructions() {
+		count++
+	}
+	return count
 }

@@ -110,6 +110,16 @@ func If(b llvm.Builder, condition llvm.Value, then, otherwise func() []llvm.Valu
 	return merged
 }
 
+// When runs then if a condition holds.
+func When(b llvm.Builder, condition llvm.Value, then func()) {
+	thenBlock, merge := b.AddBlock("then"), b.AddBlock("merge")
+	b.Branch(condition, thenBlock, merge)
+	b.AtEnd(thenBlock)
+	then()
+	b.Jump(merge)
+	b.AtEnd(merge)
+}
+
 // Likely tells LLVM that a condition nearly always holds.
 func Likely(b llvm.Builder, condition llvm.Value) llvm.Value {
 	return b.IntrinsicOn("llvm.expect", condition, condition.Type().AllOnes())

@@ -12,6 +12,8 @@ const (
 	GangSize       = "__brood_gang_size"
 	GangRank       = "__brood_gang_rank"
 	GangOncePrefix = "__brood_gang_once_"
+	// groupOncePrefix begins those that give all gangs of a group the same result.
+	groupOncePrefix = GangOncePrefix + "group_"
 )
 
 // IsGangOnce reports whether an instruction is a call that is made once for a whole gang.
@@ -49,6 +51,8 @@ func (a *Analysis) derive(instruction llvm.Value, node *flow.Node) Shape {
 
 func (a *Analysis) deriveCall(call llvm.Value) Shape {
 	switch {
+	case strings.HasPrefix(call.CalleeName(), groupOncePrefix):
+		return Uniform
 	case a.lanes == 0:
 		return Varying
 	case call.CalleeName() == GangSize, IsGangOnce(call):

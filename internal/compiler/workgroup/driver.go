@@ -76,7 +76,7 @@ func (d *driver) runInLockstep() {
 		d.AtEnd(d.starts[region.number])
 		next := d.Advance(d.keepingValues, d.Int64(d.resumeAt.offset))
 		d.Store(d.Int32(0), next)
-		d.eachGang(func(g gang) { d.call(region, g, g.present) })
+		d.eachGang(rewrite.Size(region.function) <= mostDuplicated, func(g gang) { d.call(region, g, g.present) })
 		d.Copy(d.keptValues, d.keepingValues, d.kept.bytes, d.kept.alignment)
 		d.goTo(d.Load(d.resumeAt.value, next), region.next, done)
 	}
@@ -98,27 +98,47 @@ func (d *driver) goTo(number llvm.Value, among []*region, otherwise llvm.Block) 
 	}
 }
 
-// eachGang goes through the group in the order of the linear ids.
-func (d *driver) eachGang(body func(gang)) {
+// eachGang goes through the group in the order of the linear ids. It can duplicate the body, for
+// whole gangs and for the end of a row.
+func (d *driver) eachGang(duplicate bool, body func(gang)) {
 	count := d.Variable(d.Context.Int(64))
 	d.Store(d.Int64(0), count)
-	laneNumbers := make([]llvm.Value, d.lanes)
-	for lane := range laneNumbers {
-		laneNumbers[lane] = d.idType().Const(int64(lane))
-	}
 	rewrite.For(d.Builder, d.size[2], 1, func(z llvm.Value) {
 		rewrite.For(d.Builder, d.size[1], 1, func(y llvm.Value) {
-			rewrite.For(d.Builder, d.size[0], int64(d.lanes), func(x llvm.Value) {
+			d.alongRow(duplicate, func(x, present llvm.Value) {
 				index, record := d.Get(count), d.records
 				if len(d.all) > 1 {
 					record = d.Advance(record, d.Mul(index, d.Int64(d.recordBytes)))
 				}
-				present := d.ICmp(llvm.SLT, llvm.ConstVector(laneNumbers), d.Splat(d.Sub(d.size[0], x), d.lanes))
 				body(gang{index, record, [3]llvm.Value{x, y, z}, present})
 				d.Store(d.Add(index, d.Int64(1)), count)
 			})
 		})
 	})
+}
+
+// mostDuplicated is the size of the largest region, in instructions, that gets a copy without a
+// mask for whole gangs. In a larger one the mask costs little, and compiling it again a lot.
+const mostDuplicated = 600
+
+func (d *driver) alongRow(duplicate bool, body func(x, present llvm.Value)) {
+	width, lanes := d.size[0], int64(d.lanes)
+	masked := func(x llvm.Value) {
+		numbers := make([]llvm.Value, lanes)
+		for lane := range lanes {
+			numbers[lane] = d.idType().Const(lane)
+		}
+		body(x, d.ICmp(llvm.SLT, llvm.ConstVector(numbers), d.Splat(d.Sub(width, x), d.lanes)))
+	}
+	if lanes == 1 || !duplicate {
+		rewrite.For(d.Builder, width, lanes, masked)
+		return
+	}
+	whole := d.And(width, width.Type().Const(-lanes))
+	rewrite.When(d.Builder, d.ICmp(llvm.SGT, whole, whole.Type().Zero()), func() {
+		rewrite.For(d.Builder, whole, lanes, func(x llvm.Value) { body(x, d.Context.Int(1).Vector(d.lanes).AllOnes()) })
+	})
+	rewrite.When(d.Builder, d.ICmp(llvm.NE, whole, width), func() { masked(whole) })
 }
 
 func (d *driver) call(region *region, g gang, mask llvm.Value) {

@@ -1,6 +1,9 @@
 package workgroup
 
-import "brood/internal/compiler/llvm"
+import (
+	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/rewrite"
+)
 
 // runByItem lets each item have a place of its own at which it goes on. An item that has returned
 // takes no part in later barriers. Items at sub-group barriers and yield points all get a turn, and
@@ -8,6 +11,9 @@ import "brood/internal/compiler/llvm"
 func (d *driver) runByItem() {
 	resume := d.fieldAddress(d.run.Parameter(groupParameter), resumeField)
 	next := d.Variable(d.Context.Int(32))
+	// The group gives way before any yield point has a second turn, even with barriers in between.
+	lastYield := d.Variable(d.Context.Int(32))
+	d.Store(d.Int32(0), lastYield)
 	takingTurns := d.all[d.firstSubGroupBarrier:]
 	d.goTo(d.Cast(llvm.Trunc, d.Load(d.Context.Int(64), resume), d.Context.Int(32)), takingTurns, d.starts[0])
 
@@ -20,14 +26,17 @@ func (d *driver) runByItem() {
 
 	for _, region := range d.all {
 		d.AtEnd(d.starts[region.number])
+		if region.number >= d.firstYield {
+			d.Store(d.Int32(region.number), lastYield)
+		}
 		places := d.runItemsAt(region)
 		if len(takingTurns) > 0 {
 			inTurn, atBarriers := d.AddBlock("in.turn"), d.AddBlock("at.barriers")
 			d.Branch(d.ICmp(llvm.UGE, places.highest, d.Int32(d.firstSubGroupBarrier)), inTurn, atBarriers)
 			d.AtEnd(inTurn)
 			d.Store(places.nextTurn, next)
-			allHadTurns := d.ICmp(llvm.ULE, places.nextTurn, d.Int32(region.number))
-			d.Branch(d.And(allHadTurns, d.ICmp(llvm.UGE, places.highest, d.Int32(d.firstYield))), suspend, dispatch)
+			isYield := d.ICmp(llvm.UGE, places.nextTurn, d.Int32(d.firstYield))
+			d.Branch(d.And(isYield, d.ICmp(llvm.ULE, places.nextTurn, d.Get(lastYield))), suspend, dispatch)
 			d.AtEnd(atBarriers)
 		}
 		d.Store(places.highest, next)
@@ -65,7 +74,7 @@ func (d *driver) runItemsAt(region *region) places {
 	fold := func(intrinsic string, variable, value llvm.Value) {
 		d.Store(d.IntrinsicOn(intrinsic, d.Get(variable), value), variable)
 	}
-	d.eachGang(func(g gang) {
+	d.eachGang(false, func(g gang) {
 		d.runLanesAt(region, g)
 		at := d.Load(numbers, d.placesOf(g.record))
 		fold("llvm.umax", highest, at)
@@ -91,11 +100,8 @@ func (d *driver) runLanesAt(region *region, g gang) {
 	if region.number >= d.firstSubGroupBarrier && region.number < d.firstYield {
 		runs = d.And(runs, d.subGroupIsReady(region, g))
 	}
-	run, ran := d.AddBlock("run"), d.AddBlock("ran")
-	d.Branch(runs, run, ran)
-	d.AtEnd(run)
-	d.Store(d.Select(here, returned, at), d.placesOf(g.record))
-	d.call(region, g, here)
-	d.Jump(ran)
-	d.AtEnd(ran)
+	rewrite.When(d.Builder, runs, func() {
+		d.Store(d.Select(here, returned, at), d.placesOf(g.record))
+		d.call(region, g, here)
+	})
 }

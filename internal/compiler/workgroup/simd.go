@@ -79,11 +79,15 @@ func (it *item) widen(region *region) error {
 	if err != nil {
 		return err
 	}
-	widened, err := simd.Widen(it.gangShapes(graph), simd.Options{Lanes: it.lanes, CheapMasks: it.Lanes >= maskRegisterLanes})
+	shapes, options := it.gangShapes(graph), simd.Options{Lanes: it.lanes, CheapMasks: it.Lanes >= maskRegisterLanes}
+	if simd.OutlineSerialLoops(shapes, options) {
+		return it.widen(region)
+	}
+	widened, err := simd.Widen(shapes, options)
 	if err != nil {
 		return err
 	}
 	region.function.Erase()
 	region.function = widened
-	return nil
+	return widened.RunPasses("sroa,early-cse,adce", it.Machine)
 }
