@@ -104,6 +104,7 @@ void *shim_clGetExtensionFunctionAddress(const char *name) {
     if (!name) return NULL;
     if (strcmp(name, "clIcdGetPlatformIDsKHR") == 0) return (void *)shim_clGetPlatformIDs;
     if (strcmp(name, "clGetPlatformInfo") == 0) return (void *)shim_clGetPlatformInfo;
+    if (strcmp(name, "clGetKernelSubGroupInfoKHR") == 0) return (void *)dispatch_table.clGetKernelSubGroupInfoKHR;
     return NULL;
 }
 

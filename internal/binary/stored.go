@@ -30,6 +30,7 @@ type storedKernel struct {
 	UniformGroups     bool              `cbor:"7,keyasint,omitempty"`
 	Attributes        string            `cbor:"8,keyasint,omitempty"`
 	Enqueues          bool              `cbor:"9,keyasint,omitempty"`
+	SubGroupSize      uint64            `cbor:"10,keyasint,omitempty"`
 }
 
 type storedParameter struct {
@@ -89,7 +90,7 @@ func storeKernel(k program.Kernel) storedKernel {
 	return storedKernel{
 		Name: k.Name, Parameters: convert(k.Parameters, storeParameter), ArgumentBytes: k.ArgumentBytes,
 		LocalBytes: k.LocalBytes, PrivateBytes: k.PrivateBytes, RequiredLocalSize: k.RequiredLocalSize,
-		UniformGroups: k.UniformGroups, Attributes: k.Attributes, Enqueues: k.Enqueues,
+		UniformGroups: k.UniformGroups, Attributes: k.Attributes, Enqueues: k.Enqueues, SubGroupSize: k.RequiredSubGroupSize,
 	}
 }
 
@@ -140,7 +141,7 @@ func restoreKernel(k storedKernel) program.Kernel {
 	return program.Kernel{
 		Name: k.Name, Parameters: convert(k.Parameters, restoreParameter), ArgumentBytes: k.ArgumentBytes,
 		LocalBytes: k.LocalBytes, PrivateBytes: k.PrivateBytes, RequiredLocalSize: k.RequiredLocalSize,
-		UniformGroups: k.UniformGroups, Attributes: k.Attributes, Enqueues: k.Enqueues,
+		UniformGroups: k.UniformGroups, Attributes: k.Attributes, Enqueues: k.Enqueues, RequiredSubGroupSize: k.SubGroupSize,
 	}
 }
 

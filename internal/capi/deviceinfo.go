@@ -29,7 +29,7 @@ const (
 
 func describeDevice(d *device.Description) deviceInfo {
 	info := deviceInfo{}
-	for _, part := range []deviceInfo{identity(d), limits(d), arithmetic(d), language(d), queuesAndPipes(d), absences()} {
+	for _, part := range []deviceInfo{identity(d), limits(d), arithmetic(d), language(d), queuesAndPipes(d), subGroups(d), absences()} {
 		maps.Copy(info, part)
 	}
 	return info
@@ -211,9 +211,6 @@ func absences() deviceInfo {
 		C.CL_DEVICE_ILS_WITH_VERSION:              nil,
 		C.CL_DEVICE_BUILT_IN_KERNELS:              text(""),
 		C.CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION: nil,
-
-		C.CL_DEVICE_MAX_NUM_SUB_GROUPS:                     noCount,
-		C.CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: boolean(false),
 
 		C.CL_DEVICE_PARENT_DEVICE:             bytesOf[C.cl_device_id](nil),
 		C.CL_DEVICE_PARTITION_MAX_SUB_DEVICES: noCount,

@@ -120,14 +120,18 @@ func broodGetKernelWorkGroupInfo(handle C.cl_kernel, device C.cl_device_id, name
 	capacity C.size_t, value unsafe.Pointer, size *C.size_t,
 ) (status C.cl_int) {
 	defer answer(&status)
-	k := kernelOf(handle)
+	reply(groupInfo(kernelOf(handle).groupsOn(device), name), capacity, value, size)
+	return
+}
+
+// groupsOn takes a null device for the only one of the kernel's program.
+func (k *clKernel) groupsOn(device C.cl_device_id) core.GroupInfo {
 	if candidates := k.program.core.Devices(); device == nil && len(candidates) == 1 {
 		device = deviceHandle(candidates[0])
 	}
 	group, err := k.core.GroupInfo(deviceOf(device))
 	k.program.context.check(err)
-	reply(groupInfo(group, name), capacity, value, size)
-	return
+	return group
 }
 
 func groupInfo(group core.GroupInfo, name C.cl_kernel_work_group_info) []byte {
@@ -142,6 +146,8 @@ func groupInfo(group core.GroupInfo, name C.cl_kernel_work_group_info) []byte {
 		return bytesOf(C.cl_ulong(group.LocalBytes))
 	case C.CL_KERNEL_PRIVATE_MEM_SIZE:
 		return bytesOf(C.cl_ulong(group.PrivateBytes))
+	case C.CL_KERNEL_SPILL_MEM_SIZE_INTEL: // spills are not counted apart from private memory
+		return bytesOf[C.cl_ulong](0)
 	}
 	return unknownQuery()
 }

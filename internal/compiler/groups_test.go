@@ -1,6 +1,7 @@
 package compiler_test
 
 import (
+	"cmp"
 	"encoding/binary"
 	"flag"
 	"fmt"
@@ -62,7 +63,7 @@ func outputs(t *testing.T, options cpu.Options, request program.Request) map[str
 	results := map[string][]uint32{}
 	for _, description := range built.Kernels {
 		generated := succeed(t, program.Request{Target: built.target, Generate: &program.Generate{Module: built.Module, Kernel: description.Name}})
-		if report := generated.Reports[0]; !options.DefaultGroupCompiler && report.Lanes < options.Lanes {
+		if report := generated.Reports[0]; !options.DefaultGroupCompiler && report.Lanes < cmp.Or(int(description.RequiredSubGroupSize), options.Lanes) {
 			t.Errorf("%s runs in %d lanes: %s", description.Name, report.Lanes, report.Fallback)
 		}
 		kernel := must(built.program.LoadKernel(&description, generated.Code))

@@ -21,7 +21,7 @@ var (
 	declaration = regexp.MustCompile(`(\w+)\s*\(([^()]*)\)\s*;`)
 	// The long header declares these, but the device has no images.
 	unsupported   = regexp.MustCompile(`image|sampler_t`)
-	parameterName = regexp.MustCompile(`(\*|(?:int|long|float|double|_t|_order|_scope|_flags|_info) )\s*\w+$`)
+	parameterName = regexp.MustCompile(`(\*|(?:(?:char|short|int|long|float|double)\d*|_t|_order|_scope|_flags|_info) )\s*\w+$`)
 	rangeArray    = regexp.MustCompile(`const size_t\[\d\]`)
 	// What is left to the work-group compiler and the runtime, and intrinsics that become instructions.
 	allowedCallee = regexp.MustCompile(`^(__brood_|brood_|llvm\.(abs|assume|ceil|copysign|ctlz|ctpop|cttz|expect|fabs|floor|fma|fmuladd|` +

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -131,6 +132,8 @@ type GroupInfo struct {
 	RequiredSize [3]uint64
 	// LocalBytes includes the local buffers that have been set.
 	LocalBytes, PrivateBytes uint64
+	// SubGroupSize is zero on a device without sub-groups, and RequiredSubGroupSize unless the source fixes it.
+	SubGroupSize, RequiredSubGroupSize uint64
 }
 
 // GroupInfo describes the kernel's work-groups on a device. It generates no code.
@@ -145,6 +148,8 @@ func (k *Kernel) GroupInfo(d *Device) (GroupInfo, error) {
 		MaxSize: d.MaxGroupSize, PreferredMultiple: uint64(max(d.Target.Lanes, 1)),
 		RequiredSize: built.description.RequiredLocalSize,
 		LocalBytes:   k.localBytes(built.description), PrivateBytes: built.description.PrivateBytes,
+		SubGroupSize:         cmp.Or(built.description.RequiredSubGroupSize, d.SubGroupSize),
+		RequiredSubGroupSize: built.description.RequiredSubGroupSize,
 	}, nil
 }
 

@@ -37,6 +37,10 @@ type Description struct {
 	MaxGroupSize      uint64
 	PrintfBufferBytes uint64
 
+	// SubGroupSize is that of a kernel which requires none of SubGroupSizes. Those are in ascending order.
+	SubGroupSize  uint64
+	SubGroupSizes []uint64
+
 	MaxPipePacketBytes, MaxPipeReservations uint32
 
 	PreferredQueueBytes, MaxQueueBytes uint64

@@ -36,6 +36,7 @@ const (
 	DeviceEnqueue         = "__opencl_c_device_enqueue"
 	Pipes                 = "__opencl_c_pipes"
 	WorkGroupCollectives  = "__opencl_c_work_group_collective_functions"
+	SubGroups             = "__opencl_c_subgroups"
 )
 
 var table = []Feature{
@@ -47,6 +48,11 @@ var table = []Feature{
 	{"cl_khr_local_int32_extended_atomics", Extension, Version{1, 0, 0}},
 	{"cl_khr_int64_base_atomics", Extension, Version{1, 0, 0}},
 	{"cl_khr_int64_extended_atomics", Extension, Version{1, 0, 0}},
+	{"cl_khr_subgroups", Extension, Version{1, 0, 0}},
+	{"cl_khr_subgroup_ballot", Extension, Version{1, 0, 0}},
+	{"cl_khr_subgroup_shuffle", Extension, Version{1, 0, 0}},
+	{"cl_khr_subgroup_shuffle_relative", Extension, Version{1, 0, 0}},
+	{"cl_intel_required_subgroup_size", Extension, Version{1, 0, 0}},
 
 	{FP64, Optional, Version{3, 0, 0}},
 	{Int64, Optional, Version{3, 0, 0}},
@@ -59,6 +65,7 @@ var table = []Feature{
 	{DeviceEnqueue, Optional, Version{3, 0, 0}},
 	{Pipes, Optional, Version{3, 0, 0}},
 	{WorkGroupCollectives, Optional, Version{3, 0, 0}},
+	{SubGroups, Optional, Version{3, 0, 0}},
 }
 
 // Names lists everything that the compiler supports, as a target's Language does.

@@ -33,6 +33,8 @@ type Kernel struct {
 	PrivateBytes uint64
 	// RequiredLocalSize is zero unless the source has reqd_work_group_size.
 	RequiredLocalSize [3]uint64
+	// RequiredSubGroupSize is zero unless the source has intel_reqd_sub_group_size.
+	RequiredSubGroupSize uint64
 	// UniformGroups is set when the local size must divide the global size.
 	UniformGroups bool
 	// Attributes is the text of CL_KERNEL_ATTRIBUTES.

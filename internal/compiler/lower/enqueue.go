@@ -20,10 +20,12 @@ var enqueueForms = []struct {
 	{"__enqueue_kernel_events_varargs", true, true},
 }
 
-// Clang's queries on blocks take (kernel, literal).
+// Clang's queries on blocks take ([range,] kernel, literal).
 var blockQueries = []struct{ name, lowered string }{
 	{"__get_kernel_work_group_size_impl", "__brood_block_work_group_size"},
 	{"__get_kernel_preferred_work_group_size_multiple_impl", "__brood_block_size_multiple"},
+	{"__get_kernel_max_sub_group_size_for_ndrange_impl", "__brood_block_sub_group_size"},
+	{"__get_kernel_sub_group_count_for_ndrange_impl", "__brood_block_sub_group_count"},
 }
 
 // lowerEnqueues is the part of Blocks that replaces Clang's block kernels and the calls that take them.
@@ -47,8 +49,13 @@ func lowerEnqueues(b llvm.Builder, module llvm.Module, blocks []*block) {
 	for _, query := range blockQueries {
 		for _, call := range callsOf(module.Function(query.name)) {
 			b.Before(call)
-			kernel := byKernel[uncast(call.Operand(0))].kernel
-			call.Replace(callVocabulary(b, query.lowered, call.Type(), inSpace(b, kernel, portable.Global)))
+			var lowered []llvm.Value
+			operands := call.Arguments()
+			if hasRange := len(operands) == 3; hasRange {
+				lowered, operands = append(lowered, inSpace(b, operands[0], portable.Generic)), operands[1:]
+			}
+			lowered = append(lowered, inSpace(b, byKernel[uncast(operands[0])].kernel, portable.Global))
+			call.Replace(callVocabulary(b, query.lowered, call.Type(), lowered...))
 		}
 	}
 	for kernel := range byKernel {

@@ -7,14 +7,15 @@ import (
 )
 
 const (
-	barrierFunction = "__brood_barrier"
-	gangOncePrefix  = "__brood_gang_once_"
+	barrierFunction         = "__brood_barrier"
+	subGroupBarrierFunction = "__brood_sub_group_barrier"
+	gangOncePrefix          = "__brood_gang_once_"
 )
 
 // Inline leaves no calls but those of the vocabulary and the runtime, and tidies up lightly.
 // A work-group compiler then sees each kernel whole.
 func Inline(module llvm.Module, machine llvm.TargetMachine) error {
-	hasBarriers := !module.Function(barrierFunction).IsNil()
+	hasBarriers := !module.Function(barrierFunction).IsNil() || !module.Function(subGroupBarrierFunction).IsNil()
 	for function := range module.Functions() {
 		if function.IsDeclaration() {
 			continue

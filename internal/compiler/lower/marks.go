@@ -10,15 +10,19 @@ import (
 // erases them: where each argument lies, and what is in local memory. It also gives block kernels
 // the target's way of taking their captures.
 //
-// Afterwards only the named kernel and the block kernels are visible outside the module.
+// Afterwards only the named kernel, or with no name every kernel, and the block kernels are visible
+// outside the module.
 func MarkKernels(module llvm.Module, kernel string, capturesByPointer bool) {
 	for function := range module.Functions() {
 		switch {
 		case function.IsDeclaration():
 		case portable.IsBlockKernel(function):
 			markBlockKernel(function, capturesByPointer)
-		case function.Name() == kernel:
+		case function.Name() == kernel, kernel == "" && portable.IsKernel(function):
 			markArguments(function)
+			if size := portable.RequiredSubGroupSize(function); size > 0 {
+				function.Attributes().SetText(mark.SubGroupSize, mark.Format(size))
+			}
 		default:
 			function.SetLinkage(llvm.Internal)
 		}

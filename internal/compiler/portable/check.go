@@ -19,6 +19,9 @@ func Check(module llvm.Module, isBuiltIn func(name string) bool) error {
 	kernels := Kernels(module)
 	for _, kernel := range kernels {
 		c.checkParameters(kernel)
+		if size := RequiredSubGroupSize(kernel); !slices.Contains([]uint64{0, 8, 16, 32}, size) {
+			c.report("kernel '%s' requires sub-groups of %d items: ask for 8, 16 or 32", kernel.Name(), size)
+		}
 	}
 	for _, global := range Reach(append(kernels, Variables(module)...), nil) {
 		switch {

@@ -22,6 +22,8 @@ func Describe(kernel llvm.Value) program.Kernel {
 		ArgumentBytes: uint64(arguments.Bytes),
 		UniformGroups: uniform == "true",
 		Attributes:    attributeText(kernel),
+
+		RequiredSubGroupSize: RequiredSubGroupSize(kernel),
 	}
 	for i, slot := range arguments.Slots {
 		description.Parameters = append(description.Parameters, describeParameter(kernel, i, slot))
@@ -39,6 +41,14 @@ func Describe(kernel llvm.Value) program.Kernel {
 	}
 	description.LocalBytes = Bytes(locals)
 	return description
+}
+
+// RequiredSubGroupSize returns 0 for a kernel that leaves the size to the device.
+func RequiredSubGroupSize(kernel llvm.Value) uint64 {
+	if size := numbers(kernel, "intel_reqd_sub_group_size"); len(size) == 1 {
+		return size[0]
+	}
+	return 0
 }
 
 // Bytes is the memory that some global variables take together.
@@ -121,6 +131,9 @@ func attributeText(kernel llvm.Value) string {
 		if size := numbers(kernel, name); len(size) == 3 {
 			attributes = append(attributes, fmt.Sprintf("%s(%d,%d,%d)", name, size[0], size[1], size[2]))
 		}
+	}
+	if size := RequiredSubGroupSize(kernel); size > 0 {
+		attributes = append(attributes, fmt.Sprintf("intel_reqd_sub_group_size(%d)", size))
 	}
 	if hint := kernel.FunctionMetadata("vec_type_hint"); len(hint) == 2 {
 		signed, _ := hint[1].Int()

@@ -1,8 +1,10 @@
 package workgroup
 
 import (
+	"slices"
 	"strings"
 
+	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/mark"
 	"brood/internal/compiler/rewrite"
@@ -77,6 +79,34 @@ func (it *item) fenceSubGroupBarriers() {
 			instruction.Erase()
 		}
 	}
+}
+
+// rejoinSubGroups ends each round of a loop that has sub-group barriers with one more. Items that
+// skip a branch would otherwise pass the next round's barriers without those that took it.
+func (it *item) rejoinSubGroups() error {
+	if it.subGroupSize == 0 {
+		return nil
+	}
+	graph, err := flow.Normalize(it.function)
+	if err != nil {
+		return err
+	}
+	for _, loop := range graph.Loops {
+		if slices.ContainsFunc(loop.Nodes, hasSubGroupBarrier) {
+			it.Before(loop.Latch().Block.Terminator())
+			it.callCut(subGroupBarrierCall)
+		}
+	}
+	return nil
+}
+
+func hasSubGroupBarrier(node *flow.Node) bool {
+	for instruction := range node.Block.Instructions() {
+		if instruction.CalleeName() == subGroupBarrierCall {
+			return true
+		}
+	}
+	return false
 }
 
 // rowsAreSubGroups tests whether cutting each row of the group into gangs gives its sub-groups.

@@ -107,6 +107,8 @@ func (k *kernel) compile(how strategy) (*version, error) {
 	}
 	if how.lanes > 1 && !it.waits {
 		it.fenceSubGroupBarriers()
+	} else if err := it.rejoinSubGroups(); err != nil {
+		return nil, err
 	}
 	regions, err := it.cut()
 	if err != nil {

@@ -98,6 +98,9 @@ func describe(target program.Target, workers int, memoryBytes uint64) device.Des
 		MaxGroupSize:       native.MaxGroupSize,
 		PrintfBufferBytes:  native.PrintfBytes,
 
+		SubGroupSize:  native.SubGroupSize,
+		SubGroupSizes: []uint64{8, 16, 32},
+
 		MaxPipePacketBytes:  maxPipePacketBytes,
 		MaxPipeReservations: 16,
 

@@ -23,9 +23,6 @@ int main(void) {
     REFUSED(CL_INVALID_OPERATION, clCreateProgramWithIL, h.context, "il", 2);
     REFUSED(CL_INVALID_VALUE, clCreateProgramWithBuiltInKernels, h.context, 1, &h.device, "any");
 
-    EQUAL(INFO(cl_uint, clGetDeviceInfo, h.device, CL_DEVICE_MAX_NUM_SUB_GROUPS), 0);
-    EQUAL(clGetKernelSubGroupInfo(kernel, h.device, CL_KERNEL_MAX_NUM_SUB_GROUPS, 0, NULL, 0, NULL, &size), CL_INVALID_OPERATION);
-
     cl_device_partition_property equally[] = {CL_DEVICE_PARTITION_EQUALLY, 1, 0};
     EQUAL(clCreateSubDevices(h.device, equally, 0, NULL, &count), CL_INVALID_VALUE);
 }

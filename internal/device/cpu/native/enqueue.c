@@ -90,6 +90,18 @@ static inline bool complete_range(const struct brood_pool *pool, const struct br
     return true;
 }
 
+uint32_t brood_child_group_size(struct brood_context *context, void *block_kernel, uint64_t global0,
+                                uint64_t global1, uint64_t global2, uint64_t local0, uint64_t local1,
+                                uint64_t local2, uint32_t dimensions) {
+    struct brood_range range = {.dimensions = dimensions,
+                                .global = {global0, global1, global2},
+                                .local = {local0, local1, local2}};
+    uint64_t items;
+    if (!complete_range(activation_of(context)->seat->pool, block_kernel, &range, &items))
+        return 0;
+    return range.local[0] * range.local[1] * range.local[2];
+}
+
 static inline int check_local_sizes(const struct brood_kernel *kernel, uint32_t count,
                                     const uint64_t *sizes) {
     uint64_t total = kernel->local_variable_bytes;

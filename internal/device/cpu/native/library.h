@@ -16,6 +16,8 @@ typedef ulong uint64_t;
 #define BROOD_MAX_GROUP_SIZE 4096
 #define BROOD_MAX_LOCAL_BYTES (256 * 1024)
 #define BROOD_MAX_LANES 256
+// Of a block, and of a kernel that requires no other.
+#define BROOD_SUB_GROUP_SIZE 16
 
 // What __brood_context points to. It stays with a work-group that moves to another thread.
 struct brood_context {
@@ -45,6 +47,10 @@ int brood_enqueue_marker(brood_context_pointer context, BROOD_GLOBAL void *queue
                          uint32_t wait_count, BROOD_GLOBAL void *const *wait_list,
                          BROOD_GLOBAL void **event);
 uint32_t brood_block_lanes(BROOD_GLOBAL void *block_kernel);
+// Returns the items in each work-group that a child launch would have, or 0 for a bad range.
+uint32_t brood_child_group_size(brood_context_pointer context, BROOD_GLOBAL void *block_kernel,
+                                uint64_t global0, uint64_t global1, uint64_t global2, uint64_t local0,
+                                uint64_t local1, uint64_t local2, uint32_t dimensions);
 
 BROOD_GLOBAL void *brood_create_user_event(brood_context_pointer context);
 void brood_set_user_event_status(brood_context_pointer context, BROOD_GLOBAL void *event,

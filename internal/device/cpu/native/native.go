@@ -30,6 +30,7 @@ import (
 const (
 	MaxGroupSize  = C.BROOD_MAX_GROUP_SIZE
 	MaxLocalBytes = C.BROOD_MAX_LOCAL_BYTES
+	SubGroupSize  = C.BROOD_SUB_GROUP_SIZE
 	// ArenaBytes bounds the memory of all pending child launches and device events of a pool.
 	ArenaBytes  = C.BROOD_ARENA_BYTES
 	PrintfBytes = C.BROOD_PRINTF_BYTES

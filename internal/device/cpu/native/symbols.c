@@ -52,6 +52,7 @@ static const struct {
     FUNCTION(brood_enqueue_kernel),
     FUNCTION(brood_enqueue_marker),
     FUNCTION(brood_block_lanes),
+    FUNCTION(brood_child_group_size),
     FUNCTION(brood_create_user_event),
     FUNCTION(brood_set_user_event_status),
     FUNCTION(brood_is_valid_event),

@@ -1,5 +1,6 @@
 // Child launches and device events.
 #include "runtime.h"
+#include "subgroup.h"
 
 #define BUILTIN __attribute__((overloadable))
 
@@ -27,6 +28,18 @@ uint __brood_block_work_group_size(brood_handle block_kernel) {
 
 uint __brood_block_size_multiple(brood_handle block_kernel) {
     return brood_block_lanes(block_kernel);
+}
+
+uint __brood_block_sub_group_size(const brood_range *range, brood_handle block_kernel) {
+    (void)range, (void)block_kernel;
+    return BROOD_SUB_GROUP_SIZE;
+}
+
+uint __brood_block_sub_group_count(const brood_range *range, brood_handle block_kernel) {
+    uint items = brood_child_group_size(
+        context(), block_kernel, range->global_size[0], range->global_size[1], range->global_size[2],
+        range->local_size[0], range->local_size[1], range->local_size[2], range->dimensions);
+    return (items + BROOD_SUB_GROUP_SIZE - 1) / BROOD_SUB_GROUP_SIZE;
 }
 
 BUILTIN queue_t get_default_queue(void) {

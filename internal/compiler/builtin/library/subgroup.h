@@ -1,0 +1,15 @@
+// What subgroup.cl needs from the target's part of the library, which also defines the sub-group
+// reductions and scans.
+#pragma once
+
+#include "vocabulary.h"
+
+// These work among the items of a sub-group that call them together.
+// A shuffle returns the value that the item with the id passed, and anything if there is none.
+uint __brood_shuffle_32(uint value, uint id);
+ulong __brood_shuffle_64(ulong value, uint id);
+// Bit n is set if the item with id n passed true.
+uint __brood_ballot(bool predicate);
+
+uint __brood_block_sub_group_size(const brood_range *range, brood_handle block_kernel);
+uint __brood_block_sub_group_count(const brood_range *range, brood_handle block_kernel);
