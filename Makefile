@@ -43,3 +43,4 @@ build/brood: FORCE
 -include make/demo.mk
 include make/platform.mk
 include make/check.mk
+include make/standin.mk

@@ -1,0 +1,59 @@
+package driver
+
+// work is one command of a stream. Each call does a little of it.
+type work func() (done bool, err error)
+
+type stream struct {
+	owner    *context
+	pending  []work
+	finished int
+}
+
+func (s *stream) add(w work) { s.pending = append(s.pending, w) }
+
+// CreateStream is cuStreamCreate, for streams that do not wait for the null stream.
+func (t *Thread) CreateStream(flags uint32) (handle Handle, err error) {
+	const nonBlocking = 1
+	err = t.inContext(func(c *context) error {
+		if flags != nonBlocking {
+			return fail(NotSupported, "the stand-in has only streams with CU_STREAM_NON_BLOCKING")
+		}
+		handle = t.add(c, &stream{owner: c})
+		return nil
+	})
+	return handle, err
+}
+
+func (t *Thread) inStream(handle Handle, call func(*stream) error) error {
+	return t.inContext(func(c *context) error {
+		if handle == 0 {
+			return call(&c.nullStream)
+		}
+		s, err := find[*stream](t.Driver, c, handle)
+		if err != nil {
+			return err
+		}
+		return call(s)
+	})
+}
+
+// Synchronize is cuStreamSynchronize.
+func (t *Thread) Synchronize(handle Handle) error { return t.inStream(handle, t.drain) }
+
+// drain does the work that a stream has now, and lets other threads in between its steps.
+func (d *Driver) drain(s *stream) error {
+	for goal := s.finished + len(s.pending); s.finished < goal && d.sticky == nil; {
+		if s.owner.destroyed {
+			return fail(ContextIsDestroyed, "the context was destroyed while a thread waited for its work")
+		}
+		var done bool
+		if done, d.sticky = s.pending[0](); done {
+			s.pending[0] = nil
+			s.pending = s.pending[1:]
+			s.finished++
+		}
+		d.mu.Unlock()
+		d.mu.Lock() //nolint:staticcheck // the point is to let others in
+	}
+	return d.sticky
+}
