@@ -13,6 +13,13 @@ import (
 // such as those of a compare-and-swap, end sooner.
 const spinsPerYield = 64
 
+// failureHint is the call by which a built-in says that it came too early. Retrying at once is of
+// little use then, so each failure counts as spinsPerFailure.
+const (
+	failureHint     = "__brood_came_too_early"
+	spinsPerFailure = spinsPerYield / 2
+)
+
 // addYieldPoints makes each loop that can wait for another work-item, group or kernel give way.
 func (it *item) addYieldPoints() error {
 	graph, err := flow.Normalize(it.function)
@@ -26,6 +33,7 @@ func (it *item) addYieldPoints() error {
 		counters[i] = it.Variable(it.Context.Int(32))
 		it.Store(it.Int32(0), counters[i])
 	}
+	it.countFailures(graph, waiting, counters)
 	for i, loop := range waiting {
 		body := rewrite.SplitBefore(it.Builder, loop.Header.Block.FirstAfterPhis(), "spin")
 		spins, yield := it.Add(it.Get(counters[i]), it.Int32(1)), it.AddBlock("yield")
@@ -40,6 +48,27 @@ func (it *item) addYieldPoints() error {
 		return nil
 	}
 	return it.function.RunPasses("mem2reg,lower-expect", it.Machine)
+}
+
+// countFailures replaces each hint with a step of the counter of the innermost waiting loop, if any.
+func (it *item) countFailures(graph *flow.Graph, waiting []*flow.Loop, counters []llvm.Value) {
+	for _, node := range graph.Nodes {
+		loop := node.Loop
+		for loop != nil && !slices.Contains(waiting, loop) {
+			loop = loop.Parent
+		}
+		for _, call := range slices.Collect(node.Block.Instructions()) {
+			if call.CalleeName() != failureHint {
+				continue
+			}
+			if loop != nil {
+				counter := counters[slices.Index(waiting, loop)]
+				it.Before(call)
+				it.Store(it.Add(it.Get(counter), it.Mul(call.Operand(0), it.Int32(spinsPerFailure))), counter)
+			}
+			call.Erase()
+		}
+	}
 }
 
 // observes reports whether an instruction's result can show what others have done meanwhile.

@@ -35,6 +35,10 @@ BROOD_QUERY local void *__brood_sub_group_scratch(void);
 // Waits for the items of the sub-group that are on their way here, and for no others.
 void __brood_sub_group_barrier(void);
 
+// Takes 1 when a call has failed for lack of something that others must supply, and otherwise 0.
+// A loop that waits then gives way sooner. Only the CPU's part of the library may use it.
+void __brood_came_too_early(int failed);
+
 // A gang is the work-items that execute an instruction together: the active lanes of a vector,
 // or one item alone. These give their number and the caller's place among them.
 uint __brood_gang_size(void);
@@ -43,7 +47,8 @@ uint __brood_gang_rank(void);
 // A function whose name starts with __brood_gang_once_ is called once for the whole gang, whose
 // items must pass the same arguments and all get its result. It stays a call until the work-group
 // compiler has run, may not use the vocabulary above, and counts as something that a loop can wait
-// for. Any other function without a body is called once for each work-item.
+// for. One whose name goes on with group_ gives the same result to all gangs of a work-group.
+// Any other function without a body is called once for each work-item.
 
 // ---- Implemented by the target's part of the library. Lowering turns Clang's calls into these.
 

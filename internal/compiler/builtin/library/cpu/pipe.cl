@@ -36,19 +36,18 @@ void __brood_gang_once_commit_each(brood_context_pointer group, brood_handle p, 
 }
 
 ulong __brood_gang_once_group_reserve(brood_context_pointer group, brood_handle p, pipe_end end,
-                                      uint size, uint packets) {
+                                      uint size) {
     if (!group->group_call_made) {
         group->group_call_made = true;
-        group->group_call_result = brood_pipe_reserve(p, end, size, packets);
+        group->group_call_word = brood_pipe_reserve(p, end, size, group->group_call_word);
     }
-    return group->group_call_result;
+    return group->group_call_word;
 }
 
-void __brood_gang_once_group_commit(brood_context_pointer group, brood_handle p, pipe_end end,
-                                    ulong reservation) {
+void __brood_gang_once_group_commit(brood_context_pointer group, brood_handle p, pipe_end end) {
     if (!group->group_call_made) {
         group->group_call_made = group->progressed = true;
-        brood_pipe_commit(p, end, reservation);
+        brood_pipe_commit(p, end, group->group_call_word);
     }
 }
 
@@ -83,15 +82,21 @@ int __write_pipe_4(brood_handle p, ulong reservation, uint index, const void *pa
 }
 
 // A plain read or write is a reservation by the gang, of as many packets as there are.
+static inline ulong gang_reserve(brood_handle p, pipe_end end, uint size) {
+    ulong reservation = __brood_gang_once_reserve_some(p, end, size, __brood_gang_size());
+    __brood_came_too_early(BROOD_RESERVED_COUNT(reservation) == 0);
+    return reservation;
+}
+
 int __read_pipe_2(brood_handle p, void *packet, uint size, uint alignment) {
-    ulong reservation = __brood_gang_once_reserve_some(p, BROOD_READ_END, size, __brood_gang_size());
+    ulong reservation = gang_reserve(p, BROOD_READ_END, size);
     int result = __read_pipe_4(p, reservation, __brood_gang_rank(), packet, size, alignment);
     __brood_gang_once_commit(context(), p, BROOD_READ_END, reservation);
     return result;
 }
 
 int __write_pipe_2(brood_handle p, const void *packet, uint size, uint alignment) {
-    ulong reservation = __brood_gang_once_reserve_some(p, BROOD_WRITE_END, size, __brood_gang_size());
+    ulong reservation = gang_reserve(p, BROOD_WRITE_END, size);
     int result = __write_pipe_4(p, reservation, __brood_gang_rank(), packet, size, alignment);
     __brood_gang_once_commit(context(), p, BROOD_WRITE_END, reservation);
     return result;
@@ -99,11 +104,16 @@ int __write_pipe_2(brood_handle p, const void *packet, uint size, uint alignment
 
 // ---- Reservations.
 
+static inline ulong noted(ulong reservation) {
+    __brood_came_too_early(reservation == BROOD_NO_RESERVATION);
+    return reservation;
+}
+
 static inline ulong item_reserve(brood_handle p, pipe_end end, uint size, uint packets) {
     global ulong *words = context()->exchange;
     uint rank = __brood_gang_rank();
     words[rank] = packets;
-    return __brood_gang_once_reserve_each(p, end, size, words, __brood_gang_size())[rank];
+    return noted(__brood_gang_once_reserve_each(p, end, size, words, __brood_gang_size())[rank]);
 }
 
 static inline void item_commit(brood_handle p, pipe_end end, ulong reservation) {
@@ -112,20 +122,22 @@ static inline void item_commit(brood_handle p, pipe_end end, ulong reservation) 
 }
 
 // Any item may be the one that makes the call, so it does not matter which have returned.
-static inline void begin_group_call(void) {
+// The operand goes through memory, since the compiler cannot always see that all items agree on it.
+static inline void begin_group_call(ulong operand) {
     __brood_barrier();
     context()->group_call_made = false;
+    context()->group_call_word = operand;
     __brood_barrier();
 }
 
 static inline ulong group_reserve(brood_handle p, pipe_end end, uint size, uint packets) {
-    begin_group_call();
-    return __brood_gang_once_group_reserve(context(), p, end, size, packets);
+    begin_group_call(packets);
+    return noted(__brood_gang_once_group_reserve(context(), p, end, size));
 }
 
 static inline void group_commit(brood_handle p, pipe_end end, ulong reservation) {
-    begin_group_call();
-    __brood_gang_once_group_commit(context(), p, end, reservation);
+    begin_group_call(reservation);
+    __brood_gang_once_group_commit(context(), p, end);
 }
 
 #define DEFINE_END(verb, access, end)                                                              \
