@@ -73,7 +73,11 @@ func (a access) byParts(build func(access) []llvm.Value) []llvm.Value {
 
 func (a access) canUseStride(stride int64) bool {
 	_, whole := a.span(stride)
-	_, inParts := a.part(0).span(stride)
+	inParts := true
+	for i := range a.leaves {
+		_, ok := a.part(i).span(stride)
+		inParts = inParts && ok
+	}
 	return stride == 0 || whole || inParts
 }
 
@@ -84,7 +88,7 @@ func (a access) strided(stride int64) []llvm.Value {
 	if span, ok := a.span(stride); ok {
 		return span.build()
 	}
-	if len(a.leaves) > 1 {
+	if len(a.leaves) > 1 && a.canUseStride(stride) {
 		return a.byParts(func(part access) []llvm.Value { return part.strided(stride) })
 	}
 	return a.scattered()
@@ -104,13 +108,13 @@ func (a access) atOneAddress() []llvm.Value {
 	})
 }
 
+// scattered stores lane by lane: a scatter instruction is no quicker, and pays for idle lanes too.
 func (a access) scattered() []llvm.Value {
+	if a.stored != nil {
+		return a.eachLane(a.instruction)
+	}
 	return a.byParts(func(part access) []llvm.Value {
 		pointers := a.pointersAt(a.pointer, part.leaves[0].offset)
-		if part.stored != nil {
-			part.masked("llvm.masked.scatter", part.stored[0], pointers, a.mask)
-			return nil
-		}
 		return []llvm.Value{part.masked("llvm.masked.gather", part.leaves[0].Vector(a.Lanes).Zero(), pointers, a.mask)}
 	})
 }

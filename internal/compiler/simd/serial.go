@@ -17,7 +17,7 @@ const (
 	// guessCost is for a branch that differs by item, and so is often predicted wrongly.
 	guessCost = 8
 	// leastIterationCost is for the chain from one iteration to the next.
-	leastIterationCost = 10
+	leastIterationCost = 16
 )
 
 // OutlineSerialLoops turns loops that are quicker one lane after another into calls, which Widen then
@@ -56,7 +56,7 @@ func isQuickerSerially(shapes *shape.Analysis, loop *flow.Loop, lanes int) bool 
 			}
 		}
 	}
-	return max(scalar, leastIterationCost)*lanes < vector
+	return max(scalar, leastIterationCost)*lanes/2 < vector
 }
 
 // needsGang reports whether an instruction rests on the lanes running together.

@@ -45,7 +45,7 @@ func (s span) build() []llvm.Value {
 	under := func(mask llvm.Value) func() []llvm.Value {
 		return func() []llvm.Value { return s.under(mask) }
 	}
-	if s.CheapMasks && s.period() == 1 {
+	if s.period() == 1 && s.MaskIsFree(s.pointer) {
 		return s.under(s.mask)
 	}
 	return rewrite.If(s.Builder, rewrite.Likely(s.Builder, s.all(s.mask)), under(s.maskType().AllOnes()), under(s.mask))

@@ -17,8 +17,9 @@ import (
 // Options describes the vectors to make.
 type Options struct {
 	Lanes int
-	// CheapMasks is set when a masked load or store costs no more than a plain one.
-	CheapMasks bool
+	// MaskIsFree reports whether a masked access through a pointer costs no more than a plain one.
+	// Where it does, a gang that is whole takes a path without the mask.
+	MaskIsFree func(pointer llvm.Value) bool
 }
 
 // widener holds the state of one function's translation.

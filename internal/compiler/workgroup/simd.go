@@ -73,13 +73,22 @@ func (it *item) gangShapes(graph *flow.Graph) *shape.Analysis {
 	}, it.lanes)
 }
 
+// maskIsFree holds with mask registers, in the frame. Buffers are streamed from memory, and there
+// masked loads are up to three times slower: they seem not to train the prefetcher.
+func (it *item) maskIsFree(function llvm.Value) func(llvm.Value) bool {
+	return func(pointer llvm.Value) bool {
+		return it.Lanes >= maskRegisterLanes &&
+			(pointsInto(pointer, function.Parameter(frameParameter)) || pointsInto(pointer, function.Parameter(recordParameter)))
+	}
+}
+
 // widen replaces a region's function by that of a gang.
 func (it *item) widen(region *region) error {
 	graph, err := flow.Normalize(region.function)
 	if err != nil {
 		return err
 	}
-	shapes, options := it.gangShapes(graph), simd.Options{Lanes: it.lanes, CheapMasks: it.Lanes >= maskRegisterLanes}
+	shapes, options := it.gangShapes(graph), simd.Options{Lanes: it.lanes, MaskIsFree: it.maskIsFree(region.function)}
 	if simd.OutlineSerialLoops(shapes, options) {
 		return it.widen(region)
 	}
