@@ -24,8 +24,9 @@ struct brood_context {
     BROOD_GLOBAL void *default_queue;
     // Set when packets have moved: a group that gives way after that is not stuck.
     uint64_t progressed;
-    // The first gang to reach a work-group pipe call makes it and leaves the result for the rest.
-    uint64_t group_call_made, group_call_result;
+    // The first gang to reach a work-group pipe call makes it, and replaces the operand in the
+    // word with the result for the rest.
+    uint64_t group_call_made, group_call_word;
     // One word for each item of a gang, by rank: how one call serves items with different operands.
     uint64_t exchange[BROOD_MAX_LANES];
 };
