@@ -1,9 +1,7 @@
 package lower_test
 
 import (
-	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"brood/internal/compiler/arch"
@@ -42,28 +40,11 @@ var passes = map[string]pass{
 // TestPasses runs each testdata/PASS/NAME.ll through its pass, and expects NAME.golden.
 func TestPasses(t *testing.T) {
 	machine, err := arch.X86.NewMachine(nil)
-	check(t, err)
+	golden.Must(t, err)
 	defer machine.Dispose()
-	paths, err := filepath.Glob("testdata/*/*.ll")
-	check(t, err)
-	for _, path := range paths {
-		t.Run(strings.TrimPrefix(path, "testdata/"), func(t *testing.T) {
-			context := llvm.NewContext()
-			defer context.Dispose()
-			input, err := os.ReadFile(path)
-			check(t, err)
-			module, err := context.Parse(input)
-			check(t, err)
-			check(t, passes[filepath.Base(filepath.Dir(path))](&module, machine))
-			check(t, module.Verify())
-			golden.Check(t, strings.TrimSuffix(path, ".ll")+".golden", module.String())
-		})
-	}
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
+	golden.CheckModules(t, "testdata/*/*.ll", func(t *testing.T, path string, module llvm.Module) string {
+		golden.Must(t, passes[filepath.Base(filepath.Dir(path))](&module, machine))
+		golden.Must(t, module.Verify())
+		return module.String()
+	})
 }
