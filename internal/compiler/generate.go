@@ -48,6 +48,6 @@ func (j *job) generate(request *program.Generate) (program.Failure, error) {
 	if err != nil {
 		return program.GenerateFailed, internalError(err)
 	}
-	j.response.Reports = unit.Reports
+	j.response.Code, j.response.Reports = append(unit.Preamble, j.response.Code...), unit.Reports
 	return program.NoFailure, nil
 }

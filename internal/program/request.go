@@ -32,7 +32,8 @@ type Link struct {
 type Generate struct {
 	Module []byte
 	// Kernel is generated with all the blocks that it can reach. With no name, the result holds
-	// the program-scope variables, which the code of every kernel leaves undefined.
+	// the program-scope variables, which the code of every kernel leaves undefined. On NVPTX it
+	// holds all kernels too.
 	Kernel string
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"brood/internal/compiler/llvm"
+	"brood/internal/ptx"
 )
 
 // Architecture is a family of processors.
@@ -28,8 +29,16 @@ var X86 = Architecture{
 	LibraryFolder: "cpu",
 }
 
+// NVPTX is NVIDIA's GPUs from Volta on, the first whose threads can wait for others of their warp.
+// Constant memory is global memory there, and local and private pointers are generic ones.
+var NVPTX = Architecture{
+	Name: ptx.Architecture, Triple: "nvptx64-nvidia-cuda", CPU: "sm_70",
+	Spaces: []uint32{0, 1, 1, 0, 0}, LibclcSpaces: []uint32{0, 1, 0, 0, 1, 0},
+	LibraryFolder: "nvptx",
+}
+
 // All lists the architectures.
-var All = []Architecture{X86}
+var All = []Architecture{X86, NVPTX}
 
 // NewMachine returns a code generator that may use the named extensions.
 func (a Architecture) NewMachine(features []string) (llvm.TargetMachine, error) {

@@ -23,6 +23,10 @@ var registerTargets = sync.OnceFunc(func() {
 	C.LLVMInitializeX86Target()
 	C.LLVMInitializeX86TargetMC()
 	C.LLVMInitializeX86AsmPrinter()
+	C.LLVMInitializeNVPTXTargetInfo()
+	C.LLVMInitializeNVPTXTarget()
+	C.LLVMInitializeNVPTXTargetMC()
+	C.LLVMInitializeNVPTXAsmPrinter()
 })
 
 // NewTargetMachine returns a generator of position-independent code. The features are LLVM's list,

@@ -24,6 +24,8 @@ type Unit struct {
 	// Kernel names the kernel whose code is wanted.
 	Kernel  string
 	Reports []program.GroupReport
+	// Preamble goes before the generated code.
+	Preamble []byte
 }
 
 // Pass is one row of a table.

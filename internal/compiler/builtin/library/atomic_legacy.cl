@@ -1,9 +1,9 @@
-// The atomic functions of OpenCL C 1.x. They promise no order, but programs build locks of them,
-// so they are sequentially consistent. Being atomic, the accesses need not be volatile too.
+// The atomic functions of OpenCL C 1.x. Being atomic, the accesses need not be volatile too.
 #include "overload.h"
+#include "target.h"
 
 #define UPDATE(name, builtin, space, T) \
-    OVERLOAD T name(volatile space T *object, T operand) { return builtin((space T *)object, operand, __ATOMIC_SEQ_CST); }
+    OVERLOAD T name(volatile space T *object, T operand) { return builtin((space T *)object, operand, LEGACY_ORDER); }
 
 #define FUNCTIONS(prefix, space, T)                                                                           \
     UPDATE(prefix##add, __atomic_fetch_add, space, T)                                                         \
@@ -18,7 +18,7 @@
     OVERLOAD T prefix##dec(volatile space T *object) { return prefix##sub(object, (T)1); }                    \
     OVERLOAD T prefix##cmpxchg(volatile space T *object, T expected, T desired)                               \
     {                                                                                                         \
-        __atomic_compare_exchange_n((space T *)object, &expected, desired, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST); \
+        __atomic_compare_exchange_n((space T *)object, &expected, desired, false, LEGACY_ORDER, LEGACY_ORDER); \
         return expected;                                                                                      \
     }
 

@@ -74,7 +74,7 @@ func (a assembler) compile(path, folder string) (llvm.Module, error) {
 		&program.Compile{Source: source, FileName: path},
 		option.Compile{
 			Standard:           "CL2.0",
-			IncludeDirectories: []string{folder},
+			IncludeDirectories: []string{folder, filepath.Join(folder, a.architecture.LibraryFolder)},
 			Flags:              []string{"-Wall", "-Wextra", "-Werror", "-relaxed-aliasing"},
 		})
 	if len(result.Bitcode) == 0 {

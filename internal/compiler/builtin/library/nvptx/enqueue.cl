@@ -1,0 +1,147 @@
+// A child launch is a command in the queue's log. The host reads the log when the parent has ended,
+// which is as late as any flag asks for, and gathers the children into few launches.
+#include "../subgroup.h"
+#include "event.h"
+
+typedef const global struct brood_block *block;
+
+OVERLOAD queue_t get_default_queue(void) { return __builtin_astype(__brood_place()->context.default_queue, queue_t); }
+
+uint __brood_block_work_group_size(brood_handle block_kernel) { return ((block)block_kernel)->max_group_size; }
+
+uint __brood_block_size_multiple(brood_handle block_kernel)
+{
+    (void)block_kernel;
+    return WARP;
+}
+
+uint __brood_block_sub_group_size(const brood_range *range, brood_handle block_kernel)
+{
+    (void)range, (void)block_kernel;
+    return WARP;
+}
+
+// Without a local size, the host chooses as ChooseLocalSize in package wave does.
+uint __brood_block_sub_group_count(const brood_range *range, brood_handle block_kernel)
+{
+    ulong room = min(__brood_block_work_group_size(block_kernel), BROOD_USUAL_GROUP_SIZE), items = 1;
+    for (uint d = 0; d < range->dimensions && d < 3; d++)
+        items *= range->local_size[0] ? range->local_size[d] : clamp((ulong)range->global_size[d], 1ul, room / items);
+    return (items + WARP - 1) / WARP;
+}
+
+static int check_command(ulong queue, uint wait_count, const ulong *wait_list)
+{
+    if ((queue | BROOD_QUEUE_TIMED) != (BROOD_QUEUE_VALID | BROOD_QUEUE_TIMED) || !queue_memory()) {
+        if (!__brood_place()->context.default_queue)
+            advise(BROOD_NO_DEFAULT_QUEUE);
+        return CLK_INVALID_QUEUE;
+    }
+    if ((wait_count == 0) != (wait_list == NULL))
+        return CLK_INVALID_EVENT_WAIT_LIST;
+    for (uint i = 0; i < wait_count; i++)
+        if (event_state(wait_list[i]) == 0)
+            return CLK_INVALID_EVENT_WAIT_LIST;
+    return CLK_SUCCESS;
+}
+
+static int check_local_sizes(block kernel_block, uint count, const size_t *sizes)
+{
+    ulong total = 0;
+    for (uint i = 0; i < count; i++) {
+        if (sizes[i] == 0)
+            return CLK_INVALID_ARG_SIZE;
+        total += sizes[i] < UINT_MAX ? sizes[i] : UINT_MAX;
+    }
+    return count > 0 && total > kernel_block->local_room ? CLK_OUT_OF_RESOURCES : CLK_SUCCESS;
+}
+
+// Fills in the unused dimensions, and tells whether the range is valid.
+static bool take_range(private struct brood_extent *extent, const brood_range *range, block kernel_block)
+{
+    ulong items = 1, group_items = 1, any_local = 0;
+    bool valid = range->dimensions - 1 < 3;
+#pragma unroll
+    for (uint d = 0; d < 3; d++) {
+        bool used = d < range->dimensions;
+        ulong offset = used ? range->offset[d] : 0, size = used ? range->global_size[d] : 1;
+        ulong local_size = used ? range->local_size[d] : 1;
+        valid &= offset + size >= offset && !__builtin_mul_overflow(items, size, &items) && local_size <= USHRT_MAX;
+        any_local |= used ? local_size : 0;
+        group_items *= local_size;
+        extent->offset[d] = offset;
+        extent->global_size[d] = size;
+        extent->local_size[d] = local_size;
+    }
+    extent->dimensions = range->dimensions;
+    return valid && items <= BROOD_MAX_CHILD_ITEMS && (!any_local || group_items - 1 < kernel_block->max_group_size);
+}
+
+// Logs a command with its wait list, and says where the given number of further bytes go.
+static int log_command(private struct brood_command *command, const ulong *wait_list, ulong *event, ulong more_bytes,
+                       global ulong *private *more)
+{
+    ulong bytes = sizeof *command + command->wait_count * sizeof *wait_list + (more_bytes + 7 & ~7ul);
+    if (bytes > BROOD_MAX_COMMAND_BYTES)
+        return CLK_OUT_OF_RESOURCES;
+    command->bytes = bytes;
+    command->parent = __brood_place()->parent;
+    if (event && (command->event = new_event(0)) == 0)
+        return CLK_EVENT_ALLOCATION_FAILURE;
+    ulong offset = append(&queue_header()->commands, bytes);
+    if (offset == LOG_FULL) {
+        if (event)
+            free_event(command->event);
+        advise(BROOD_QUEUE_WAS_FULL);
+        return CLK_DEVICE_QUEUE_FULL;
+    }
+    global struct brood_command *logged = (global struct brood_command *)(queue_memory() + BROOD_COMMANDS_OFFSET + offset);
+    *logged = *command;
+    global ulong *awaited = (global ulong *)(logged + 1);
+    for (uint i = 0; i < command->wait_count; i++)
+        awaited[i] = wait_list[i];
+    if (event) // only now, since it may be an element of the wait list
+        *event = command->event;
+    *more = awaited + command->wait_count;
+    return CLK_SUCCESS;
+}
+
+static ulong padded(size_t local_bytes) { return (local_bytes + BROOD_LOCAL_ALIGNMENT - 1) & -BROOD_LOCAL_ALIGNMENT; }
+
+int __brood_enqueue_kernel(brood_handle queue, int flags, const brood_range *range, uint wait_count,
+                           const brood_handle *wait_list, brood_handle *event, brood_handle block_kernel,
+                           const void *captures, uint capture_bytes, uint local_count, const size_t *local_sizes)
+{
+    ulong bits = (ulong)(void *)queue; // undoes the conversion to a global pointer, which it is not
+    int error = check_command(bits, wait_count, (const ulong *)wait_list);
+    if (error || (error = check_local_sizes(block_kernel, local_count, local_sizes)))
+        return error;
+    if ((uint)flags > CLK_ENQUEUE_FLAGS_WAIT_WORK_GROUP)
+        return CLK_ENQUEUE_FAILURE;
+    struct brood_command command = {.block = ((block)block_kernel)->number, .wait_count = wait_count, .queue = bits};
+    if (!take_range(&command.extent, range, block_kernel))
+        return CLK_INVALID_NDRANGE;
+    for (uint i = 0; i < local_count; i++)
+        command.local_bytes += padded(local_sizes[i]);
+
+    global ulong *arguments;
+    error = log_command(&command, (const ulong *)wait_list, (ulong *)event, local_count * sizeof *arguments + capture_bytes, &arguments);
+    if (error)
+        return error;
+    for (ulong i = 0, offset = 0; i < local_count; offset += padded(local_sizes[i++]))
+        arguments[i] = offset;
+    __builtin_memcpy(arguments + local_count, captures, capture_bytes);
+    return CLK_SUCCESS;
+}
+
+OVERLOAD int enqueue_marker(queue_t queue, uint wait_count, const clk_event_t *wait_list, clk_event_t *event)
+{
+    struct brood_command command = {.block = BROOD_MARKER, .wait_count = wait_count, .queue = __builtin_astype(queue, ulong)};
+    int error = check_command(__builtin_astype(queue, ulong), wait_count, (const ulong *)wait_list);
+    if (error)
+        return error;
+    if (wait_count == 0)
+        return CLK_INVALID_EVENT_WAIT_LIST;
+    global ulong *unused;
+    return event ? log_command(&command, (const ulong *)wait_list, (ulong *)event, 0, &unused) : CLK_SUCCESS;
+}

@@ -1,0 +1,64 @@
+// What the NVPTX part of the library builds on: the host's structures, the work-item's place, and
+// the calls that the work-group hook implements.
+#pragma once
+
+#include "../../../../device/nvidia/native/library.h"
+#include "../overload.h"
+#include "../vocabulary.h"
+#include "warp.h"
+
+// Each work-item fills this in when it starts. It ends up in registers, or nowhere.
+struct place {
+    struct brood_context context;
+    ulong offset[3], global_size[3], groups[3], group_id[3];
+    uint enqueued_size[3], local_size[3], local_id[3];
+    uint dimensions, linear_id, parent;
+};
+_Static_assert(sizeof(struct place) <= 256, "the hook reserves no more");
+
+BROOD_QUERY private struct place *__brood_place(void);
+
+// These leave no code. They tell the hook, and so the host, what a kernel may do.
+void __brood_uses_queue(void);
+void __brood_uses_printf(void);
+
+// __brood_scratch has room for a word from each warp.
+static inline local ulong *warp_words(void) { return __brood_scratch(); }
+
+static inline uint items_in_group(void)
+{
+    private const uint *size = __brood_place()->local_size;
+    return size[0] * size[1] * size[2];
+}
+
+// The number of items in the caller's warp: less than 32 only in a group's last one.
+static inline uint items_in_warp(void)
+{
+    uint left = items_in_group() - __brood_place()->linear_id / WARP * WARP;
+    return left < WARP ? left : WARP;
+}
+
+static inline lanes whole_warp(void) { return ~0u >> (WARP - items_in_warp()); }
+
+static inline global struct brood_report *report(void)
+{
+    return (global struct brood_report *)__brood_place()->context.report;
+}
+
+static inline void advise(enum brood_advice advice) { __atomic_fetch_or(&report()->advice, advice, __ATOMIC_RELAXED); }
+
+#define LOG_FULL ULONG_MAX
+
+// Returns the offset of a new entry. The items that want the same size share one atomic operation.
+static inline ulong append(global struct brood_log *log, uint bytes)
+{
+    lanes gang = lanes_with_same(active_lanes(), bytes);
+    ulong first = 0;
+    if (is_leader(gang))
+        first = __atomic_fetch_add(&log->used, (ulong)bytes * lane_count(gang), __ATOMIC_RELAXED);
+    ulong offset = from_leader(gang, first) + (ulong)bytes * rank_in(gang);
+    if (offset + bytes <= __atomic_load_n(&log->limit, __ATOMIC_RELAXED))
+        return offset;
+    __atomic_fetch_min(&log->limit, offset, __ATOMIC_RELAXED);
+    return LOG_FULL;
+}

@@ -1,0 +1,101 @@
+// Package simt is the work-group hook for NVPTX. The GPU runs the work-items, so it makes no loops:
+// it wraps each kernel in an entry, and connects the vocabulary to the hardware.
+//
+// Most of the vocabulary is in builtin/library/nvptx, which is why AddEntries comes before the
+// built-ins are linked, and Compile after they are inlined.
+package simt
+
+import (
+	"strconv"
+	"strings"
+
+	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/mark"
+	"brood/internal/program"
+	"brood/internal/ptx"
+)
+
+// NVPTX's address spaces. Private and local pointers are generic ones until LLVM infers better,
+// which keeps null apart from the first byte of shared memory.
+const (
+	genericSpace = 0
+	globalSpace  = 1
+	sharedSpace  = 3
+)
+
+const (
+	warpSize = 32
+	// placeBytes holds the library's struct place, and scratchBytes a word for each warp.
+	placeBytes   = 256
+	scratchBytes = 256
+)
+
+// Compile implements what is left of the vocabulary in each entry, and describes the module.
+func Compile(module llvm.Module, entries []llvm.Value) (*ptx.Manifest, []program.GroupReport) {
+	b := module.Context().NewBuilder()
+	defer b.Dispose()
+	manifest := &ptx.Manifest{Constants: exportedConstants(module)}
+	var reports []program.GroupReport
+	for _, function := range entries {
+		entry := implementVocabulary(b, function)
+		name, _ := function.Attributes().Text(nameMark)
+		if entry.Symbol == ptx.KernelSymbol(name) {
+			manifest.Kernels = append(manifest.Kernels, entry)
+		} else {
+			manifest.Blocks = append(manifest.Blocks, describeBlock(function, entry, name))
+		}
+		reports = append(reports, program.GroupReport{Kernel: name, Lanes: warpSize, Regions: 1})
+	}
+	return manifest, reports
+}
+
+func describeBlock(function llvm.Value, entry ptx.Entry, name string) ptx.Block {
+	marks := function.Attributes()
+	return ptx.Block{
+		Entry:         entry,
+		Name:          strings.Trim(strconv.QuoteToASCII(name), `"`), // ptxas takes nothing else, even in a comment
+		Handle:        handleSymbol(name),
+		LocalBuffers:  int(number(marks, localBuffersMark)),
+		CaptureOffset: int(number(marks, mark.CaptureOffset)),
+		CaptureBytes:  int(number(marks, captureBytesMark)),
+		Stride:        int(number(marks, mark.ArgumentBytes)),
+	}
+}
+
+func implementVocabulary(b llvm.Builder, function llvm.Value) ptx.Entry {
+	entry := ptx.Entry{Symbol: function.Name()}
+	b.Before(function.Entry().First())
+	place := b.Alloca(b.Context.Int(64).Array(placeBytes / 8))
+	var scratch llvm.Value
+	for call := range function.Instructions() {
+		b.Before(call)
+		switch call.CalleeName() {
+		case "__brood_place":
+			call.Replace(place)
+		case "__brood_barrier":
+			call.Replace(b.Intrinsic("llvm.nvvm.barrier.cta.sync.aligned.all", nil, b.Int32(0)))
+		case "__brood_scratch":
+			if scratch.IsNil() {
+				scratch = sharedVariable(b, function.Module(), "scratch$"+function.Name(), b.Context.Int(8).Array(scratchBytes), 8)
+			}
+			call.Replace(scratch)
+		case "__brood_uses_queue":
+			entry.UsesQueue = true
+			call.Erase()
+		case "__brood_uses_printf":
+			entry.Prints = true
+			call.Erase()
+		}
+	}
+	return entry
+}
+
+func number(attributes llvm.Attributes, key string) int64 {
+	text, _ := attributes.Text(key)
+	return int64(mark.Number(text))
+}
+
+func isMarked(attributes llvm.Attributes, key string) bool {
+	_, marked := attributes.Text(key)
+	return marked
+}

@@ -1,0 +1,133 @@
+// The memory that the host shares with kernels on the GPU. This header is both C and OpenCL C, and
+// native.go mirrors it in Go. Addresses are the device's.
+#pragma once
+
+#ifdef __OPENCL_C_VERSION__
+typedef ushort uint16_t;
+typedef uint uint32_t;
+typedef long int64_t;
+typedef ulong uint64_t;
+#else
+#include <stdint.h>
+#endif
+
+// A log is memory that kernels append to, and that the host reads and empties between launches.
+// The first entry that does not fit lowers the limit, so the entries end at the lesser of the two.
+struct brood_log {
+    uint64_t used, limit;
+};
+
+// ---- What a launch tells the host.
+
+enum brood_advice { BROOD_NO_DEFAULT_QUEUE = 1, BROOD_QUEUE_WAS_FULL = 2, BROOD_PRINTF_WAS_FULL = 4 };
+
+// The calls of printf follow, as package printf describes them.
+struct brood_report {
+    uint64_t advice;
+    struct brood_log printed;
+};
+
+// ---- The parameters of entries.
+
+struct brood_context {
+    uint64_t default_queue, report;
+    uint64_t queue_memory; // 0 until the first device queue is made
+};
+
+// Unused dimensions have size 1 and offset 0.
+struct brood_extent {
+    uint64_t offset[3], global_size[3];
+    uint16_t local_size[3], dimensions;
+};
+
+// The first parameter of a kernel. A launch takes several grids when its groups differ in size, or
+// are more than a grid can have.
+struct brood_root {
+    struct brood_context context;
+    struct brood_extent extent;
+    uint64_t groups[3], first_group[3];
+};
+
+// The only parameter of a block: many launches of it, whose groups are numbered through.
+struct brood_wave {
+    struct brood_context context;
+    uint64_t children; // one struct brood_child every stride bytes
+    uint64_t starts;   // the number of each child's first group, unless all have groups_each
+    uint64_t groups_each;
+    uint64_t first_group; // of this grid
+    uint32_t count, stride;
+};
+
+// The offsets of its local buffers follow, and then its captures.
+struct brood_child {
+    struct brood_extent extent;
+    uint64_t parent; // what its own children give as their parent
+};
+
+// What a block's handle points to. The host fills it in when the driver has compiled the block.
+struct brood_block {
+    uint32_t number, max_group_size;
+    uint64_t local_room; // for local buffers
+};
+
+// ---- Device queues. All use one memory: a header, the events, the notes, and the log of commands.
+
+enum { BROOD_QUEUE_VALID = 1, BROOD_QUEUE_TIMED = 2 }; // the bits of a queue_t
+
+#define BROOD_EVENT_SLOTS (1u << 18)
+// An event has at most two notes. It was alive when the host last looked, or has been made since.
+#define BROOD_MAX_NOTES (4 * BROOD_EVENT_SLOTS)
+#define BROOD_EVENTS_OFFSET 256
+#define BROOD_NOTES_OFFSET (BROOD_EVENTS_OFFSET + 8 * BROOD_EVENT_SLOTS)
+#define BROOD_COMMANDS_OFFSET (BROOD_NOTES_OFFSET + 16 * BROOD_MAX_NOTES)
+
+struct brood_queue_header {
+    struct brood_log commands;
+    uint64_t notes;
+    // An event's handle is its serial number, which is never used again within a host's launch.
+    uint64_t next_serial, serial_limit;
+};
+
+#define BROOD_MARKER 0xffffffffu
+#define BROOD_MAX_COMMAND_BYTES (1u << 20)
+#define BROOD_MAX_CHILD_ITEMS ((uint64_t)1 << 47)
+#define BROOD_LOCAL_ALIGNMENT 128
+#define BROOD_USUAL_GROUP_SIZE 256u // when the program leaves the choice to Brood
+
+// The wait list follows, then the offsets of the local buffers, then the captures.
+struct brood_command {
+    struct brood_extent extent; // with a local size of 0 if the host is to choose
+    uint64_t event;             // or 0
+    uint32_t bytes;             // in all, a multiple of 8
+    uint32_t block;             // its number, or BROOD_MARKER
+    uint32_t parent, wait_count, local_bytes;
+    uint32_t queue;
+};
+
+enum brood_note_kind { BROOD_EVENT_SET, BROOD_TIMES_WANTED, BROOD_EVENT_RELEASED };
+
+// A note tells the host what happened to an event.
+struct brood_note {
+    uint64_t subject; // serial << 2 | kind
+    uint64_t value;   // the status, or where the times go
+};
+
+// ---- Pipes.
+
+#define BROOD_PIPE_HEADER_BYTES 384
+
+// Each counts packets since the pipe was made.
+struct brood_pipe_end {
+    uint64_t claimed; // as reserved, but raised first, and for a moment too far
+    uint64_t reserved, committed;
+    uint64_t frontier; // all packets before it are committed
+    uint64_t padding[12];
+};
+
+// The packets follow the header. At `stamps` lies a word for each slot of each end.
+struct brood_pipe {
+    uint32_t packet_bytes, capacity;
+    uint64_t stamps;
+    uint64_t padding[14];
+    struct brood_pipe_end ends[2]; // for reading, and for writing
+};

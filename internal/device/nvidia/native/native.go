@@ -1,0 +1,171 @@
+// Package native is the host's view of library.h: the memory that it shares with kernels.
+package native
+
+// #cgo CFLAGS: -Wall -Wextra -Werror
+// #include "library.h"
+import "C"
+
+import (
+	"crypto/sha256"
+	_ "embed" // for the header
+	"encoding/hex"
+	"unsafe"
+
+	"brood/internal/ptx"
+)
+
+//go:embed library.h
+var header []byte
+
+// ABI changes whenever the header does.
+func ABI() string {
+	sum := sha256.Sum256(header)
+	return hex.EncodeToString(sum[:8])
+}
+
+// The header's constants.
+const (
+	NoDefaultQueue = C.BROOD_NO_DEFAULT_QUEUE
+	QueueWasFull   = C.BROOD_QUEUE_WAS_FULL
+	PrintfWasFull  = C.BROOD_PRINTF_WAS_FULL
+
+	QueueValid = C.BROOD_QUEUE_VALID
+	QueueTimed = C.BROOD_QUEUE_TIMED
+
+	EventSlots     = C.BROOD_EVENT_SLOTS
+	MaxNotes       = C.BROOD_MAX_NOTES
+	EventsOffset   = C.BROOD_EVENTS_OFFSET
+	NotesOffset    = C.BROOD_NOTES_OFFSET
+	CommandsOffset = C.BROOD_COMMANDS_OFFSET
+
+	Marker         = C.BROOD_MARKER
+	LocalAlignment = C.BROOD_LOCAL_ALIGNMENT
+	UsualGroupSize = C.BROOD_USUAL_GROUP_SIZE
+
+	EventSet      = C.BROOD_EVENT_SET
+	TimesWanted   = C.BROOD_TIMES_WANTED
+	EventReleased = C.BROOD_EVENT_RELEASED
+
+	PipeHeaderBytes = C.BROOD_PIPE_HEADER_BYTES
+)
+
+// Log is struct brood_log.
+type Log struct{ Used, Limit uint64 }
+
+// Bytes is the size of the log's entries.
+func (l Log) Bytes() uint64 { return min(l.Used, l.Limit) }
+
+// Report is struct brood_report.
+type Report struct {
+	Advice  uint64
+	Printed Log
+}
+
+// Context is struct brood_context.
+type Context struct{ DefaultQueue, Report, QueueMemory uint64 }
+
+// Extent is struct brood_extent.
+type Extent struct {
+	Offset, Global [3]uint64
+	Local          [3]uint16
+	Dimensions     uint16
+}
+
+// Root is struct brood_root.
+type Root struct {
+	Context            Context
+	Extent             Extent
+	Groups, FirstGroup [3]uint64
+}
+
+// Wave is struct brood_wave.
+type Wave struct {
+	Context                                  Context
+	Children, Starts, GroupsEach, FirstGroup uint64
+	Count, Stride                            uint32
+}
+
+// Child is struct brood_child.
+type Child struct {
+	Extent Extent
+	Parent uint64
+}
+
+// Block is struct brood_block.
+type Block struct {
+	Number, MaxGroupSize uint32
+	LocalRoom            uint64
+}
+
+// QueueHeader is struct brood_queue_header.
+type QueueHeader struct {
+	Commands                       Log
+	Notes, NextSerial, SerialLimit uint64
+}
+
+// Command is struct brood_command.
+type Command struct {
+	Extent                                             Extent
+	Event                                              uint64
+	Bytes, Block, Parent, WaitCount, LocalBytes, Queue uint32
+}
+
+// Note is struct brood_note.
+type Note struct{ Subject, Value uint64 }
+
+// Serial is the handle of the note's event.
+func (n Note) Serial() uint64 { return n.Subject >> 2 }
+
+// Kind says what happened to the event.
+func (n Note) Kind() uint64 { return n.Subject & 3 }
+
+// PipeEnd is struct brood_pipe_end.
+type PipeEnd struct {
+	Claimed, Reserved, Committed, Frontier uint64
+	_                                      [12]uint64
+}
+
+// Pipe is struct brood_pipe.
+type Pipe struct {
+	PacketBytes, Capacity uint32
+	Stamps                uint64
+	_                     [14]uint64
+	Read, Write           PipeEnd
+}
+
+// These compile only where Go, C and the compiler agree on a size.
+var (
+	_ [C.sizeof_struct_brood_report]byte       = [unsafe.Sizeof(Report{})]byte{}
+	_ [C.sizeof_struct_brood_root]byte         = [unsafe.Sizeof(Root{})]byte{}
+	_ [C.sizeof_struct_brood_wave]byte         = [unsafe.Sizeof(Wave{})]byte{}
+	_ [C.sizeof_struct_brood_child]byte        = [unsafe.Sizeof(Child{})]byte{}
+	_ [C.sizeof_struct_brood_block]byte        = [unsafe.Sizeof(Block{})]byte{}
+	_ [C.sizeof_struct_brood_queue_header]byte = [unsafe.Sizeof(QueueHeader{})]byte{}
+	_ [C.sizeof_struct_brood_command]byte      = [unsafe.Sizeof(Command{})]byte{}
+	_ [C.sizeof_struct_brood_note]byte         = [unsafe.Sizeof(Note{})]byte{}
+	_ [C.sizeof_struct_brood_pipe]byte         = [PipeHeaderBytes]byte{}
+	_ [C.sizeof_struct_brood_pipe]byte         = [unsafe.Sizeof(Pipe{})]byte{}
+	_ [C.sizeof_struct_brood_root]byte         = [ptx.RootBytes]byte{}
+	_ [C.sizeof_struct_brood_wave]byte         = [ptx.WaveBytes]byte{}
+	_ [C.sizeof_struct_brood_child]byte        = [ptx.ChildBytes]byte{}
+	_ [C.sizeof_struct_brood_block]byte        = [ptx.BlockBytes]byte{}
+)
+
+// Structure is any of the header's structures.
+type Structure interface {
+	Report | Root | Wave | Child | Block | QueueHeader | Command | Note | Pipe
+}
+
+// Size is the size of a structure.
+func Size[T Structure]() int { return int(unsafe.Sizeof(*new(T))) }
+
+// Bytes is the memory of a structure itself.
+func Bytes[T Structure](value *T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(value)), Size[T]())
+}
+
+// Decode copies a structure from the start of some bytes.
+func Decode[T Structure](bytes []byte) (value T) {
+	copy(Bytes(&value), bytes[:Size[T]()])
+	return value
+}
