@@ -43,6 +43,9 @@ func broodGetDeviceInfo(handle C.cl_device_id, name C.cl_device_info, capacity C
 	defer answer(&status)
 	bytes, known := rootDeviceOf(handle).info[name]
 	require(known, C.CL_INVALID_VALUE)
+	if name == C.CL_DEVICE_AVAILABLE {
+		bytes = boolean(deviceOf(handle).Fault() == nil)
+	}
 	reply(bytes, capacity, value, size)
 	return
 }

@@ -20,9 +20,6 @@ const (
 	// maxConstantBytes and maxVariableBytes are what Brood promises. Nothing stops at them.
 	maxConstantBytes = 64 << 20
 	maxVariableBytes = 64 << 20
-	// maxParameterBytes bounds a kernel's arguments, and so how many there can be of each kind.
-	maxParameterBytes = 4096
-	maxObjectArgs     = maxParameterBytes / 8
 	// largestTypeBytes is the size of a long16.
 	largestTypeBytes = 128
 )
@@ -74,7 +71,7 @@ func limits(d *device.Description) deviceInfo {
 		C.CL_DEVICE_MAX_COMPUTE_UNITS:                  bytesOf(C.cl_uint(d.ComputeUnits)),
 		C.CL_DEVICE_MAX_CLOCK_FREQUENCY:                bytesOf(C.cl_uint(d.ClockMHz)),
 		C.CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS:           bytesOf[C.cl_uint](maxDimensions),
-		C.CL_DEVICE_MAX_WORK_ITEM_SIZES:                bytesOf(group, group, group),
+		C.CL_DEVICE_MAX_WORK_ITEM_SIZES:                bytesOf(d.MaxItemSizes[:]...),
 		C.CL_DEVICE_MAX_WORK_GROUP_SIZE:                bytesOf(group),
 		C.CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: bytesOf(C.size_t(max(d.Target.Lanes, 1))),
 		C.CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:     boolean(true),
@@ -89,8 +86,8 @@ func limits(d *device.Description) deviceInfo {
 		C.CL_DEVICE_MEM_BASE_ADDR_ALIGN:       bytesOf(C.cl_uint(d.Alignment * 8)),
 		C.CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE:  bytesOf[C.cl_uint](largestTypeBytes),
 		C.CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE:  bytesOf(C.cl_ulong(min(maxConstantBytes, d.MaxAllocationBytes))),
-		C.CL_DEVICE_MAX_CONSTANT_ARGS:         bytesOf[C.cl_uint](maxObjectArgs),
-		C.CL_DEVICE_MAX_PARAMETER_SIZE:        bytesOf[C.size_t](maxParameterBytes),
+		C.CL_DEVICE_MAX_CONSTANT_ARGS:         bytesOf(C.cl_uint(d.MaxParameterBytes / 8)),
+		C.CL_DEVICE_MAX_PARAMETER_SIZE:        bytesOf(C.size_t(d.MaxParameterBytes)),
 		C.CL_DEVICE_PRINTF_BUFFER_SIZE:        bytesOf(C.size_t(d.PrintfBufferBytes)),
 	}
 }
@@ -121,6 +118,9 @@ func arithmetic(d *device.Description) deviceInfo {
 		if scalar.isSupported {
 			// Scalar source suits a compiler that vectorizes across work-items.
 			preferred, native = 1, C.cl_uint(min(max(d.Target.Lanes*4/scalar.bytes, 1), 16))
+		}
+		if d.Kind == device.GPU {
+			native = preferred // its lanes are threads
 		}
 		info[scalar.preferred], info[scalar.native] = bytesOf(preferred), bytesOf(native)
 	}
@@ -167,7 +167,7 @@ func queuesAndPipes(d *device.Description) deviceInfo {
 	enqueues, hasPipes := supports(d, feature.DeviceEnqueue), supports(d, feature.Pipes)
 	var pipeArgs C.cl_uint
 	if hasPipes {
-		pipeArgs = maxObjectArgs
+		pipeArgs = C.cl_uint(d.MaxParameterBytes / 8)
 	}
 	return deviceInfo{
 		C.CL_DEVICE_QUEUE_ON_HOST_PROPERTIES:       bytesOf[C.cl_command_queue_properties](hostQueueFlags),

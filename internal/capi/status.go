@@ -48,6 +48,7 @@ var codes = []struct {
 }{
 	{core.ErrInvalidValue, C.CL_INVALID_VALUE},
 	{core.ErrInvalidOperation, C.CL_INVALID_OPERATION},
+	{core.ErrDeviceUnavailable, C.CL_DEVICE_NOT_AVAILABLE},
 	{core.ErrInvalidDevice, C.CL_INVALID_DEVICE},
 	{core.ErrInvalidContext, C.CL_INVALID_CONTEXT},
 	{core.ErrOutOfMemory, C.CL_MEM_OBJECT_ALLOCATION_FAILURE},
@@ -72,6 +73,7 @@ var codes = []struct {
 	{core.ErrInvalidDimensions, C.CL_INVALID_WORK_DIMENSION},
 	{core.ErrInvalidGlobalSize, C.CL_INVALID_GLOBAL_WORK_SIZE},
 	{core.ErrInvalidOffset, C.CL_INVALID_GLOBAL_OFFSET},
+	{core.ErrInvalidItemSize, C.CL_INVALID_WORK_ITEM_SIZE},
 	{core.ErrInvalidGroupSize, C.CL_INVALID_WORK_GROUP_SIZE},
 }
 

@@ -156,6 +156,9 @@ func (k *Kernel) bind(l *launch, q *Queue, description *program.Kernel) ([]*life
 		if argument.buffer != nil && len(q.context.devices) > 1 {
 			l.moves = append(l.moves, argument.buffer.storage)
 		}
+		if argument.pipe != nil && len(q.context.devices) > 1 {
+			l.pipes = append(l.pipes, argument.pipe)
+		}
 	}
 	return uses, nil
 }
@@ -167,7 +170,7 @@ func (a *argument) resolve(slot int) (word uint64, object *lifetime, problem str
 	case a.buffer != nil:
 		object = &a.buffer.life
 	case a.pipe != nil:
-		object, home = &a.pipe.life, 0
+		object = &a.pipe.life
 	case a.queue != nil:
 		object, home = &a.queue.life, a.queue.slot
 	default:
@@ -188,7 +191,7 @@ func (a *argument) address(slot int) uint64 {
 	case a.buffer != nil:
 		return a.buffer.storage.copies[slot].Address() + a.buffer.offset
 	case a.pipe != nil:
-		return a.pipe.object.Address()
+		return a.pipe.copies[slot].Address()
 	default:
 		return a.queue.object.Address()
 	}

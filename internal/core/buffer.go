@@ -42,7 +42,7 @@ func (c *Context) NewBuffer(size uint64, options BufferOptions) (*Buffer, error)
 		b.life.callDestructors(call)
 	})
 	if options.Contents != nil {
-		err := b.access(0, 0, size, program.WriteOnly, func(bytes []byte) { copy(bytes, options.Contents) })
+		err := b.write(0, 0, options.Contents)
 		if err != nil {
 			b.Release()
 			return nil, err
@@ -127,4 +127,18 @@ func (b *Buffer) access(slot int, offset, size uint64, access program.Access, us
 		return err
 	}
 	return withMapped(b.storage.copies[slot], b.offset+offset, size, access, use)
+}
+
+func (b *Buffer) read(slot int, offset uint64, into []byte) error {
+	if err := b.storage.moveTo(slot); err != nil {
+		return err
+	}
+	return readMemory(b.storage.copies[slot], b.offset+offset, into)
+}
+
+func (b *Buffer) write(slot int, offset uint64, from []byte) error {
+	if err := b.storage.moveTo(slot); err != nil {
+		return err
+	}
+	return writeMemory(b.storage.copies[slot], b.offset+offset, from)
 }

@@ -28,6 +28,9 @@ func NewDevice(backend device.Device) *Device {
 	return &Device{Description: backend.Describe(), backend: backend}
 }
 
+// Fault is nil unless something has made the device useless for good.
+func (d *Device) Fault() error { return d.backend.Fault() }
+
 // Compiler does the jobs of a build. An error means that the job was not done at all; faults in
 // the program are in the response.
 type Compiler interface {
@@ -66,6 +69,9 @@ func NewContext(devices []*Device, options ContextOptions) (*Context, error) {
 	}
 	c := &Context{options: options}
 	for _, d := range devices {
+		if err := d.Fault(); err != nil {
+			return nil, refuse(ErrDeviceUnavailable, "%v", err)
+		}
 		if !slices.Contains(c.devices, d) {
 			c.devices = append(c.devices, d)
 		}

@@ -9,12 +9,13 @@ import (
 
 // Every error of this package wraps exactly one of these, which errors.Is finds.
 var (
-	ErrInvalidValue     = errors.New("invalid value")
-	ErrInvalidOperation = errors.New("invalid operation")
-	ErrInvalidDevice    = errors.New("invalid device")
-	ErrInvalidContext   = errors.New("objects of different contexts")
-	ErrOutOfMemory      = device.ErrOutOfMemory
-	ErrOutOfResources   = errors.New("out of resources")
+	ErrInvalidValue      = errors.New("invalid value")
+	ErrInvalidOperation  = errors.New("invalid operation")
+	ErrInvalidDevice     = errors.New("invalid device")
+	ErrDeviceUnavailable = errors.New("device unavailable")
+	ErrInvalidContext    = errors.New("objects of different contexts")
+	ErrOutOfMemory       = device.ErrOutOfMemory
+	ErrOutOfResources    = errors.New("out of resources")
 
 	ErrInvalidMemory     = errors.New("invalid memory object")
 	ErrInvalidBufferSize = errors.New("invalid buffer size")
@@ -42,6 +43,7 @@ var (
 	ErrInvalidDimensions = errors.New("invalid number of dimensions")
 	ErrInvalidGlobalSize = errors.New("invalid global size")
 	ErrInvalidOffset     = errors.New("invalid global offset")
+	ErrInvalidItemSize   = errors.New("invalid size of a work-group's dimension")
 	ErrInvalidGroupSize  = errors.New("invalid work-group size")
 )
 
@@ -50,8 +52,11 @@ func refuse(kind error, format string, values ...any) error {
 	return fmt.Errorf("%w: %s", kind, fmt.Sprintf(format, values...))
 }
 
-// fromDevice gives a device's error a kind.
+// fromDevice gives a device's error a kind. It passes nil on.
 func fromDevice(action string, err error) error {
+	if err == nil {
+		return nil
+	}
 	if errors.Is(err, ErrOutOfMemory) {
 		return fmt.Errorf("%s: %w", action, err)
 	}

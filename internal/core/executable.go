@@ -180,3 +180,20 @@ func (k *deviceKernel) load() (device.Kernel, error) {
 		return kernel, nil
 	})
 }
+
+func (k *deviceKernel) maxGroupSize() (uint64, error) {
+	x := k.executable
+	if !x.device.KernelsLimitGroups {
+		return x.device.MaxGroupSize, nil
+	}
+	if !x.life.hold() {
+		return 0, errKernelReleased
+	}
+	defer x.life.drop(callNow)
+	loaded, err := k.load()
+	if err != nil {
+		return 0, err
+	}
+	most, _ := loaded.GroupLimit()
+	return most, nil
+}

@@ -136,16 +136,21 @@ type GroupInfo struct {
 	SubGroupSize, RequiredSubGroupSize uint64
 }
 
-// GroupInfo describes the kernel's work-groups on a device. It generates no code.
+// GroupInfo describes the kernel's work-groups on a device. It generates no code, unless the
+// device's limit depends on that.
 func (k *Kernel) GroupInfo(d *Device) (GroupInfo, error) {
 	built, err := k.on(d)
+	if err != nil {
+		return GroupInfo{}, err
+	}
+	most, err := built.maxGroupSize()
 	if err != nil {
 		return GroupInfo{}, err
 	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	return GroupInfo{
-		MaxSize: d.MaxGroupSize, PreferredMultiple: uint64(max(d.Target.Lanes, 1)),
+		MaxSize: most, PreferredMultiple: uint64(max(d.Target.Lanes, 1)),
 		RequiredSize: built.description.RequiredLocalSize,
 		LocalBytes:   k.localBytes(built.description), PrivateBytes: built.description.PrivateBytes,
 		SubGroupSize:         cmp.Or(built.description.RequiredSubGroupSize, d.SubGroupSize),

@@ -11,8 +11,9 @@ type launch struct {
 	device.Launch
 	name  string
 	event *Event
-	// moves lists the memory that may be on another device of the context.
+	// moves and pipes list what may be on another device of the context.
 	moves []*storage
+	pipes []*Pipe
 }
 
 // Launch runs a kernel with its present arguments. The event ends when all descendants have. The
@@ -60,6 +61,10 @@ func (l *launch) prepare(built *deviceKernel, c *Context) (err error) {
 	if volume(l.Range.Local) == 0 {
 		l.Range.Local = l.Kernel.ChooseLocalSize(l.Range.Global, built.description.UniformGroups)
 	}
+	if most, reason := l.Kernel.GroupLimit(); volume(l.Range.Local) > most {
+		return refuse(ErrInvalidGroupSize, "a group of %s can have %d work-items, not %d: %s; use a smaller local size, or reqd_work_group_size",
+			l.name, most, volume(l.Range.Local), reason)
+	}
 	l.Output, l.Notify = c.options.Output, c.advise
 	return nil
 }
@@ -70,12 +75,25 @@ func (l *launch) start(e *Event) (ended bool, err error) {
 			return true, err
 		}
 	}
+	for i, pipe := range l.pipes {
+		if err := pipe.enter(e.queue.slot); err != nil {
+			leaveAll(l.pipes[:i])
+			return true, err
+		}
+	}
 	l.event = e
 	e.queue.device.backend.Start(&l.Launch, l.done)
 	return false, nil
 }
 
+func leaveAll(pipes []*Pipe) {
+	for _, pipe := range pipes {
+		pipe.leave()
+	}
+}
+
 func (l *launch) done(result device.Result) {
+	leaveAll(l.pipes)
 	e := l.event
 	e.children = result.Children
 	if e.queue.options.Profiling {

@@ -35,7 +35,7 @@ func (q *Queue) Map(b *Buffer, offset, size uint64, access program.Access, after
 		if access == program.WriteOnly {
 			return b.storage.moveTo(q.slot)
 		}
-		return b.access(q.slot, offset, size, program.ReadOnly, func(bytes []byte) { mirror(m.view, bytes) })
+		return b.read(q.slot, offset, m.view)
 	}
 	e, err := q.enqueueTransfer(transfer{q.mappingCost(m), do}, after, b)
 	if err != nil {
@@ -57,7 +57,7 @@ func (q *Queue) Unmap(b *Buffer, first *byte, after []*Event) (*Event, error) {
 		if m.access == program.ReadOnly {
 			return nil
 		}
-		return b.access(q.slot, m.offset, uint64(len(m.view)), program.WriteOnly, func(bytes []byte) { mirror(bytes, m.view) })
+		return b.write(q.slot, m.offset, m.view)
 	}
 	e, err := q.enqueueTransfer(transfer{q.mappingCost(m), do}, after, b)
 	if err != nil {

@@ -58,6 +58,9 @@ func checkLocalSize(r device.Range, kernel *program.Kernel, d *Device) error {
 		return refuse(ErrInvalidGroupSize, "local size %v does not have between 1 and %d work-items", r.Local, d.MaxGroupSize)
 	}
 	for i := range r.Dimensions {
+		if r.Local[i] > d.MaxItemSizes[i] {
+			return refuse(ErrInvalidItemSize, "local size %v is over the device's limit of %v", r.Local, d.MaxItemSizes)
+		}
 		if kernel.UniformGroups && r.Global[i]%r.Local[i] != 0 {
 			return refuse(ErrInvalidGroupSize,
 				"local size %d does not divide global size %d; that needs -cl-std=CL2.0 or later, without -cl-uniform-work-group-size",

@@ -55,15 +55,43 @@ func (s *storage) moveTo(slot int) error {
 	if s.current == slot {
 		return nil
 	}
-	var writeErr error
-	readErr := withMapped(s.copies[s.current], 0, s.size, program.ReadOnly, func(from []byte) {
-		writeErr = withMapped(s.copies[slot], 0, s.size, program.WriteOnly, func(to []byte) { mirror(to, from) })
-	})
-	if err := errors.Join(readErr, writeErr); err != nil {
+	if err := copyAcross(s.copies[slot], s.copies[s.current], s.size); err != nil {
 		return err
 	}
 	s.current = slot
 	return nil
+}
+
+// copyAcross copies between devices, through the memory of one that the host can address, if any.
+func copyAcross(to, from device.Memory, size uint64) (err error) {
+	if _, remote := to.(device.Remote); remote {
+		mapErr := withMapped(from, 0, size, program.ReadOnly, func(bytes []byte) { err = writeMemory(to, 0, bytes) })
+		return errors.Join(mapErr, err)
+	}
+	mapErr := withMapped(to, 0, size, program.WriteOnly, func(bytes []byte) { err = readMemory(from, 0, bytes) })
+	return errors.Join(mapErr, err)
+}
+
+func copyWithin(to device.Memory, toOffset uint64, from device.Memory, fromOffset, size uint64) (err error) {
+	if remote, ok := to.(device.Remote); ok {
+		return fromDevice("copying a buffer", remote.Copy(toOffset, from, fromOffset, size))
+	}
+	mapErr := withMapped(from, fromOffset, size, program.ReadOnly, func(bytes []byte) { err = writeMemory(to, toOffset, bytes) })
+	return errors.Join(mapErr, err)
+}
+
+func readMemory(memory device.Memory, offset uint64, into []byte) error {
+	if remote, ok := memory.(device.Remote); ok {
+		return fromDevice("reading a buffer", remote.Read(offset, into))
+	}
+	return withMapped(memory, offset, uint64(len(into)), program.ReadOnly, func(bytes []byte) { mirror(into, bytes) })
+}
+
+func writeMemory(memory device.Memory, offset uint64, from []byte) error {
+	if remote, ok := memory.(device.Remote); ok {
+		return fromDevice("writing a buffer", remote.Write(offset, from))
+	}
+	return withMapped(memory, offset, uint64(len(from)), program.WriteOnly, func(bytes []byte) { mirror(bytes, from) })
 }
 
 func withMapped(memory device.Memory, offset, size uint64, access program.Access, use func(bytes []byte)) error {

@@ -48,12 +48,18 @@ func (q *Queue) enqueueAccess(b *Buffer, offset, size uint64, access program.Acc
 
 // Read copies from a buffer into host memory.
 func (q *Queue) Read(b *Buffer, offset uint64, into []byte, after []*Event) (*Event, error) {
-	return q.enqueueAccess(b, offset, uint64(len(into)), program.ReadOnly, after, func(bytes []byte) { mirror(into, bytes) })
+	if err := b.checkRange(offset, uint64(len(into))); err != nil {
+		return nil, err
+	}
+	return q.enqueueTransfer(transfer{uint64(len(into)), func() error { return b.read(q.slot, offset, into) }}, after, b)
 }
 
 // Write copies from host memory into a buffer.
 func (q *Queue) Write(b *Buffer, offset uint64, from []byte, after []*Event) (*Event, error) {
-	return q.enqueueAccess(b, offset, uint64(len(from)), program.WriteOnly, after, func(bytes []byte) { mirror(bytes, from) })
+	if err := b.checkRange(offset, uint64(len(from))); err != nil {
+		return nil, err
+	}
+	return q.enqueueTransfer(transfer{uint64(len(from)), func() error { return b.write(q.slot, offset, from) }}, after, b)
 }
 
 // maxPatternBytes is the size of the largest OpenCL type.
@@ -92,11 +98,10 @@ func (q *Queue) Copy(from *Buffer, fromOffset uint64, to *Buffer, toOffset, size
 		return nil, refuse(ErrCopyOverlap, "%d bytes from offset %d to offset %d of one buffer", size, source, target)
 	}
 	do := func() error {
-		var writeErr error
-		readErr := from.access(q.slot, fromOffset, size, program.ReadOnly, func(source []byte) {
-			writeErr = to.access(q.slot, toOffset, size, program.WriteOnly, func(target []byte) { copy(target, source) })
-		})
-		return errors.Join(readErr, writeErr)
+		if err := errors.Join(from.storage.moveTo(q.slot), to.storage.moveTo(q.slot)); err != nil {
+			return err
+		}
+		return copyWithin(to.storage.copies[q.slot], target, from.storage.copies[q.slot], source, size)
 	}
 	return q.enqueueTransfer(transfer{size, do}, after, from, to)
 }

@@ -36,6 +36,11 @@ type Description struct {
 	Alignment         uint64
 	MaxGroupSize      uint64
 	PrintfBufferBytes uint64
+	MaxParameterBytes uint64
+	// MaxItemSizes bounds each dimension of a group.
+	MaxItemSizes [3]uint64
+	// KernelsLimitGroups is set when a kernel's GroupLimit may be less than MaxGroupSize.
+	KernelsLimitGroups bool
 
 	// SubGroupSize is that of a kernel which requires none of SubGroupSizes. Those are in ascending order.
 	SubGroupSize  uint64

@@ -16,18 +16,20 @@ type Device interface {
 	Allocate(size uint64) (Memory, error)
 	// Adopt returns memory that stands for bytes that the host owns.
 	Adopt(host []byte) (Memory, error)
-	NewPipe(packetSize, packets uint32) (Object, error)
+	NewPipe(packetSize, packets uint32) (Pipe, error)
 	// NewQueue returns a queue for the launches that kernels make.
 	NewQueue(size uint64, profiling bool) (Object, error)
 	// Load starts a program from the code of its program-scope variables, nil if it has none.
 	Load(variables []byte) (Program, error)
-	// Start begins a launch and returns at once. Launches that have started all make progress.
+	// Start begins a launch and returns at once. On a CPU, launches that have started all make progress.
 	// Done is called exactly once, on any goroutine but never within Start, when the launch and
 	// all its descendants have ended. It may call Start, and must not block.
 	Start(launch *Launch, done func(Result))
 	// Help lends the calling thread to the device while finished reports false. It returns early
 	// when there is nothing to help with, so the caller must still wait.
 	Help(finished func() bool)
+	// Fault is nil unless something has made the device useless for good.
+	Fault() error
 }
 
 // Object is something on the device that a kernel can take as an argument.
@@ -40,9 +42,26 @@ type Object interface {
 // Memory is the storage of a buffer.
 type Memory interface {
 	Object
-	// Map gives the host a range of the memory until Unmap. Every transfer goes through it.
+	// Map gives the host a range of the memory until Unmap.
 	Map(offset, size uint64, access program.Access) ([]byte, error)
 	Unmap(offset uint64, mapped []byte, access program.Access) error
+}
+
+// Remote is memory that the host cannot address, for which these cost less than Map does.
+type Remote interface {
+	Read(offset uint64, into []byte) error
+	Write(offset uint64, from []byte) error
+	// Copy takes a range of memory of the same device.
+	Copy(offset uint64, from Memory, fromOffset, size uint64) error
+}
+
+// Pipe is the storage of a pipe. Its methods move the packets between devices, while no launch uses it.
+type Pipe interface {
+	Object
+	// Drain lends all packets that can be read, oldest first. Fill must come before the next use.
+	Drain(take func(packets []byte) error) error
+	// Fill replaces the contents.
+	Fill(packets []byte) error
 }
 
 // Program holds one store of program-scope variables and the kernels that share it.
@@ -57,6 +76,8 @@ type Kernel interface {
 	// ChooseLocalSize picks a local size for a launch that names none. With uniform set, it
 	// divides the global size, unless the kernel cannot tell.
 	ChooseLocalSize(global [3]uint64, uniform bool) [3]uint64
+	// GroupLimit is the most work-items that a group of this kernel can have, and why.
+	GroupLimit() (items uint64, reason string)
 }
 
 // Range is an ND-range. Unused dimensions have size 1 and offset 0. No size is 0.

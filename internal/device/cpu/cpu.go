@@ -3,7 +3,6 @@ package cpu
 
 import (
 	"fmt"
-	"math"
 	"os"
 	"runtime"
 	"sync"
@@ -96,18 +95,5 @@ func (d *Device) NewQueue(_ uint64, profiling bool) (device.Object, error) {
 	return &memory{bytes: bytes, free: func() { native.Free(bytes) }}, nil
 }
 
-// NewPipe implements device.Device.
-func (d *Device) NewPipe(packetSize, packets uint32) (device.Object, error) {
-	if packetSize == 0 || packetSize > maxPipePacketBytes || packets == 0 || packets == math.MaxUint32 {
-		return nil, fmt.Errorf("a pipe cannot hold %d packets of %d bytes", packets, packetSize)
-	}
-	if size := uint64(packetSize) * uint64(packets); size > d.description.MaxAllocationBytes {
-		return nil, fmt.Errorf("allocate a pipe of %d bytes: %w", size, device.ErrOutOfMemory)
-	}
-	pipe, err := allocate(native.PipeBytes(packetSize, packets))
-	if err != nil {
-		return nil, err
-	}
-	native.InitPipe(pipe.bytes, packetSize, packets)
-	return pipe, nil
-}
+// Fault implements device.Device. A fault in a kernel ends the process, as one in the host does.
+func (d *Device) Fault() error { return nil }

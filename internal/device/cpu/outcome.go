@@ -2,26 +2,20 @@ package cpu
 
 import (
 	"fmt"
-	"io"
 	"time"
 
 	"brood/internal/device"
 	"brood/internal/device/cpu/native"
-	"brood/internal/device/cpu/printf"
+	"brood/internal/device/printf"
 )
-
-// outputChunk is how much formatted text is gathered before it is written.
-const outputChunk = 64 << 10
 
 var adviceTexts = []struct {
 	advice native.Advice
 	text   string
 }{
-	{native.NoDefaultQueue, "could not enqueue a child, because the context has no default device queue; create a queue with " +
-		"CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE before launching it"},
-	{native.QueueWasFull, fmt.Sprintf("was refused a child launch or an event, because those pending fill all %d MiB "+
-		"that device queues can use; enqueue fewer at once, and release events", native.ArenaBytes>>20)},
-	{native.PrintfWasFull, fmt.Sprintf("lost output, because printf's buffer of %d MiB was full; print less in one launch", native.PrintfBytes>>20)},
+	{native.NoDefaultQueue, device.NoDefaultQueueAdvice},
+	{native.QueueWasFull, device.FullQueueAdvice(native.ArenaBytes)},
+	{native.PrintfWasFull, device.FullPrintfAdvice(native.PrintfBytes)},
 }
 
 // deliver runs on a thread that holds a seat, so whatever may block goes to another goroutine.
@@ -62,9 +56,9 @@ func (f flight) failure(outcome *native.Outcome) error {
 		return fmt.Errorf("%s: the items of work-group (%d, %d, %d) wait at different barriers; all items of a group must reach the same one",
 			culprit, id[0], id[1], id[2])
 	case native.EventFailed:
-		return fmt.Errorf("%s did not run, because an event in its wait list was set to an error", culprit)
+		return fmt.Errorf("%s %w", culprit, device.ErrEventFailed)
 	case native.EventNeverSet:
-		return fmt.Errorf("%s waits for an event that nothing can complete; call set_user_event_status on every user event in a wait list", culprit)
+		return fmt.Errorf("%s %w", culprit, device.ErrEventNeverSet)
 	default:
 		return fmt.Errorf("%s: allocate the local and private memory of a work-group: %w", culprit, device.ErrOutOfMemory)
 	}
@@ -82,31 +76,6 @@ func (f flight) advise(advice native.Advice) {
 func (f flight) print(records []byte) {
 	defer native.Free(records)
 	if f.launch.Output != nil {
-		_ = writeRecords(f.launch.Output, records, f.kernel.program.literal)
+		_ = printf.Write(f.launch.Output, records, f.kernel.program.literal)
 	}
-}
-
-func writeRecords(output io.Writer, records []byte, literals printf.Strings) error {
-	formats := map[uint64]*printf.Format{}
-	var text []byte
-	for len(records) > 0 {
-		var call native.Printed
-		call, records = native.NextPrinted(records)
-		format := formats[call.Format]
-		if format == nil {
-			source, found := literals(call.Format)
-			if !found {
-				source = "(the format is not a string literal)\n"
-			}
-			format = printf.Parse(source)
-			formats[call.Format] = format
-		}
-		if text = format.Append(text, call.Arguments, literals); len(text) >= outputChunk || len(records) == 0 {
-			if _, err := output.Write(text); err != nil {
-				return err
-			}
-			text = text[:0]
-		}
-	}
-	return nil
 }

@@ -96,6 +96,8 @@ func describe(target program.Target, workers int, memoryBytes uint64) device.Des
 		LocalMemoryBytes:   native.MaxLocalBytes,
 		Alignment:          native.Alignment,
 		MaxGroupSize:       native.MaxGroupSize,
+		MaxItemSizes:       [3]uint64{native.MaxGroupSize, native.MaxGroupSize, native.MaxGroupSize},
+		MaxParameterBytes:  4096, // what Brood promises; nothing stops at it
 		PrintfBufferBytes:  native.PrintfBytes,
 
 		SubGroupSize:  native.SubGroupSize,

@@ -112,3 +112,5 @@ func (p *loadedProgram) Release() {
 func (k *kernel) ChooseLocalSize(global [3]uint64, uniform bool) [3]uint64 {
 	return k.program.pool.ChooseLocalSize(k.code, global, uniform)
 }
+
+func (k *kernel) GroupLimit() (uint64, string) { return native.MaxGroupSize, "the CPU takes no more" }

@@ -11,6 +11,7 @@ package native
 #cgo noescape brood_symbol
 #cgo nocallback brood_symbol
 #include <stdlib.h>
+#include "library.h"
 #include "runtime.h"
 */
 import "C"
@@ -18,7 +19,6 @@ import "C"
 import (
 	"crypto/sha256"
 	_ "embed" // for the headers
-	"encoding/binary"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -85,6 +85,21 @@ func InitPipe(memory []byte, packetSize, packets uint32) {
 	C.brood_pipe_init(unsafe.Pointer(&memory[0]), C.uint32_t(packetSize), C.uint32_t(packets))
 }
 
+// ReservePackets reserves as many of some packets as a pipe has, or has room for.
+func ReservePackets(memory []byte, writing bool, packetSize, most uint32) (packets []byte, commit func()) {
+	pipe, end := unsafe.Pointer(&memory[0]), uint32(C.BROOD_READ_END)
+	if writing {
+		end = C.BROOD_WRITE_END
+	}
+	reservation := C.brood_pipe_reserve_some(pipe, end, C.uint32_t(packetSize), C.uint32_t(most))
+	slot, count := uint64(uint32(reservation)), uint64(reservation>>32)
+	if count == 0 {
+		return nil, func() {}
+	}
+	packets = memory[C.BROOD_PIPE_HEADER_BYTES+slot*uint64(packetSize):][:count*uint64(packetSize)]
+	return packets, func() { C.brood_pipe_commit(pipe, end, reservation) }
+}
+
 // Kernel is the descriptor of a compiled kernel, in loaded memory.
 type Kernel struct {
 	descriptor *C.struct_brood_kernel
@@ -101,25 +116,4 @@ func KernelAt(memory []byte) (Kernel, error) {
 		return Kernel{}, fmt.Errorf("its descriptor has no code, or an impossible %d lanes", lanes)
 	}
 	return Kernel{descriptor}, nil
-}
-
-// Printed is one call of printf.
-type Printed struct {
-	// Format is the address of the format string.
-	Format    uint64
-	Arguments [][]byte
-}
-
-// NextPrinted splits the first call off an outcome's records.
-func NextPrinted(records []byte) (call Printed, rest []byte) {
-	order := binary.NativeEndian
-	count, size := order.Uint32(records[8:]), order.Uint32(records[12:])
-	sizes := records[C.sizeof_struct_brood_printed:size]
-	values := sizes[4*count:]
-	call = Printed{Format: order.Uint64(records), Arguments: make([][]byte, count)}
-	for i := range call.Arguments {
-		n := order.Uint32(sizes[4*i:])
-		call.Arguments[i], values = values[:n], values[n:]
-	}
-	return call, records[size:]
 }
