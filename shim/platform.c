@@ -5,6 +5,7 @@
 
 #include "attachment.h"
 #include "dispatch.h"
+#include "gpus.h"
 
 struct _cl_platform_id {
     const cl_icd_dispatch *dispatch;
@@ -15,7 +16,11 @@ struct _cl_device_id {
 };
 
 struct _cl_platform_id *const brood_platform = &(struct _cl_platform_id){&dispatch_table};
-struct _cl_device_id *const brood_cpu = &(struct _cl_device_id){&dispatch_table};
+
+cl_device_id brood_device(unsigned number) {
+    static struct _cl_device_id devices[] = {[0 ... BROOD_MAX_GPUS] = {&dispatch_table}};
+    return &devices[number];
+}
 
 // The spec lets a platform decide what NULL means. Here it means Brood.
 static bool is_brood(cl_platform_id platform) { return platform == brood_platform || platform == NULL; }
@@ -73,22 +78,23 @@ cl_int shim_clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, si
 
 cl_int shim_clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint capacity, cl_device_id *devices,
                            cl_uint *count) {
-    const cl_device_type present = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU;
-    const cl_device_type known = present | CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
+    const cl_device_type cpu = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU;
+    const cl_device_type known = cpu | CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
     if (!is_brood(platform)) return CL_INVALID_PLATFORM;
     if (type != CL_DEVICE_TYPE_ALL && (type == 0 || (type & ~known))) return CL_INVALID_DEVICE_TYPE;
     if (devices ? capacity == 0 : count == NULL) return CL_INVALID_VALUE;
-    if (count) *count = type & present ? 1 : 0;
-    if (!(type & present)) return CL_DEVICE_NOT_FOUND;
-    if (devices) devices[0] = brood_cpu;
-    return CL_SUCCESS;
+    cl_uint first = type & cpu ? 0 : 1, found = 1 - first + (type & CL_DEVICE_TYPE_GPU ? count_gpus() : 0);
+    if (count) *count = found;
+    for (cl_uint i = 0; devices && i < found && i < capacity; i++) devices[i] = brood_device(first + i);
+    return found > 0 ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
 }
 
 cl_context shim_clCreateContextFromType(const cl_context_properties *properties, cl_device_type type,
                                         context_callback notify, void *user_data, cl_int *status) {
-    cl_device_id device;
-    cl_int found = shim_clGetDeviceIDs(brood_platform, type, 1, &device, NULL);
-    if (found == CL_SUCCESS) return dispatch_table.clCreateContext(properties, 1, &device, notify, user_data, status);
+    cl_device_id devices[1 + BROOD_MAX_GPUS];
+    cl_uint count;
+    cl_int found = shim_clGetDeviceIDs(brood_platform, type, 1 + BROOD_MAX_GPUS, devices, &count);
+    if (found == CL_SUCCESS) return dispatch_table.clCreateContext(properties, count, devices, notify, user_data, status);
     if (status) *status = found;
     return NULL;
 }

@@ -34,6 +34,9 @@ func (devicesCommand) Run() error {
 			fmt.Fprintf(&text, "  %-22s%v\n", row[0], row[1])
 		}
 	}
+	if reason := core.MissingGPUs(); reason != nil {
+		fmt.Fprintf(&text, "NVIDIA GPUs left out: %v\n", reason)
+	}
 	_, err = os.Stdout.WriteString(text.String())
 	return err
 }

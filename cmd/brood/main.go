@@ -20,6 +20,7 @@ const (
 
 type commands struct {
 	Run     runCommand     `cmd:"" help:"Build a file, run its kernels, and print or save the results."`
+	Build   buildCommand   `cmd:"" help:"Build a file, and save its code."`
 	Explain explainCommand `cmd:"" help:"Show how each kernel and block of a file becomes work-group code."`
 	Devices devicesCommand `cmd:"" help:"List the devices and their limits."`
 }

@@ -17,7 +17,6 @@ import (
 
 	"brood/internal/capi/handle"
 	"brood/internal/core"
-	"brood/internal/device"
 )
 
 // maxHandles bounds the objects that are alive at once. It costs addresses, not memory.
@@ -42,10 +41,8 @@ func attachCore(shim *C.struct_brood_attachment) (status C.cl_int) {
 	require(err == nil, C.CL_OUT_OF_HOST_MEMORY)
 	found, err := core.Devices()
 	require(err == nil, C.CL_DEVICE_NOT_AVAILABLE)
-	for _, d := range found {
-		if d.Kind == device.CPU {
-			devices = append(devices, newRootDevice(shim.cpu, d))
-		}
+	for i, d := range found[:min(len(found), len(shim.devices))] {
+		devices = append(devices, newRootDevice(shim.devices[i], d))
 	}
 	return
 }

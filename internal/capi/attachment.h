@@ -5,13 +5,14 @@
 #include "opencl.h"
 
 #define BROOD_PLATFORM_VERSION "OpenCL 3.0 Brood"
+#define BROOD_MAX_GPUS 32
 
 struct brood_attachment {
     // The first word of every handle, through which the ICD loader finds Brood.
     const void *dispatch;
-    // These two handles are the shim's own, so they stay valid across a fork.
+    // These handles are the shim's own, so they stay valid across a fork.
     cl_platform_id platform;
-    cl_device_id cpu;
+    cl_device_id devices[1 + BROOD_MAX_GPUS]; // the CPU, and then the GPUs
     // Where the libraries are, and brood-compile with them.
     char *directory;
     // The host's environment as it is now. Go knows only the one that the process started with.

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -10,6 +11,7 @@ import (
 	"brood/internal/cache"
 	"brood/internal/compilation"
 	"brood/internal/device/cpu"
+	"brood/internal/device/nvidia"
 	"brood/internal/setting"
 )
 
@@ -25,7 +27,22 @@ func CheckSettings() error {
 }
 
 // Devices lists the platform's devices. The caller must not change the slice.
+// The CPU comes first.
 func Devices() ([]*Device, error) { return platformDevices() }
+
+// MissingGPUs says why the platform has no NVIDIA GPU, or lacks some of the machine's.
+func MissingGPUs() error {
+	_, err := findGPUs()
+	return err
+}
+
+var findGPUs = sync.OnceValues(func() ([]*nvidia.Device, error) {
+	s, _ := settings()
+	if s.CUDADriver == setting.NoDriver {
+		return nil, errors.New("BROOD_CUDA_DRIVER is " + setting.NoDriver)
+	}
+	return nvidia.Find(nvidia.Options{Driver: s.CUDADriver})
+})
 
 var platformDevices = sync.OnceValues(func() ([]*Device, error) {
 	s, _ := settings()
@@ -35,9 +52,13 @@ var platformDevices = sync.OnceValues(func() ([]*Device, error) {
 	if err != nil {
 		return nil, fromDevice("starting the CPU device", err)
 	}
-	d := NewDevice(processor)
-	makeRoomForWorkers(d.ComputeUnits)
-	return []*Device{d}, nil
+	devices := []*Device{NewDevice(processor)}
+	makeRoomForWorkers(devices[0].ComputeUnits)
+	gpus, _ := findGPUs() // a machine without any is as it should be
+	for _, gpu := range gpus {
+		devices = append(devices, NewDevice(gpu))
+	}
+	return devices, nil
 })
 
 // makeRoomForWorkers keeps goroutines from stalling while kernels run. A worker in native code
@@ -63,6 +84,9 @@ func defaultCompilerPath() string {
 	}
 	return filepath.Join(filepath.Dir(executable), compilation.CompilerName)
 }
+
+// PlatformCompiler is the pool of compiler processes behind the disk cache.
+func PlatformCompiler() Compiler { return platformCompiler() }
 
 var platformCompiler = sync.OnceValue(func() Compiler {
 	s, _ := settings()

@@ -23,8 +23,13 @@ type Settings struct {
 	DefaultGroupCompiler bool
 	CapturesByPointer    bool
 
+	CUDADriver string
+
 	Dump string
 }
+
+// NoDriver is the CUDADriver that leaves all GPUs out.
+const NoDriver = "none"
 
 // Variable is one row of the table.
 type Variable struct {
@@ -74,6 +79,14 @@ func Table() []Variable {
 			"BROOD_CAPTURES_BY_POINTER", "`0` or `1`", "`0`",
 			"`1` makes enqueued blocks take their captures through a global pointer rather than by value. Results are the same.",
 			func(s *Settings, text string) error { return parseSwitch(&s.CapturesByPointer, text) },
+		},
+		{
+			"BROOD_CUDA_DRIVER", "a library, or `none`", "`libcuda.so.1`",
+			"NVIDIA's driver, as the dynamic linker finds it. `none` leaves all GPUs out.",
+			func(s *Settings, text string) error {
+				s.CUDADriver = text
+				return nil
+			},
 		},
 		{
 			"BROOD_DUMP", "a folder", "none",

@@ -1,0 +1,153 @@
+package nvidia
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"sync"
+
+	"brood/internal/device"
+	"brood/internal/device/nvidia/cuda"
+	"brood/internal/device/nvidia/native"
+	"brood/internal/device/nvidia/wave"
+	"brood/internal/program"
+	"brood/internal/ptx"
+)
+
+// loadedProgram implements device.Program.
+type loadedProgram struct {
+	session *session
+	// whole has the variables and all kernels. It is nil if the program has no variables.
+	whole *module
+
+	mutex   sync.Mutex
+	modules []*module
+}
+
+// module is PTX that the driver has compiled, with the blocks in it.
+type module struct {
+	cuda.Module
+	session   *session
+	manifest  *ptx.Manifest
+	blocks    []wave.Block
+	functions []*cuda.Function // of the blocks
+	constants func() []constant
+}
+
+// Load implements device.Device.
+func (d *Device) Load(variables []byte) (device.Program, error) {
+	s, err := d.session()
+	if err != nil {
+		return nil, err
+	}
+	p := &loadedProgram{session: s}
+	if len(variables) > 0 {
+		if p.whole, err = p.load(variables); err != nil {
+			return nil, err
+		}
+	}
+	return p, nil
+}
+
+func (p *loadedProgram) load(code []byte) (*module, error) {
+	manifest, err := ptx.ReadManifest(code)
+	if err != nil {
+		return nil, err
+	}
+	m := &module{session: p.session, manifest: manifest}
+	m.constants = sync.OnceValue(m.readConstants)
+	if m.Module, err = p.session.context.Load(code); err != nil {
+		return nil, fromDriver("compile the PTX for "+p.session.gpu.Name, err)
+	}
+	for _, block := range manifest.Blocks {
+		if err := m.addBlock(block); err != nil {
+			m.Unload()
+			return nil, fromDriver("load block "+block.Name, err)
+		}
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.modules = append(p.modules, m)
+	return m, nil
+}
+
+// addBlock tells the module's kernels what only the driver's compiler knows of a block.
+func (m *module) addBlock(block ptx.Block) error {
+	function, err := m.Function(block.Symbol, m.session.gpu.OptInSharedBytes)
+	if err != nil {
+		return err
+	}
+	address, _, err := m.Variable(block.Handle)
+	if err != nil {
+		return err
+	}
+	handle := native.Block{
+		Number: uint32(len(m.blocks)), MaxGroupSize: uint32(function.MaxThreads),
+		LocalRoom: uint64(max(m.session.gpu.SharedBytes-function.SharedBytes, 0)),
+	}
+	m.blocks, m.functions = append(m.blocks, wave.Block{Block: block, MaxGroupSize: handle.MaxGroupSize}), append(m.functions, function)
+	return m.session.transfers.Write(address, native.Bytes(&handle))
+}
+
+func (p *loadedProgram) LoadKernel(description *program.Kernel, code []byte) (device.Kernel, error) {
+	if err := p.session.Fault(); err != nil {
+		return nil, err
+	}
+	if description.ArgumentBytes > maxParameterBytes {
+		return nil, fmt.Errorf("it has %d bytes of arguments, and the GPU takes %d; pass the large ones in a buffer",
+			description.ArgumentBytes, maxParameterBytes)
+	}
+	m, err := p.whole, error(nil)
+	if m == nil {
+		if m, err = p.load(code); err != nil {
+			return nil, err
+		}
+	}
+	symbol := ptx.KernelSymbol(description.Name)
+	index := slices.IndexFunc(m.manifest.Kernels, func(entry ptx.Entry) bool { return entry.Symbol == symbol })
+	if index < 0 {
+		return nil, fmt.Errorf("the code has no entry %s", symbol)
+	}
+	function, err := m.Function(symbol, p.session.gpu.OptInSharedBytes)
+	if err != nil {
+		return nil, fromDriver("find "+symbol, err)
+	}
+	return newKernel(m, description, m.manifest.Kernels[index], function), nil
+}
+
+func (p *loadedProgram) Release() {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for _, m := range p.modules {
+		m.Unload()
+	}
+	p.modules = nil
+}
+
+// constant is a copy of a variable in which printf may find a string.
+type constant struct {
+	address uint64
+	bytes   []byte
+}
+
+// readConstants leaves out what it cannot read, which printf then shows as not being a literal.
+func (m *module) readConstants() (constants []constant) {
+	for _, symbol := range m.manifest.Constants {
+		address, size, err := m.Variable(symbol)
+		if c := (constant{address, make([]byte, size)}); err == nil && m.session.transfers.Read(c.bytes, address) == nil {
+			constants = append(constants, c)
+		}
+	}
+	return constants
+}
+
+// literal finds a string in the module's constants.
+func (m *module) literal(address uint64) (string, bool) {
+	for _, c := range m.constants() {
+		if offset := address - c.address; offset < uint64(len(c.bytes)) {
+			text, _, _ := bytes.Cut(c.bytes[offset:], []byte{0})
+			return string(text), true
+		}
+	}
+	return "", false
+}

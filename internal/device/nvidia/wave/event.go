@@ -1,0 +1,119 @@
+package wave
+
+import (
+	"time"
+
+	"brood/internal/device"
+	"brood/internal/device/nvidia/native"
+)
+
+type status uint8
+
+const (
+	pending status = iota
+	complete
+	failed
+)
+
+// event is a user event, or that of a launch with its descendants.
+type event struct {
+	status  status
+	waiters []*launch
+	// released is set when the program has given up its last reference.
+	released bool
+
+	// live counts the launches and the events of launches that have this one as their scope.
+	live int
+	// outer is the scope that counts this one. The root and user events have none.
+	outer      *event
+	hasFailure bool
+
+	started, ended, completed time.Duration
+	timesAddress              uint64
+}
+
+// event finds an event, or meets it for the first time.
+func (f *Family) event(serial uint64) *event {
+	e := f.events[serial]
+	if e == nil {
+		e = &event{}
+		f.events[serial] = e
+	}
+	return e
+}
+
+// observed skips the scopes whose completion nothing can see, so that a chain does not keep them.
+func (e *event) observed() *event {
+	for e.released && len(e.waiters) == 0 && e.timesAddress == 0 {
+		e = e.outer
+	}
+	return e
+}
+
+func (e *event) await(l *launch) {
+	if e.status == pending {
+		e.waiters = append(e.waiters, l)
+		l.unmet++
+	}
+	l.doomed = l.doomed || e.status == failed
+}
+
+// leave ends one of the things that a scope counts.
+func (f *Family) leave(scope *event, hasFailure bool) {
+	for ; scope != nil; scope = scope.outer {
+		scope.hasFailure = scope.hasFailure || hasFailure
+		if scope.live--; scope.live > 0 {
+			return
+		}
+		hasFailure = scope.hasFailure
+		f.resolve(scope, hasFailure)
+	}
+}
+
+func (f *Family) resolve(e *event, hasFailure bool) {
+	e.status = complete
+	if hasFailure {
+		e.status = failed
+	}
+	if e.started != 0 {
+		e.completed = device.Now()
+	}
+	f.storeTimes(e)
+	for _, l := range e.waiters {
+		l.doomed = l.doomed || hasFailure
+		if l.unmet--; l.unmet == 0 {
+			f.ready = append(f.ready, l)
+		}
+	}
+	e.waiters = nil
+}
+
+func (f *Family) storeTimes(e *event) {
+	if e.timesAddress != 0 && e.status != pending {
+		f.stores = append(f.stores, Store{e.timesAddress, [2]time.Duration{e.ended - e.started, e.completed - e.started}})
+	}
+}
+
+// readNotes follows the round's commands, which may name events that the notes release. It takes
+// releases last for the same reason.
+func (f *Family) readNotes(notes []byte) {
+	var released []uint64
+	for size := native.Size[native.Note](); len(notes) >= size; notes = notes[size:] {
+		note := native.Decode[native.Note](notes)
+		switch e := f.event(note.Serial()); note.Kind() {
+		case native.EventSet:
+			if e.outer == nil && e.status == pending {
+				f.resolve(e, note.Value != 0)
+			}
+		case native.TimesWanted:
+			e.timesAddress = note.Value
+			f.storeTimes(e)
+		case native.EventReleased:
+			e.released = true
+			released = append(released, note.Serial())
+		}
+	}
+	for _, serial := range released {
+		delete(f.events, serial)
+	}
+}

@@ -1,0 +1,163 @@
+// Package wave decides when the descendants of one launch run on a GPU, and gathers them into few
+// grids. It touches no GPU itself.
+//
+// Work goes in rounds. In each, the GPU runs some grids in order, and the host then reads the
+// commands and the notes that they left. A wave is the children that are ready at one time; it takes
+// one grid for each block and size of group. A child that cannot use a queue is as good as complete
+// once its grid has its place in the order, so what waits for it forms another wave of the same round.
+package wave
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"time"
+
+	"brood/internal/device"
+	"brood/internal/device/nvidia/native"
+	"brood/internal/ptx"
+)
+
+// Block is a block that the driver has compiled. Commands name it by its index.
+type Block struct {
+	ptx.Block
+	MaxGroupSize uint32
+}
+
+// Family is a launch of the host's with all its descendants.
+type Family struct {
+	blocks []Block
+	root   event
+	// events holds those that the program still has, by serial number.
+	events map[uint64]*event
+
+	// ready is taken from its end, so that a tree of launches needs memory for its depth, not its size.
+	ready []*launch
+	// running are the round's launches that end with it. Their children name them by index.
+	running []*launch
+	stores  []Store
+
+	pendingBytes uint64
+	children     uint64
+	failure      error
+}
+
+// launch is a command: a child or a marker.
+type launch struct {
+	extent native.Extent
+	// arguments are the offsets of the local buffers, and the captures.
+	arguments []byte
+	// scope is its own event or, if it has none, that of its nearest ancestor with one.
+	scope                    *event
+	block, bytes, localBytes uint32
+	unmet                    uint32
+	timed, doomed            bool
+}
+
+// Store is a profile that must be written to the GPU's memory before anything more runs.
+type Store struct {
+	Address uint64
+	// Times is how long the child ran, and how long until it was complete.
+	Times [2]time.Duration
+}
+
+// NewFamily begins with a round in which the host's launch runs alone.
+func NewFamily(blocks []Block) *Family {
+	f := &Family{blocks: blocks, root: event{live: 1}, events: map[uint64]*event{}}
+	f.running = []*launch{{scope: &f.root}}
+	return f
+}
+
+// Outcome is what a round left behind.
+type Outcome struct {
+	Commands, Notes []byte
+	// Started and Ended bound the round.
+	Started, Ended time.Duration
+}
+
+var errDamaged = errors.New("the device queue's memory has been overwritten; look for a write outside a buffer")
+
+// EndRound takes in what the round's launches did, and keeps none of the outcome's memory.
+func (f *Family) EndRound(outcome Outcome) error {
+	for commands := outcome.Commands; len(commands) > 0; {
+		bytes, ok := f.accept(commands)
+		if !ok {
+			return errDamaged
+		}
+		commands = commands[bytes:]
+	}
+	f.readNotes(outcome.Notes)
+	for _, l := range f.running {
+		if l.timed {
+			l.scope.started, l.scope.ended = outcome.Started, outcome.Ended
+		}
+		f.leave(l.scope, false)
+	}
+	clear(f.running)
+	f.running = f.running[:0]
+	return nil
+}
+
+// accept takes the first of some commands. Kernels can write anywhere, so it trusts none of it.
+func (f *Family) accept(commands []byte) (bytes int, ok bool) {
+	headerBytes := native.Size[native.Command]()
+	if len(commands) < headerBytes {
+		return 0, false
+	}
+	command := native.Decode[native.Command](commands)
+	waitBytes, argumentBytes := 8*int(command.WaitCount), 0
+	if int(command.Block) < len(f.blocks) {
+		argumentBytes = 8*f.blocks[command.Block].LocalBuffers + f.blocks[command.Block].CaptureBytes
+	} else if command.Block != native.Marker {
+		return 0, false
+	}
+	bytes = int(command.Bytes)
+	if bytes > len(commands) || bytes < headerBytes+waitBytes+argumentBytes || int(command.Parent) >= len(f.running) {
+		return 0, false
+	}
+	waitList := commands[headerBytes:][:waitBytes]
+	l := &launch{
+		extent: command.Extent, arguments: append([]byte(nil), commands[headerBytes+waitBytes:][:argumentBytes]...),
+		scope: f.running[command.Parent].scope.observed(), block: command.Block, bytes: command.Bytes, localBytes: command.LocalBytes,
+	}
+	l.scope.live++
+	if command.Event != 0 {
+		own := f.event(command.Event)
+		if own.outer != nil || own.status != pending {
+			return 0, false
+		}
+		own.outer, own.live = l.scope, 1
+		l.scope, l.timed = own, command.Queue&native.QueueTimed != 0
+	}
+	f.pendingBytes += uint64(l.bytes)
+	for ; len(waitList) > 0; waitList = waitList[8:] {
+		f.event(binary.NativeEndian.Uint64(waitList)).await(l)
+	}
+	if l.unmet == 0 {
+		f.ready = append(f.ready, l)
+	}
+	return bytes, true
+}
+
+// PendingBytes is the size of the commands that have not yet run.
+func (f *Family) PendingBytes() uint64 { return f.pendingBytes }
+
+// Result tells how many descendants ran, and the first failure. It is for when a round has no grids.
+func (f *Family) Result() (children uint64, err error) {
+	if f.failure == nil && f.root.live > 0 {
+		return f.children, fmt.Errorf("a child %w", device.ErrEventNeverSet)
+	}
+	return f.children, f.failure
+}
+
+// skip ends a launch that has nothing to run, or may not run.
+func (f *Family) skip(l *launch) {
+	if l.doomed && f.failure == nil {
+		culprit := "a marker"
+		if l.block != native.Marker {
+			culprit = "child " + f.blocks[l.block].Name
+		}
+		f.failure = fmt.Errorf("%s %w", culprit, device.ErrEventFailed)
+	}
+	f.leave(l.scope, l.doomed)
+}
