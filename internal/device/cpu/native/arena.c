@@ -6,6 +6,11 @@
 // This much stays committed between launches.
 enum { KEPT_BYTES = 16 << 20 };
 
+void arena_init(struct arena *arena, uint32_t seats) {
+    enum { MOST_SPARE_BYTES = 2 << 20, ALL_SPARE_BYTES = BROOD_ARENA_BYTES / 16 };
+    arena->spare_bytes = larger(smaller(ALL_SPARE_BYTES / seats, MOST_SPARE_BYTES), SLAB_BYTES);
+}
+
 bool arena_reserve(struct arena *arena) {
     if (load_acquire(&arena->base))
         return true;
@@ -38,6 +43,10 @@ void arena_trim(struct arena *arena) {
     spin_unlock(&arena->lock);
 }
 
+static size_t batch_bytes(unsigned cell_class) {
+    return cell_bytes(cell_class) * batch_cells(cell_class);
+}
+
 static struct cell *take_shared_batch(struct arena *arena, unsigned cell_class) {
     spin_lock(&arena->lock);
     struct cell *batch = arena->batches[cell_class];
@@ -48,7 +57,7 @@ static struct cell *take_shared_batch(struct arena *arena, unsigned cell_class) 
 }
 
 static struct cell *cut_new_batch(struct arena *arena, unsigned cell_class) {
-    size_t size = cell_bytes(cell_class), bytes = size * batch_cells(cell_class);
+    size_t size = cell_bytes(cell_class), bytes = batch_bytes(cell_class);
     if (!arena_reserve(arena))
         return NULL;
     spin_lock(&arena->lock);
@@ -71,23 +80,33 @@ static struct cell *cut_new_batch(struct arena *arena, unsigned cell_class) {
 }
 
 bool arena_refill(struct arena *arena, struct bin *bin, unsigned cell_class) {
-    struct cell *batch = bin->spare_batch;
+    struct cell *batch = bin->spare_batches;
+    if (batch) {
+        bin->spare_batches = batch->next_batch;
+        bin->spare_bytes -= batch_bytes(cell_class);
+    }
     if (!batch)
         batch = take_shared_batch(arena, cell_class);
     if (!batch)
         batch = cut_new_batch(arena, cell_class);
     if (!batch)
         return false;
-    *bin = (struct bin){.cells = batch, .count = batch_cells(cell_class)};
+    bin->cells = batch;
+    bin->count = batch_cells(cell_class);
     return true;
 }
 
 void arena_set_aside(struct arena *arena, struct bin *bin, unsigned cell_class) {
-    if (bin->spare_batch) {
-        spin_lock(&arena->lock);
-        bin->spare_batch->next_batch = arena->batches[cell_class];
-        arena->batches[cell_class] = bin->spare_batch;
-        spin_unlock(&arena->lock);
+    struct cell *batch = bin->cells;
+    bin->count = 0;
+    if (bin->spare_bytes + batch_bytes(cell_class) <= arena->spare_bytes) {
+        batch->next_batch = bin->spare_batches;
+        bin->spare_batches = batch;
+        bin->spare_bytes += batch_bytes(cell_class);
+        return;
     }
-    *bin = (struct bin){.spare_batch = bin->cells};
+    spin_lock(&arena->lock);
+    batch->next_batch = arena->batches[cell_class];
+    arena->batches[cell_class] = batch;
+    spin_unlock(&arena->lock);
 }

@@ -25,6 +25,7 @@ struct cell {
 
 struct arena {
     OWN_CACHE_LINE char *_Atomic base;
+    size_t spare_bytes;     // of each class that a seat keeps, since its cells are in its cache
     atomic_uint generation; // changes when all cells are taken back
     atomic_bool holds_events[BROOD_ARENA_BYTES / SLAB_BYTES];
 
@@ -37,11 +38,12 @@ struct arena {
 struct cell_cache {
     unsigned generation;
     struct bin {
-        struct cell *cells, *spare_batch;
-        size_t count;
+        struct cell *cells, *spare_batches;
+        size_t count, spare_bytes;
     } bins[CELL_CLASSES];
 };
 
+void arena_init(struct arena *arena, uint32_t seats);
 bool arena_reserve(struct arena *arena);
 void arena_free(struct arena *arena);
 // Gives memory back to the system after heavy use. No cell may be in use, other than leaked events.

@@ -5,6 +5,12 @@
 // The victim waits while a thief walks over this many launches.
 enum { MAX_STOLEN = 32 };
 
+// Fetches the two cache lines of a small record.
+static void prefetch(const struct link *launch) {
+    __builtin_prefetch(launch, 1);
+    __builtin_prefetch((const char *)launch + SMALLEST_CELL_BYTES / 2, 1);
+}
+
 static void unlock_deque(struct brood_seat *seat) {
     store_relaxed(&seat->ready_count, seat->ready.count);
     spin_unlock(&seat->lock);
@@ -21,7 +27,8 @@ struct launch *deque_pop_newest(struct brood_seat *seat) {
         return NULL;
     spin_lock(&seat->lock);
     struct launch *launch = list_pop_back(&seat->ready);
-    __builtin_prefetch(seat->ready.back);
+    if (seat->ready.count > 0)
+        prefetch(seat->ready.back);
     unlock_deque(seat);
     return launch;
 }
@@ -39,8 +46,10 @@ static struct list take_oldest_half(struct brood_seat *victim) {
         .front = victim->ready.front,
         .count = smaller((victim->ready.count + 1) / 2, MAX_STOLEN),
     };
-    for (size_t i = 0; i < taken.count; i++)
+    for (size_t i = 0; i < taken.count; i++) {
         taken.back = list_pop_front(&victim->ready);
+        prefetch(taken.back);
+    }
     unlock_deque(victim);
     return taken;
 }

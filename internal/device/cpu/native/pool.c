@@ -45,6 +45,7 @@ struct brood_pool *brood_pool_create(uint32_t seats, uint32_t max_spinners) {
     memset(pool, 0, bytes);
     pool->size = pool->asleep = seats;
     pool->max_spinners = max_spinners;
+    arena_init(&pool->arena, seats);
     pool->seats = (struct brood_seat *)(pool + 1);
     for (uint32_t i = 0; i < seats; i++) {
         pool->seats[i].pool = pool;

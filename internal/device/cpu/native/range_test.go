@@ -1,0 +1,49 @@
+package native
+
+import (
+	"encoding/binary"
+	"testing"
+)
+
+// describedKernel returns a kernel of 16 lanes that can be asked about, but not run.
+func describedKernel(t *testing.T) Kernel {
+	const runAt, lanesAt = 0, 40
+	descriptor := Allocate(Alignment)
+	t.Cleanup(func() { Free(descriptor) })
+	clear(descriptor)
+	binary.NativeEndian.PutUint64(descriptor[runAt:], Address(descriptor))
+	binary.NativeEndian.PutUint64(descriptor[lanesAt:], 16)
+	kernel, err := KernelAt(descriptor)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return kernel
+}
+
+func TestChosenGroupsAreLegalWideAndEnoughForAllSeats(t *testing.T) {
+	const seats = 8
+	pool, ok := NewPool(seats, 0)
+	if !ok {
+		t.Fatal("no memory for a pool")
+	}
+	defer pool.Free()
+	kernel := describedKernel(t)
+	for _, global := range [][3]uint64{{1, 1, 1}, {5, 1, 1}, {1000, 1, 1}, {1 << 24, 1, 1}, {1000003, 1, 1}, {3002, 2002, 1}, {2, 4099, 97}} {
+		for _, uniform := range []bool{false, true} {
+			local := pool.ChooseLocalSize(kernel, global, uniform)
+			groups, divides := uint64(1), true
+			for d := range global {
+				groups *= (global[d]-1)/local[d] + 1
+				divides = divides && global[d]%local[d] == 0
+			}
+			switch {
+			case local[0]*local[1]*local[2] > MaxGroupSize, uniform && !divides:
+				t.Errorf("%v (uniform: %t) got the illegal %v", global, uniform, local)
+			case global[0]*global[1]*global[2] >= 1000 && groups < seats:
+				t.Errorf("%v (uniform: %t) got %v, which leaves seats idle", global, uniform, local)
+			case !uniform && local[0]%16 != 0 && local[0] != global[0]:
+				t.Errorf("%v got %v, with a masked tail in every group", global, local)
+			}
+		}
+	}
+}
