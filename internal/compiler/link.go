@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/lower"
 	"brood/internal/compiler/option"
 	"brood/internal/compiler/portable"
 	"brood/internal/program"
@@ -35,6 +36,7 @@ func (j *job) link(request *program.Link, modules []llvm.Module) (program.Failur
 		if err := portable.Check(linked, j.library.Defines); err != nil {
 			return program.LinkFailed, err
 		}
+		lower.BlockingPipes(linked)
 		for _, kernel := range portable.Kernels(linked) {
 			j.response.Kernels = append(j.response.Kernels, portable.Describe(kernel))
 		}

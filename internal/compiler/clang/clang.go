@@ -32,7 +32,8 @@ type Job struct {
 // Result is what came of a Job.
 type Result struct {
 	// Bitcode is an unoptimised spir64 module in which OpenCL's opaque types are pointers, and
-	// in which each pipe parameter of a kernel has the attribute "brood-packet-size".
+	// in which each pipe parameter of a kernel has the attribute "brood-packet-size",
+	// and each blocking one "brood-blocking".
 	// It is empty if the source has errors.
 	Bitcode []byte
 	Log     string

@@ -1,4 +1,5 @@
 // Sets Clang up for one source and runs it.
+#include "blocking.h"
 #include "bridge.h"
 #include "captures.h"
 #include "disk.h"
@@ -102,6 +103,7 @@ public:
         if (!module)
             return nullptr;
         module->setTargetTriple(llvm::Triple(portableTriple));
+        brood::markBlockingPipes(*module);
         for (const PipeParameter &pipe : pipes)
             if (llvm::Function *kernel = module->getFunction(pipe.kernel); kernel && pipe.index < kernel->arg_size())
                 kernel->addParamAttr(pipe.index, llvm::Attribute::get(module->getContext(), "brood-packet-size",
@@ -125,6 +127,7 @@ protected:
         preprocessor.setTokenWatcher([this, &preprocessor](const Token &token) {
             job.addresses.onToken(preprocessor, token);
             pipeArguments.onToken(preprocessor, token);
+            blockingNames.onToken(preprocessor, token);
         });
         std::vector<std::unique_ptr<ASTConsumer>> consumers;
         consumers.push_back(job.addresses.mender());
@@ -138,6 +141,7 @@ protected:
 private:
     brood_clang &job;
     brood::PipeArguments pipeArguments;
+    brood::BlockingNames blockingNames;
     std::vector<PipeParameter> pipes;
 };
 

@@ -52,10 +52,13 @@ func (f Frontend) Compile(source *program.Compile, options option.Compile) clang
 	result := clang.Compile(clang.Job{
 		Arguments: f.arguments(options, len(source.Headers) > 0),
 		Name:      cmp.Or(source.FileName, unnamedSource),
-		Source:    source.Source,
+		Source:    withoutEditorMarks(source.Source),
 		Files:     files,
 		Directory: source.Directory,
 	})
+	if len(result.Bitcode) == 0 {
+		result.Log = advise(result.Log)
+	}
 	result.Absent = slices.DeleteFunc(result.Absent, func(sought string) bool {
 		return strings.HasPrefix(sought, headerFolder) || path.Base(sought) == unnamedSource
 	})

@@ -35,17 +35,17 @@ OVERLOAD void sub_group_barrier(cl_mem_fence_flags flags, memory_scope scope)
         __atomic_thread_fence(__ATOMIC_ACQUIRE);
 }
 
-OVERLOAD int sub_group_any(int predicate) { return __brood_ballot(predicate) != 0; }
-OVERLOAD int sub_group_all(int predicate) { return __brood_ballot(!predicate) == 0; }
+OVERLOAD int sub_group_any(int predicate) { return __brood_ballot(predicate, true) != 0; }
+OVERLOAD int sub_group_all(int predicate) { return __brood_ballot(!predicate, true) == 0; }
 
 // ---- Shuffles and broadcasts.
 
 #define SHUFFLES(T, Bits, shuffle)                                                                            \
-    OVERLOAD T sub_group_shuffle(T x, uint id) { return as_##T((Bits)shuffle(as_##Bits(x), id)); }            \
+    OVERLOAD T sub_group_shuffle(T x, uint id) { return as_##T((Bits)shuffle(as_##Bits(x), id, false)); }     \
     OVERLOAD T sub_group_shuffle_xor(T x, uint mask) { return sub_group_shuffle(x, get_sub_group_local_id() ^ mask); } \
     OVERLOAD T sub_group_shuffle_up(T x, uint delta) { return sub_group_shuffle(x, get_sub_group_local_id() - delta); } \
     OVERLOAD T sub_group_shuffle_down(T x, uint delta) { return sub_group_shuffle(x, get_sub_group_local_id() + delta); } \
-    OVERLOAD T sub_group_broadcast_first(T x) { return sub_group_shuffle(x, ctz(__brood_ballot(true))); }     \
+    OVERLOAD T sub_group_broadcast_first(T x) { return sub_group_shuffle(x, ctz(__brood_ballot(true, false))); }\
     OVERLOAD T sub_group_non_uniform_broadcast(T x, uint id) { return sub_group_shuffle(x, id); }             \
     EACH_VECTOR_WIDTH(VECTOR_BROADCAST, T)
 
@@ -55,7 +55,7 @@ OVERLOAD int sub_group_all(int predicate) { return __brood_ballot(!predicate) ==
 
 #define WIDE_SHUFFLES(T, Bits, shuffle) \
     SHUFFLES(T, Bits, shuffle)          \
-    OVERLOAD T sub_group_broadcast(T x, uint id) { return sub_group_shuffle(x, id); }
+    OVERLOAD T sub_group_broadcast(T x, uint id) { return as_##T(shuffle(as_##Bits(x), id, true)); }
 
 SHUFFLES(char, uchar, __brood_shuffle_32)
 SHUFFLES(uchar, uchar, __brood_shuffle_32)
@@ -73,21 +73,21 @@ WIDE_SHUFFLES(double, ulong, __brood_shuffle_64)
 static uint4 ballot_of(uint bits) { return (uint4)(bits, 0, 0, 0); }
 static uint own_bit(void) { return 1u << __brood_sub_group_local_id(); }
 static uint bits_below(void) { return own_bit() - 1; }
-static uint bits_of_members(void) { return UINT_MAX >> (32 - get_sub_group_size()); }
+static uint all_bits(void) { return UINT_MAX >> (32 - __brood_max_sub_group_size()); }
 
 OVERLOAD uint4 get_sub_group_eq_mask(void) { return ballot_of(own_bit()); }
 OVERLOAD uint4 get_sub_group_lt_mask(void) { return ballot_of(bits_below()); }
 OVERLOAD uint4 get_sub_group_le_mask(void) { return ballot_of(bits_below() | own_bit()); }
-OVERLOAD uint4 get_sub_group_ge_mask(void) { return ballot_of(bits_of_members() & ~bits_below()); }
+OVERLOAD uint4 get_sub_group_ge_mask(void) { return ballot_of(all_bits() & ~bits_below()); }
 OVERLOAD uint4 get_sub_group_gt_mask(void) { return get_sub_group_ge_mask() ^ get_sub_group_eq_mask(); }
 
-OVERLOAD uint4 sub_group_ballot(int predicate) { return ballot_of(__brood_ballot(predicate)); }
+OVERLOAD uint4 sub_group_ballot(int predicate) { return ballot_of(__brood_ballot(predicate, false)); }
 OVERLOAD int sub_group_inverse_ballot(uint4 ballot) { return (ballot.x & own_bit()) != 0; }
-OVERLOAD uint sub_group_ballot_bit_count(uint4 ballot) { return popcount(ballot.x & bits_of_members()); }
+OVERLOAD uint sub_group_ballot_bit_count(uint4 ballot) { return popcount(ballot.x & all_bits()); }
 OVERLOAD uint sub_group_ballot_exclusive_scan(uint4 ballot) { return popcount(ballot.x & bits_below()); }
 OVERLOAD uint sub_group_ballot_inclusive_scan(uint4 ballot) { return popcount(ballot.x & get_sub_group_le_mask().x); }
-OVERLOAD uint sub_group_ballot_find_lsb(uint4 ballot) { return ctz(ballot.x & bits_of_members()); }
-OVERLOAD uint sub_group_ballot_find_msb(uint4 ballot) { return 31 - clz(ballot.x & bits_of_members()); }
+OVERLOAD uint sub_group_ballot_find_lsb(uint4 ballot) { return ctz(ballot.x & all_bits()); }
+OVERLOAD uint sub_group_ballot_find_msb(uint4 ballot) { return 31 - clz(ballot.x & all_bits()); }
 
 OVERLOAD int sub_group_ballot_bit_extract(uint4 ballot, uint index)
 {
@@ -105,7 +105,7 @@ OVERLOAD int sub_group_ballot_bit_extract(uint4 ballot, uint index)
         ulong reservation = 0;                                                                                \
         if (__brood_sub_group_local_id() == 0)                                                                \
             reservation = __reserve_##verb##_pipe(p, packets, size, alignment);                               \
-        return __brood_shuffle_64(reservation, 0);                                                            \
+        return __brood_shuffle_64(reservation, 0, true);                                                      \
     }                                                                                                         \
     void __sub_group_commit_##verb##_pipe(brood_handle p, ulong reservation, uint size, uint alignment)       \
     {                                                                                                         \

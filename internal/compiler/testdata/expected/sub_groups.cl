@@ -41,7 +41,7 @@ static bool exchanges(global const uint *in)
         odd |= (word_of(in, other) & 1) << other;
     uint4 ballot = sub_group_ballot(own & 1);
     return all(ballot == (uint4)(odd, 0, 0, 0)) & (sub_group_inverse_ballot(ballot) == (own & 1)) &
-           (sub_group_ballot_bit_count(~ballot) == size - popcount(odd)) & (sub_group_any(id == size - 1) != 0) &
+           (sub_group_ballot_bit_count(~ballot) == get_max_sub_group_size() - popcount(odd)) & (sub_group_any(id == size - 1) != 0) &
            (sub_group_all(id != size - 1) == 0) & (sub_group_broadcast(own, size - 1) == word_of(in, size - 1)) &
            (sub_group_shuffle((char)own, own % size) == (char)word_of(in, own % size)) &
            ((sub_group_shuffle_up((double)own, 3) == word_of(in, max(id, 3u) - 3)) | (id < 3));

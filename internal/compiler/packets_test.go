@@ -1,0 +1,57 @@
+package compiler_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"brood/internal/compiler"
+	"brood/internal/compiler/golden"
+	"brood/internal/program"
+)
+
+// Packets have no alignment, which tells their accesses from those of the stack.
+var (
+	packetLoad  = regexp.MustCompile(`load (?:<(\d+) x )?float>?, ptr \S+, align 1\b`)
+	packetStore = regexp.MustCompile(`store (?:<(\d+) x )?float>? [^,]+, ptr \S+, align 1\b`)
+	// The fourth and fifth fields of struct brood_kernel.
+	privateBytes = regexp.MustCompile(`@kernel\..* \{ ptr \S+, ptr \S+, i64 \d+, i64 (\d+), i64 (\d+),`)
+)
+
+func mostFloats(access *regexp.Regexp, code string) (most int) {
+	for _, match := range access.FindAllStringSubmatch(code, -1) {
+		floats, _ := strconv.Atoi(match[1]) // empty for a scalar
+		most = max(most, floats, 1)
+	}
+	return most
+}
+
+// A packet of known size moves in one access for an item or a whole gang, and is never in private memory.
+func TestPacketsMoveWideAndStayInRegisters(t *testing.T) {
+	t.Parallel()
+	built := succeed(t, buildRequest("testdata/packets.cl"))
+	var summary strings.Builder
+	for _, byItem := range []bool{true, false} {
+		target := plainTarget
+		target.DefaultGroupCompiler = byItem
+		for _, kernel := range built.Kernels {
+			folder := t.TempDir()
+			response := compiler.Compiler{DumpFolder: folder}.Handle(program.Request{
+				Target: target, Generate: &program.Generate{Module: built.Module, Kernel: kernel.Name},
+			})
+			if response.Failure != program.NoFailure {
+				t.Fatal(response.Log)
+			}
+			code := string(must(os.ReadFile(must(filepath.Glob(filepath.Join(folder, "*-optimise.ll")))[0])))
+			private := privateBytes.FindStringSubmatch(code)
+			fmt.Fprintf(&summary, "%s in %d lanes: loads %d floats, stores %d, %d calls of memcpy, %s+%s private bytes\n",
+				kernel.Name, response.Reports[0].Lanes, mostFloats(packetLoad, code), mostFloats(packetStore, code),
+				strings.Count(code, "call void @llvm.memcpy"), private[1], private[2])
+		}
+	}
+	golden.Check(t, "testdata/packets.golden", summary.String())
+}

@@ -1,0 +1,1 @@
+kernel void k(global int *__attribute__((blocking)) out) {}

@@ -1,0 +1,2 @@
+pipe int numbers;
+kernel void k(int x) { write_pipe(numbers, &x); }
