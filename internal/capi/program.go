@@ -5,6 +5,7 @@ package capi
 import "C"
 
 import (
+	"bytes"
 	"strings"
 	"unsafe"
 
@@ -46,7 +47,11 @@ func broodCreateProgramWithSource(context C.cl_context, count C.cl_uint, pieces 
 			// Hosts often count the terminator, or the whole of a larger array.
 			length = C.strnlen(piece, C.size_t(given[i]))
 		}
-		source = append(source, hostBytes(unsafe.Pointer(piece), length, C.CL_INVALID_VALUE)...)
+		text := hostBytes(unsafe.Pointer(piece), length, C.CL_INVALID_VALUE)
+		if i > 0 { // a piece is often a file, whose byte-order mark would land amid the source
+			text = bytes.TrimPrefix(text, []byte("\uFEFF"))
+		}
+		source = append(source, text...)
 	}
 	return c.publishProgram(c.core.NewProgram(core.Source{Text: source}))
 }

@@ -29,21 +29,15 @@ type Link struct {
 	CreateLibrary bool
 }
 
-// relaxations allow the compiler or the linker to be less exact.
-var relaxations = []string{
+var clangFlags = []string{
 	"-cl-no-signed-zeros", "-cl-unsafe-math-optimizations", "-cl-finite-math-only", "-cl-fast-relaxed-math",
-}
-
-var clangFlags = append([]string{
 	"-cl-single-precision-constant", "-cl-fp32-correctly-rounded-divide-sqrt", "-cl-mad-enable",
 	"-cl-uniform-work-group-size", "-w", "-Werror",
-}, relaxations...)
+}
 
-// permissions allow what Brood gains nothing from.
-var permissions = []string{"-cl-denorms-are-zero", "-cl-no-subgroup-ifp"}
-
-// withoutEffect ask for what Brood always does or, like -cl-opt-disable, for what no result shows.
-var withoutEffect = append([]string{"-cl-kernel-arg-info", "-cl-strict-aliasing", "-cl-opt-disable"}, permissions...)
+// withoutEffect ask for what Brood always does, allow what it gains nothing from or, like
+// -cl-opt-disable, ask for what no result shows.
+var withoutEffect = []string{"-cl-kernel-arg-info", "-cl-strict-aliasing", "-cl-denorms-are-zero", "-cl-no-subgroup-ifp", "-cl-opt-disable"}
 
 // ParseCompile parses the options of clBuildProgram or clCompileProgram.
 func ParseCompile(text string) (Compile, error) {
@@ -51,6 +45,10 @@ func ParseCompile(text string) (Compile, error) {
 	if err != nil {
 		return Compile{}, err
 	}
+	return parseWords(words)
+}
+
+func parseWords(words []string) (Compile, error) {
 	options := Compile{Standard: "CL1.2"}
 	for len(words) > 0 {
 		word := words[0]
@@ -97,49 +95,18 @@ func standards() []string {
 	return names
 }
 
-// ParseLink parses the options of clLinkProgram.
+// ParseLink parses the options of clLinkProgram. It passes over those of a compilation, since
+// hosts often give both steps the same ones.
 func ParseLink(text string) (Link, error) {
+	const createLibrary, enableOptions = "-create-library", "-enable-link-options"
 	words, err := split(text)
 	if err != nil {
 		return Link{}, err
 	}
-	options := Link{CreateLibrary: slices.Contains(words, "-create-library")}
-	for _, word := range words {
-		switch {
-		case word == "-enable-link-options" && !options.CreateLibrary:
-			return Link{}, errors.New("option -enable-link-options needs -create-library")
-		case word == "-enable-link-options", word == "-create-library":
-		case !slices.Contains(relaxations, word) && !slices.Contains(permissions, word):
-			return Link{}, fmt.Errorf("unknown link option %q: Brood takes the options of the OpenCL specification", word)
-		}
+	options := Link{CreateLibrary: slices.Contains(words, createLibrary)}
+	if slices.Contains(words, enableOptions) && !options.CreateLibrary {
+		return Link{}, errors.New("option " + enableOptions + " needs " + createLibrary)
 	}
-	return options, nil
-}
-
-// split cuts text at white space outside double quotes, which it drops; \" is a quote that stays.
-// This is not a shell's rule, because apostrophes, # and backslashes belong to macro definitions.
-func split(text string) ([]string, error) {
-	var words []string
-	var word []byte
-	inWord, quoted := false, false
-	for i := 0; i < len(text); i++ {
-		switch {
-		case strings.HasPrefix(text[i:], `\"`):
-			word, inWord = append(word, '"'), true
-			i++
-		case text[i] == '"':
-			quoted, inWord = !quoted, true
-		case quoted || !strings.ContainsRune(" \t\r\n\v\f", rune(text[i])):
-			word, inWord = append(word, text[i]), true
-		case inWord:
-			words, word, inWord = append(words, string(word)), nil, false
-		}
-	}
-	if quoted {
-		return nil, errors.New("the options have an opening double quote but no closing one")
-	}
-	if inWord {
-		words = append(words, string(word))
-	}
-	return words, nil
+	_, err = parseWords(slices.DeleteFunc(words, func(word string) bool { return word == createLibrary || word == enableOptions }))
+	return options, err
 }

@@ -37,12 +37,12 @@ func TestParseCompileNamesWhatIsWrong(t *testing.T) {
 }
 
 func TestParseLink(t *testing.T) {
-	for text, library := range map[string]bool{"": false, "-cl-fast-relaxed-math": false, "-enable-link-options -create-library": true} {
+	for text, library := range map[string]bool{"": false, "-cl-fast-relaxed-math -D X": false, "-enable-link-options -create-library": true} {
 		if got, err := option.ParseLink(text); err != nil || got.CreateLibrary != library {
 			t.Errorf("%q: got %v, %v", text, got, err)
 		}
 	}
-	for _, text := range []string{"-enable-link-options", "-DX", `"`} {
+	for _, text := range []string{"-enable-link-options", "-unheard-of", `"`} {
 		if _, err := option.ParseLink(text); err == nil {
 			t.Errorf("%q was accepted", text)
 		}
