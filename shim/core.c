@@ -13,6 +13,7 @@
 
 #include "attachment.h"
 #include "dispatch.h"
+#include "listing.h"
 #include "platform.h"
 #include "signals.h"
 
@@ -78,7 +79,7 @@ static bool attach(void *core) {
     }
     cl_int (*attach_core)(struct brood_attachment *) = dlsym(core, "attachCore");
     prepare_thread = dlsym(core, "prepareThread");
-    struct brood_attachment attachment = {&dispatch_table, brood_platform, {0}, directory, environ};
+    struct brood_attachment attachment = {&dispatch_table, brood_platform, {0}, cpu_type(), directory, environ};
     for (unsigned i = 0; i <= BROOD_MAX_GPUS; i++) attachment.devices[i] = brood_device(i);
     return attach_core && prepare_thread && attach_core(&attachment) == CL_SUCCESS;
 }

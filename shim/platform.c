@@ -5,22 +5,13 @@
 
 #include "attachment.h"
 #include "dispatch.h"
-#include "gpus.h"
+#include "listing.h"
 
 struct _cl_platform_id {
     const cl_icd_dispatch *dispatch;
 };
 
-struct _cl_device_id {
-    const cl_icd_dispatch *dispatch;
-};
-
 struct _cl_platform_id *const brood_platform = &(struct _cl_platform_id){&dispatch_table};
-
-cl_device_id brood_device(unsigned number) {
-    static struct _cl_device_id devices[] = {[0 ... BROOD_MAX_GPUS] = {&dispatch_table}};
-    return &devices[number];
-}
 
 // The spec lets a platform decide what NULL means. Here it means Brood.
 static bool is_brood(cl_platform_id platform) { return platform == brood_platform || platform == NULL; }
@@ -78,14 +69,15 @@ cl_int shim_clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, si
 
 cl_int shim_clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint capacity, cl_device_id *devices,
                            cl_uint *count) {
-    const cl_device_type cpu = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU;
-    const cl_device_type known = cpu | CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
+    const cl_device_type known =
+        CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
     if (!is_brood(platform)) return CL_INVALID_PLATFORM;
     if (type != CL_DEVICE_TYPE_ALL && (type == 0 || (type & ~known))) return CL_INVALID_DEVICE_TYPE;
     if (devices ? capacity == 0 : count == NULL) return CL_INVALID_VALUE;
-    cl_uint first = type & cpu ? 0 : 1, found = 1 - first + (type & CL_DEVICE_TYPE_GPU ? count_gpus() : 0);
+    cl_device_id listed[1 + BROOD_MAX_GPUS];
+    cl_uint found = list_devices(type, listed);
     if (count) *count = found;
-    for (cl_uint i = 0; devices && i < found && i < capacity; i++) devices[i] = brood_device(first + i);
+    for (cl_uint i = 0; devices && i < found && i < capacity; i++) devices[i] = listed[i];
     return found > 0 ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
 }
 

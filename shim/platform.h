@@ -7,8 +7,6 @@
 #include "opencl.h"
 
 extern struct _cl_platform_id *const brood_platform;
-// Device 0 is the CPU, and the GPUs follow.
-cl_device_id brood_device(unsigned number);
 
 cl_int shim_clGetPlatformIDs(cl_uint capacity, cl_platform_id *platforms, cl_uint *count);
 cl_int shim_clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t capacity, void *value,

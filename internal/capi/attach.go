@@ -26,7 +26,8 @@ const maxHandles = 1 << 24
 var (
 	handles  *handle.Table
 	platform C.cl_platform_id
-	devices  []*rootDevice
+	devices  []*clDevice
+	cpuType  C.cl_device_type
 )
 
 //export attachCore
@@ -34,7 +35,7 @@ func attachCore(shim *C.struct_brood_attachment) (status C.cl_int) {
 	defer answer(&status)
 	adoptEnvironment(shim.environment)
 	core.SetHome(C.GoString(shim.directory))
-	platform = shim.platform
+	platform, cpuType = shim.platform, shim.cpu_type
 
 	var err error
 	handles, err = handle.NewTable(uintptr(shim.dispatch), maxHandles)
@@ -42,7 +43,7 @@ func attachCore(shim *C.struct_brood_attachment) (status C.cl_int) {
 	found, err := core.Devices()
 	require(err == nil, C.CL_DEVICE_NOT_AVAILABLE)
 	for i, d := range found[:min(len(found), len(shim.devices))] {
-		devices = append(devices, newRootDevice(shim.devices[i], d))
+		devices = append(devices, newDevice(shim.devices[i], d))
 	}
 	return
 }

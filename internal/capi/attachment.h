@@ -13,6 +13,7 @@ struct brood_attachment {
     // These handles are the shim's own, so they stay valid across a fork.
     cl_platform_id platform;
     cl_device_id devices[1 + BROOD_MAX_GPUS]; // the CPU, and then the GPUs
+    cl_device_type cpu_type;                  // under which the CPU is listed
     // Where the libraries are, and brood-compile with them.
     char *directory;
     // The host's environment as it is now. Go knows only the one that the process started with.

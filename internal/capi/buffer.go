@@ -43,6 +43,8 @@ func broodCreateBufferWithProperties(context C.cl_context, properties *C.cl_mem_
 	var options core.BufferOptions
 	if flags&C.CL_MEM_USE_HOST_PTR != 0 {
 		options.Host = hostBytes(host, size, C.CL_INVALID_BUFFER_SIZE)
+		room := c.core.SharedBytesFrom(addressOf(host))
+		require(room == 0 || uint64(size) <= room, C.CL_INVALID_BUFFER_SIZE)
 	} else if host != nil {
 		options.Contents = hostBytes(host, size, C.CL_INVALID_BUFFER_SIZE)
 	}

@@ -17,6 +17,7 @@ type clContext struct {
 	properties []C.cl_context_properties
 	callback   C.context_callback
 	userData   unsafe.Pointer
+	parts      []*subDevice // which it keeps alive
 
 	mutex        sync.Mutex
 	destructors  []func()
@@ -36,6 +37,9 @@ func (c *clContext) held() *clContext {
 func (c *clContext) destroy() {
 	for _, destructor := range slices.Backward(c.destructors) {
 		destructor()
+	}
+	for _, part := range c.parts {
+		part.drop()
 	}
 }
 
@@ -77,6 +81,11 @@ func broodCreateContext(properties *C.cl_context_properties, deviceCount C.cl_ui
 	var err error
 	c.core, err = core.NewContext(members, options)
 	c.check(err)
+	for _, part := range each(members, asSubDevice) {
+		if part != nil && part.tryHold() {
+			c.parts = append(c.parts, part)
+		}
+	}
 	handle := C.cl_context(c.publish(c))
 	if err := core.CheckSettings(); err != nil {
 		c.notify(err.Error())

@@ -4,6 +4,7 @@ package capi
 import "C"
 
 import (
+	"maps"
 	"slices"
 	"unsafe"
 
@@ -11,54 +12,73 @@ import (
 	"brood/internal/device"
 )
 
-// rootDevice is a device under the handle that the shim lists it by. It is never released.
-type rootDevice struct {
+// clDevice is a device under its handle. That of a root device is the shim's, and is never released.
+type clDevice struct {
 	handle C.cl_device_id
 	core   *core.Device
 	info   deviceInfo
 }
 
-func newRootDevice(handle C.cl_device_id, d *core.Device) *rootDevice {
-	return &rootDevice{handle, d, describeDevice(&d.Description)}
+func newDevice(handle C.cl_device_id, d *core.Device) *clDevice {
+	info := describeDevice(&d.Description)
+	maps.Copy(info, partitioning(d))
+	return &clDevice{handle, d, info}
 }
 
-func findDevice(matches func(*rootDevice) bool) *rootDevice {
-	index := slices.IndexFunc(devices, matches)
-	require(index >= 0, C.CL_INVALID_DEVICE)
-	return devices[index]
+func clDeviceOf(handle C.cl_device_id) *clDevice {
+	if index := slices.IndexFunc(devices, func(d *clDevice) bool { return d.handle == handle }); index >= 0 {
+		return devices[index]
+	}
+	return &lookUp[*subDevice](unsafe.Pointer(handle), C.CL_INVALID_DEVICE).clDevice
 }
 
-func rootDeviceOf(handle C.cl_device_id) *rootDevice {
-	return findDevice(func(d *rootDevice) bool { return d.handle == handle })
-}
-
-func deviceOf(handle C.cl_device_id) *core.Device { return rootDeviceOf(handle).core }
+func deviceOf(handle C.cl_device_id) *core.Device { return clDeviceOf(handle).core }
 
 func deviceHandle(wanted *core.Device) C.cl_device_id {
-	return findDevice(func(d *rootDevice) bool { return d.core == wanted }).handle
+	if index := slices.IndexFunc(devices, func(d *clDevice) bool { return d.core == wanted }); index >= 0 {
+		return devices[index].handle
+	}
+	part := asSubDevice(wanted)
+	require(part != nil, C.CL_INVALID_DEVICE)
+	return part.handle
 }
 
 //export broodGetDeviceInfo
 func broodGetDeviceInfo(handle C.cl_device_id, name C.cl_device_info, capacity C.size_t, value unsafe.Pointer, size *C.size_t) (status C.cl_int) {
 	defer answer(&status)
-	bytes, known := rootDeviceOf(handle).info[name]
-	require(known, C.CL_INVALID_VALUE)
-	if name == C.CL_DEVICE_AVAILABLE {
-		bytes = boolean(deviceOf(handle).Fault() == nil)
-	}
-	reply(bytes, capacity, value, size)
+	reply(clDeviceOf(handle).currentInfo(name), capacity, value, size)
 	return
+}
+
+func (d *clDevice) currentInfo(name C.cl_device_info) []byte {
+	if name == C.CL_DEVICE_AVAILABLE {
+		return boolean(d.core.Fault() == nil)
+	}
+	if part := asSubDevice(d.core); part != nil && name == C.CL_DEVICE_REFERENCE_COUNT {
+		return part.referenceCount()
+	}
+	bytes, known := d.info[name]
+	require(known, C.CL_INVALID_VALUE)
+	return bytes
 }
 
 //export broodRetainDevice
 func broodRetainDevice(handle C.cl_device_id) (status C.cl_int) {
 	defer answer(&status)
-	deviceOf(handle)
+	if part := asSubDevice(deviceOf(handle)); part != nil {
+		part.retain(C.CL_INVALID_DEVICE)
+	}
 	return
 }
 
 //export broodReleaseDevice
-func broodReleaseDevice(handle C.cl_device_id) C.cl_int { return broodRetainDevice(handle) }
+func broodReleaseDevice(handle C.cl_device_id) (status C.cl_int) {
+	defer answer(&status)
+	if part := asSubDevice(deviceOf(handle)); part != nil {
+		part.release(C.CL_INVALID_DEVICE)
+	}
+	return
+}
 
 //export broodGetDeviceAndHostTimer
 func broodGetDeviceAndHostTimer(handle C.cl_device_id, deviceTime, hostTime *C.cl_ulong) (status C.cl_int) {

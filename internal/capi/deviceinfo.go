@@ -20,13 +20,15 @@ const (
 	// maxConstantBytes and maxVariableBytes are what Brood promises. Nothing stops at them.
 	maxConstantBytes = 64 << 20
 	maxVariableBytes = 64 << 20
+	// maxPipeArgs is twice what the spec asks. Nothing stops at it, but hundreds of pipes compile slowly.
+	maxPipeArgs = 32
 	// largestTypeBytes is the size of a long16.
 	largestTypeBytes = 128
 )
 
 func describeDevice(d *device.Description) deviceInfo {
 	info := deviceInfo{}
-	for _, part := range []deviceInfo{identity(d), limits(d), arithmetic(d), language(d), queuesAndPipes(d), subGroups(d), absences()} {
+	for _, part := range []deviceInfo{identity(d), limits(d), arithmetic(d), language(d), queuesAndPipes(d), subGroups(d), floatAtomics(d), absences()} {
 		maps.Copy(info, part)
 	}
 	return info
@@ -37,7 +39,7 @@ func supports(d *device.Description, name string) bool {
 }
 
 func identity(d *device.Description) deviceInfo {
-	types := map[device.Kind]C.cl_device_type{device.CPU: C.CL_DEVICE_TYPE_CPU, device.GPU: C.CL_DEVICE_TYPE_GPU}
+	types := map[device.Kind]C.cl_device_type{device.CPU: cpuType, device.GPU: C.CL_DEVICE_TYPE_GPU}
 	return deviceInfo{
 		C.CL_DEVICE_TYPE:            bytesOf(types[d.Kind]),
 		C.CL_DEVICE_NAME:            text(d.Name),
@@ -55,7 +57,8 @@ func identity(d *device.Description) deviceInfo {
 		C.CL_DEVICE_COMPILER_AVAILABLE:          boolean(true),
 		C.CL_DEVICE_LINKER_AVAILABLE:            boolean(true),
 		C.CL_DEVICE_ENDIAN_LITTLE:               boolean(true),
-		C.CL_DEVICE_HOST_UNIFIED_MEMORY:         boolean(d.Kind == device.CPU),
+		C.CL_DEVICE_HOST_UNIFIED_MEMORY:         boolean(d.SharesHostMemory),
+		C.CL_DEVICE_SVM_CAPABILITIES:            bytesOf(flagIf(d.SharesHostMemory, svmCapabilities)),
 		C.CL_DEVICE_PREFERRED_INTEROP_USER_SYNC: boolean(true),
 		C.CL_DEVICE_ADDRESS_BITS:                bytesOf[C.cl_uint](64),
 		C.CL_DEVICE_REFERENCE_COUNT:             bytesOf[C.cl_uint](1),
@@ -98,7 +101,7 @@ func arithmetic(d *device.Description) deviceInfo {
 	const directedRounding = C.CL_FP_ROUND_TO_ZERO | C.CL_FP_ROUND_TO_INF
 	hasDouble := supports(d, feature.FP64)
 	info := deviceInfo{
-		C.CL_DEVICE_SINGLE_FP_CONFIG: bytesOf(ieee | flagIf(d.HasFMA, C.CL_FP_FMA)),
+		C.CL_DEVICE_SINGLE_FP_CONFIG: bytesOf(ieee | C.CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT | flagIf(d.HasFMA, C.CL_FP_FMA)),
 		C.CL_DEVICE_DOUBLE_FP_CONFIG: bytesOf(flagIf(hasDouble, ieee|C.CL_FP_FMA|directedRounding)),
 	}
 	for _, scalar := range []struct {
@@ -163,11 +166,27 @@ func language(d *device.Description) deviceInfo {
 	}
 }
 
+// The queries and capabilities of cl_ext_float_atomics, which older headers lack.
+const (
+	singleAtomicsQuery, doubleAtomicsQuery, halfAtomicsQuery = 0x4231, 0x4232, 0x4233
+
+	globalLoadStore, globalAdd, globalMinMax = 1 << 0, 1 << 1, 1 << 2
+	localLoadStore, localAdd, localMinMax    = 1 << 16, 1 << 17, 1 << 18
+)
+
+func floatAtomics(d *device.Description) deviceInfo {
+	if !supports(d, feature.FloatAtomics) {
+		return nil
+	}
+	all := bytesOf[C.cl_bitfield](globalLoadStore | globalAdd | globalMinMax | localLoadStore | localAdd | localMinMax)
+	return deviceInfo{singleAtomicsQuery: all, doubleAtomicsQuery: all, halfAtomicsQuery: bytesOf[C.cl_bitfield](0)}
+}
+
 func queuesAndPipes(d *device.Description) deviceInfo {
 	enqueues, hasPipes := supports(d, feature.DeviceEnqueue), supports(d, feature.Pipes)
 	var pipeArgs C.cl_uint
 	if hasPipes {
-		pipeArgs = C.cl_uint(d.MaxParameterBytes / 8)
+		pipeArgs = maxPipeArgs
 	}
 	return deviceInfo{
 		C.CL_DEVICE_QUEUE_ON_HOST_PROPERTIES:       bytesOf[C.cl_command_queue_properties](hostQueueFlags),
@@ -204,19 +223,12 @@ func absences() deviceInfo {
 		C.CL_DEVICE_IMAGE_MAX_BUFFER_SIZE:        noSize,
 		C.CL_DEVICE_IMAGE_MAX_ARRAY_SIZE:         noSize,
 
-		C.CL_DEVICE_SVM_CAPABILITIES:              noFlags,
 		C.CL_DEVICE_HALF_FP_CONFIG:                noFlags,
 		C.CL_DEVICE_ERROR_CORRECTION_SUPPORT:      boolean(false),
 		C.CL_DEVICE_IL_VERSION:                    text(""),
 		C.CL_DEVICE_ILS_WITH_VERSION:              nil,
 		C.CL_DEVICE_BUILT_IN_KERNELS:              text(""),
 		C.CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION: nil,
-
-		C.CL_DEVICE_PARENT_DEVICE:             bytesOf[C.cl_device_id](nil),
-		C.CL_DEVICE_PARTITION_MAX_SUB_DEVICES: noCount,
-		C.CL_DEVICE_PARTITION_PROPERTIES:      bytesOf[C.cl_device_partition_property](0),
-		C.CL_DEVICE_PARTITION_AFFINITY_DOMAIN: noFlags,
-		C.CL_DEVICE_PARTITION_TYPE:            nil,
 	}
 }
 

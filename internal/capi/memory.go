@@ -117,7 +117,7 @@ func (m *memory) info(name C.cl_mem_info) []byte {
 	case C.CL_MEM_OFFSET:
 		return bytesOf(C.size_t(m.offset))
 	case C.CL_MEM_USES_SVM_POINTER:
-		return boolean(false)
+		return boolean(m.context.core.SharedBytesFrom(addressOf(m.host)) > 0)
 	case C.CL_MEM_PROPERTIES:
 		return bytesOf(m.properties...)
 	}

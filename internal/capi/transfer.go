@@ -89,13 +89,15 @@ func broodEnqueueUnmapMemObject(queue C.cl_command_queue, buffer C.cl_mem, mappe
 	return
 }
 
+const migrationFlags = C.CL_MIGRATE_MEM_OBJECT_HOST | C.CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED
+
 //export broodEnqueueMigrateMemObjects
 func broodEnqueueMigrateMemObjects(queue C.cl_command_queue, count C.cl_uint, objects *C.cl_mem, flags C.cl_mem_migration_flags,
 	waitCount C.cl_uint, waitList, event *C.cl_event,
 ) (status C.cl_int) {
 	defer answer(&status)
 	c := newCommand(C.CL_COMMAND_MIGRATE_MEM_OBJECTS, queue, waitCount, waitList, event)
-	require(flags&^(C.CL_MIGRATE_MEM_OBJECT_HOST|C.CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) == 0, C.CL_INVALID_VALUE)
+	require(flags&^migrationFlags == 0, C.CL_INVALID_VALUE)
 	var moving []*core.Buffer
 	for _, m := range each(nonEmptyList(objects, count), anyMemoryOf) {
 		require(m.shared().context == c.queue.context, C.CL_INVALID_CONTEXT)

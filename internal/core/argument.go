@@ -11,6 +11,7 @@ import (
 type argument struct {
 	isSet      bool
 	localBytes uint64
+	shared     uint64 // an address of the host's
 	buffer     *Buffer
 	pipe       *Pipe
 	queue      *DeviceQueue
@@ -145,6 +146,9 @@ func (k *Kernel) bind(l *launch, q *Queue, description *program.Kernel) ([]*life
 		if parameter.Kind == program.Value {
 			continue
 		}
+		if argument.shared != 0 && !q.device.SharesHostMemory {
+			return nil, refuse(ErrInvalidOperation, "%s points to shared virtual memory, which %s does not have", k.nameOf(i), q.device.Name)
+		}
 		word, object, problem := argument.resolve(q.slot)
 		if problem != "" {
 			return nil, refuse(ErrArgumentsMissing, "the object for %s %s", k.nameOf(i), problem)
@@ -173,6 +177,8 @@ func (a *argument) resolve(slot int) (word uint64, object *lifetime, problem str
 		object = &a.pipe.life
 	case a.queue != nil:
 		object, home = &a.queue.life, a.queue.slot
+	case a.shared != 0:
+		return a.shared, nil, ""
 	default:
 		return a.localBytes, nil, ""
 	}

@@ -2,6 +2,7 @@ package core
 
 import (
 	"os"
+	"slices"
 	"strings"
 
 	"brood/internal/binary"
@@ -107,7 +108,7 @@ func (p *Program) produce(devices []*Device, options string, job func(d *Device,
 	if err != nil {
 		return err
 	}
-	if err := p.beginBuild(devices, options); err != nil {
+	if devices, err = p.beginBuild(devices, options); err != nil {
 		return err
 	}
 	for _, d := range devices {
@@ -121,23 +122,26 @@ func (p *Program) produce(devices []*Device, options string, job func(d *Device,
 	return err
 }
 
-func (p *Program) beginBuild(devices []*Device, options string) error {
+// beginBuild returns all the devices that the build is for.
+func (p *Program) beginBuild(named []*Device, options string) ([]*Device, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	devices := p.withHeirs(named)
 	if p.kernels > 0 {
-		return refuse(ErrInvalidOperation, "the program still has %d kernels; release them first", p.kernels)
+		return nil, refuse(ErrInvalidOperation, "the program still has %d kernels; release them first", p.kernels)
 	}
 	for _, d := range devices {
 		if p.builds[d].status == Building {
-			return refuse(ErrInvalidOperation, "the program is being built already")
+			return nil, refuse(ErrInvalidOperation, "the program is being built already")
 		}
 	}
 	for _, d := range devices {
 		b := p.builds[d]
 		b.status, b.options, b.log = Building, options, ""
+		b.isOwn = b.isOwn || slices.Contains(named, d)
 		b.dropExecutable()
 	}
-	return nil
+	return devices, nil
 }
 
 func (p *Program) endBuild(d *Device, result outcome) {

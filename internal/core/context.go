@@ -21,6 +21,7 @@ import (
 type Device struct {
 	device.Description
 	backend device.Device
+	parent  *Device // of a sub-device
 }
 
 // NewDevice makes a device that contexts can use. Devices returns those of the platform.
@@ -54,6 +55,7 @@ type Context struct {
 	options       ContextOptions
 	defaultQueues []atomic.Pointer[DeviceQueue] // by device
 	callbacks     dispatcher
+	shared        sharedBlocks
 }
 
 // NewContext makes a context of the devices, ignoring repeats.

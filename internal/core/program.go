@@ -51,6 +51,7 @@ type Program struct {
 // build is the state of a program on one device, guarded by the program's mutex.
 type build struct {
 	status       BuildStatus
+	isOwn        bool // the host asked for a build on this device, and not only on its parent
 	options, log string
 	binary       *binary.Program // never changed, only replaced
 	executable   *executable

@@ -2,6 +2,7 @@ package core
 
 import (
 	"errors"
+	"slices"
 	"sync"
 
 	"brood/internal/device"
@@ -9,7 +10,8 @@ import (
 )
 
 // storage is the memory behind a buffer and its sub-buffers. Each device of the context has a
-// copy, and the contents move as a whole to the device whose command uses them.
+// copy, and the contents move as a whole to the device whose command uses them. The devices that
+// share the host's memory have one copy between them.
 type storage struct {
 	size   uint64
 	host   []byte
@@ -21,7 +23,12 @@ type storage struct {
 
 func newStorage(devices []*Device, size uint64, host []byte) (*storage, error) {
 	s := &storage{size: size, host: host}
-	for _, d := range devices {
+	inHostMemory := slices.IndexFunc(devices, func(d *Device) bool { return d.SharesHostMemory })
+	for slot, d := range devices {
+		if d.SharesHostMemory && slot > inHostMemory {
+			s.copies = append(s.copies, s.copies[inHostMemory])
+			continue
+		}
 		memory, err := s.allocate(d.backend)
 		if err != nil {
 			s.release()
@@ -40,8 +47,10 @@ func (s *storage) allocate(backend device.Device) (device.Memory, error) {
 }
 
 func (s *storage) release() {
-	for _, memory := range s.copies {
-		memory.Release()
+	for slot, memory := range s.copies {
+		if slices.Index(s.copies, memory) == slot {
+			memory.Release()
+		}
 	}
 }
 
@@ -52,7 +61,7 @@ func (s *storage) moveTo(slot int) error {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.current == slot {
+	if s.copies[s.current] == s.copies[slot] {
 		return nil
 	}
 	if err := copyAcross(s.copies[slot], s.copies[s.current], s.size); err != nil {

@@ -65,14 +65,21 @@ func (q *Queue) Write(b *Buffer, offset uint64, from []byte, after []*Event) (*E
 // maxPatternBytes is the size of the largest OpenCL type.
 const maxPatternBytes = 128
 
-// Fill repeats a pattern, which it copies at once, over a range of a buffer.
-func (q *Queue) Fill(b *Buffer, offset, size uint64, pattern []byte, after []*Event) (*Event, error) {
+func checkPattern(pattern []byte, offset, size uint64) error {
 	length := uint64(len(pattern))
 	if bits.OnesCount64(length) != 1 || length > maxPatternBytes {
-		return nil, refuse(ErrInvalidValue, "a pattern of %d bytes is not a power of two up to %d", length, maxPatternBytes)
+		return refuse(ErrInvalidValue, "a pattern of %d bytes is not a power of two up to %d", length, maxPatternBytes)
 	}
 	if offset%length != 0 || size%length != 0 {
-		return nil, refuse(ErrInvalidValue, "offset %d and size %d must be multiples of the pattern's %d bytes", offset, size, length)
+		return refuse(ErrInvalidValue, "offset %d and size %d must be multiples of the pattern's %d bytes", offset, size, length)
+	}
+	return nil
+}
+
+// Fill repeats a pattern, which it copies at once, over a range of a buffer.
+func (q *Queue) Fill(b *Buffer, offset, size uint64, pattern []byte, after []*Event) (*Event, error) {
+	if err := checkPattern(pattern, offset, size); err != nil {
+		return nil, err
 	}
 	kept := append([]byte(nil), pattern...)
 	return q.enqueueAccess(b, offset, size, program.WriteOnly, after, func(bytes []byte) { repeat(bytes, kept) })

@@ -32,6 +32,9 @@ type Description struct {
 	GlobalMemoryBytes, MaxAllocationBytes uint64
 	CacheBytes, CacheLineBytes            uint64
 	LocalMemoryBytes                      uint64
+	// SharesHostMemory is set when kernels can use any address of the host's, atomics included.
+	// All such devices can use each other's Memory.
+	SharesHostMemory bool
 	// Alignment is that of every allocation, in bytes.
 	Alignment         uint64
 	MaxGroupSize      uint64

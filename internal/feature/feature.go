@@ -37,6 +37,7 @@ const (
 	Pipes                 = "__opencl_c_pipes"
 	WorkGroupCollectives  = "__opencl_c_work_group_collective_functions"
 	SubGroups             = "__opencl_c_subgroups"
+	FloatAtomics          = "cl_ext_float_atomics"
 )
 
 var table = []Feature{
@@ -52,6 +53,7 @@ var table = []Feature{
 	{"cl_khr_subgroup_ballot", Extension, Version{1, 0, 0}},
 	{"cl_khr_subgroup_shuffle", Extension, Version{1, 0, 0}},
 	{"cl_khr_subgroup_shuffle_relative", Extension, Version{1, 0, 0}},
+	{FloatAtomics, Extension, Version{1, 0, 0}},
 	{"cl_intel_required_subgroup_size", Extension, Version{1, 0, 0}},
 
 	{FP64, Optional, Version{3, 0, 0}},
@@ -66,6 +68,14 @@ var table = []Feature{
 	{Pipes, Optional, Version{3, 0, 0}},
 	{WorkGroupCollectives, Optional, Version{3, 0, 0}},
 	{SubGroups, Optional, Version{3, 0, 0}},
+	{"__opencl_c_ext_fp32_global_atomic_add", Optional, Version{1, 0, 0}},
+	{"__opencl_c_ext_fp32_global_atomic_min_max", Optional, Version{1, 0, 0}},
+	{"__opencl_c_ext_fp32_local_atomic_add", Optional, Version{1, 0, 0}},
+	{"__opencl_c_ext_fp32_local_atomic_min_max", Optional, Version{1, 0, 0}},
+	{"__opencl_c_ext_fp64_global_atomic_add", Optional, Version{1, 0, 0}},
+	{"__opencl_c_ext_fp64_global_atomic_min_max", Optional, Version{1, 0, 0}},
+	{"__opencl_c_ext_fp64_local_atomic_add", Optional, Version{1, 0, 0}},
+	{"__opencl_c_ext_fp64_local_atomic_min_max", Optional, Version{1, 0, 0}},
 }
 
 // Names lists everything that the compiler supports, as a target's Language does.

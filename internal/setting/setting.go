@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"time"
 
@@ -88,6 +89,17 @@ func Table() []Variable {
 				return nil
 			},
 		},
+		// The shim acts on these two, since it lists the devices.
+		{
+			"BROOD_DEVICES", "`all`, `cpu` or `gpu`", "`all`",
+			"The hardware that the platform lists to OpenCL programs. The rest is hidden from them.",
+			func(_ *Settings, text string) error { return checkChoice(text, "all", "cpu", "gpu") },
+		},
+		{
+			"BROOD_CPU_AS_GPU", "`0` or `1`", "`0`",
+			"`1` lists the CPU with the type of a GPU, for OpenCL programs that ask for nothing else.",
+			func(_ *Settings, text string) error { return checkChoice(text, "0", "1") },
+		},
 		{
 			"BROOD_DUMP", "a folder", "none",
 			"Where the compiler writes its IR after each pass. The cache is not used meanwhile.",
@@ -146,6 +158,13 @@ func parseWorkers(to *int, text string) error {
 func parseLanes(to *int, text string) error {
 	lanes, err := strconv.Atoi(text)
 	return assign(to, lanes, err == nil && (lanes == 4 || lanes == 8 || lanes == 16))
+}
+
+func checkChoice(text string, choices ...string) error {
+	if !slices.Contains(choices, text) {
+		return errBadValue
+	}
+	return nil
 }
 
 func parseSwitch(to *bool, text string) error {

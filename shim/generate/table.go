@@ -20,7 +20,6 @@ var refusals = map[string]string{
 	"clRetainSampler":            "CL_INVALID_SAMPLER",
 	"clReleaseSampler":           "CL_INVALID_SAMPLER",
 	"clGetSamplerInfo":           "CL_INVALID_SAMPLER",
-	"clCreateSubDevices":         "CL_INVALID_VALUE",
 	"clCreateFromGLBuffer":       "CL_INVALID_CONTEXT",
 	"clCreateFromGLTexture":      "CL_INVALID_CONTEXT",
 	"clCreateFromGLTexture2D":    "CL_INVALID_CONTEXT",

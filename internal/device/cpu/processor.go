@@ -94,6 +94,7 @@ func describe(target program.Target, workers int, memoryBytes uint64) device.Des
 		CacheBytes:         uint64(max(processor.Cache.L3, processor.Cache.L2, 0)),
 		CacheLineBytes:     uint64(cmp.Or(processor.CacheLine, 64)),
 		LocalMemoryBytes:   native.MaxLocalBytes,
+		SharesHostMemory:   true,
 		Alignment:          native.Alignment,
 		MaxGroupSize:       native.MaxGroupSize,
 		MaxItemSizes:       [3]uint64{native.MaxGroupSize, native.MaxGroupSize, native.MaxGroupSize},

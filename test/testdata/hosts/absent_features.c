@@ -3,7 +3,6 @@
 
 int main(void) {
     struct host h = open_host();
-    cl_kernel kernel = MAKE(clCreateKernel, build(h, "kernel void k(global int *out) {}", NULL), "k");
     cl_image_format format = {CL_RGBA, CL_FLOAT};
     cl_uint count = 1;
     size_t size = 1;
@@ -15,14 +14,7 @@ int main(void) {
     EQUAL(count, 0);
     EQUAL(clGetImageInfo(zeroed_ints(h, 1), CL_IMAGE_WIDTH, 0, NULL, &size), CL_INVALID_MEM_OBJECT);
 
-    EQUAL(INFO(cl_bitfield, clGetDeviceInfo, h.device, CL_DEVICE_SVM_CAPABILITIES), 0);
-    CHECK(!clSVMAlloc(h.context, 0, 16, 0));
-    EQUAL(clSetKernelArgSVMPointer(kernel, 0, &size), CL_INVALID_OPERATION);
-
     EQUAL(*TEXT(clGetDeviceInfo, h.device, CL_DEVICE_IL_VERSION), 0);
     REFUSED(CL_INVALID_OPERATION, clCreateProgramWithIL, h.context, "il", 2);
     REFUSED(CL_INVALID_VALUE, clCreateProgramWithBuiltInKernels, h.context, 1, &h.device, "any");
-
-    cl_device_partition_property equally[] = {CL_DEVICE_PARTITION_EQUALLY, 1, 0};
-    EQUAL(clCreateSubDevices(h.device, equally, 0, NULL, &count), CL_INVALID_VALUE);
 }

@@ -1,20 +1,6 @@
 // The atomic functions of OpenCL C 2.0. Each has the widest scope, whichever it is given.
 // An order is nearly always a constant, so that one instruction is left after inlining.
-#include "overload.h"
-
-#pragma clang diagnostic ignored "-Wunused-parameter"
-
-#define SPREAD(...) __VA_ARGS__
-
-// Defines the three forms of a function, whose body may use `order`.
-#define FORMS(R, name, parameters, ...)                                                             \
-    OVERLOAD R name##_explicit(SPREAD parameters, memory_order order, memory_scope scope) __VA_ARGS__ \
-    OVERLOAD R name##_explicit(SPREAD parameters, memory_order order) __VA_ARGS__                   \
-    OVERLOAD R name(SPREAD parameters)                                                              \
-    {                                                                                               \
-        const memory_order order = memory_order_seq_cst;                                            \
-        __VA_ARGS__                                                                                 \
-    }
+#include "atomic.h"
 
 #define COMPARE_EXCHANGE(name, T, Bits)                                                                              \
     OVERLOAD bool name##_explicit(volatile atomic_##T *object, T *expected, T desired, memory_order success,         \

@@ -118,3 +118,20 @@ TEST(integers)
               (long4)(1, LONG_MAX - 1, LONG_MIN, 1)));
     CHECK(all(shuffle((int4)(1, 2, 3, 4), (uint2)(OPAQUE(3), 4)) == (int2)(4, 1)));
 }
+
+TEST(float_atomics)
+{
+    local atomic_double sum;
+    local atomic_float least;
+    global atomic_float *most = (global atomic_float *)&results->scratch[get_group_id(0)];
+    float id = get_local_id(0);
+    atomic_init(&sum, 0.25);
+    atomic_init(&least, 100);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    atomic_fetch_add(&sum, 2.0);
+    atomic_fetch_sub_explicit((atomic_double *)&sum, 0.5, memory_order_relaxed);
+    atomic_fetch_min_explicit(&least, -id, memory_order_relaxed, memory_scope_work_group);
+    atomic_fetch_max(most, id == 3 ? NAN : id);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    CHECK(atomic_load(&sum) == 0.25 + 1.5 * GROUP && atomic_load(&least) == 1 - GROUP && atomic_load(most) == GROUP - 1);
+}
