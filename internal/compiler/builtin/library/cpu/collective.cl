@@ -45,8 +45,11 @@ COLLECTIVES(ulong, 0, ULONG_MAX)
 COLLECTIVES(float, -INFINITY, INFINITY)
 COLLECTIVES(double, -INFINITY, INFINITY)
 
+// The lanes of a vector are always in step, so it does not matter whether all of them call.
+#pragma clang diagnostic ignored "-Wunused-parameter"
+
 #define SHUFFLE(name, T)                                                                 \
-    T name(T value, uint id)                                                             \
+    T name(T value, uint id, bool all)                                                   \
     {                                                                                    \
         local T *values = __brood_sub_group_scratch();                                   \
         __brood_sub_group_barrier();                                                     \
@@ -58,4 +61,4 @@ COLLECTIVES(double, -INFINITY, INFINITY)
 SHUFFLE(__brood_shuffle_32, uint)
 SHUFFLE(__brood_shuffle_64, ulong)
 
-uint __brood_ballot(bool predicate) { return sub_group_reduce_add((uint)predicate << __brood_sub_group_local_id()); }
+uint __brood_ballot(bool predicate, bool all) { return sub_group_reduce_add((uint)predicate << __brood_sub_group_local_id()); }

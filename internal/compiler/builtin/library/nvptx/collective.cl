@@ -2,9 +2,17 @@
 #include "../subgroup.h"
 #include "runtime.h"
 
-uint __brood_shuffle_32(uint value, uint id) { return from_lane(active_lanes(), value, id); }
-ulong __brood_shuffle_64(ulong value, uint id) { return from_lane(active_lanes(), value, id); }
-uint __brood_ballot(bool predicate) { return lanes_where(active_lanes(), predicate); }
+static lanes callers(bool all)
+{
+    if (!all)
+        return active_lanes();
+    wait_for_lanes(whole_warp());
+    return whole_warp();
+}
+
+uint __brood_shuffle_32(uint value, uint id, bool all) { return from_lane(callers(all), value, id); }
+ulong __brood_shuffle_64(ulong value, uint id, bool all) { return from_lane(callers(all), value, id); }
+uint __brood_ballot(bool predicate, bool all) { return lanes_where(callers(all), predicate); }
 
 #define COMBINE_add(a, b) ((a) + (b))
 #define COMBINE_min(a, b) ((b) < (a) ? (b) : (a))
