@@ -1,7 +1,8 @@
-# make         builds Brood into build/
-# make demo    installs what is missing, builds, and runs a recursive example
-# make test    installs what is missing, builds, and runs every check and test
-# make setup   only installs what a build needs
+# make             builds Brood into build/
+# make demo        installs what is missing, builds, and runs a recursive example
+# make test        installs what is missing, builds, and runs every check and test
+# make setup       only installs what a build needs
+# make gpu-check   packs the tests and the benchmark for a machine with an NVIDIA GPU
 
 GO ?= go
 CFLAGS ?= -O2 -g
@@ -44,3 +45,4 @@ build/brood: FORCE
 include make/platform.mk
 include make/check.mk
 include make/standin.mk
+include make/gpu-check.mk

@@ -3,9 +3,9 @@
 LINTER_VERSION := v2.15.0
 LINTER ?= build/tools/$(LINTER_VERSION)/golangci-lint
 
-# The compiler serves one request at a time, and the hosts under test/ are other processes, so the
-# race detector has nothing to see in either.
-SEQUENTIAL_PACKAGES := ^brood/(internal/compiler|cmd/brood-compile|test)(/|$$)
+# The compiler serves one request at a time, the hosts under test/ are other processes, and the
+# stand-in for the GPU has one lock, so the race detector has nothing to see in them.
+SEQUENTIAL_PACKAGES := ^brood/(internal/compiler|cmd/brood-compile|test/standin|test/benchmark|test$$)(/|$$)
 
 PYTHON_SOURCES = $(shell scripts/python-sources.sh)
 

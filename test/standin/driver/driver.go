@@ -189,3 +189,15 @@ func (t *Thread) PopContext() (handle Handle, err error) {
 	})
 	return handle, err
 }
+
+// SetLimit is cuCtxSetLimit. The one limit that it knows is of launches by kernels, of which the
+// stand-in makes none.
+func (t *Thread) SetLimit(limit int) error {
+	const pendingLaunchCount = 4
+	return t.inContext(func(*context) error {
+		if limit != pendingLaunchCount {
+			return fail(NotSupported, "the stand-in does not know limit %d", limit)
+		}
+		return nil
+	})
+}

@@ -52,7 +52,7 @@ func (t *Thread) Launch(kernel Handle, launch machine.Launch, arguments Argument
 				return true, fail(IllegalAddress, "the module of %s was unloaded before its launch had ended", f.Name)
 			}
 			done, err := grid.Step()
-			if fault, ok := errors.AsType[*machine.Fault](err); ok {
+			if fault, ok := errors.AsType[*machine.FaultError](err); ok {
 				err = &Error{faultCodes[fault.Kind], fault.Message}
 			}
 			return done, err

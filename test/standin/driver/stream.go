@@ -53,7 +53,7 @@ func (d *Driver) drain(s *stream) error {
 			s.finished++
 		}
 		d.mu.Unlock()
-		d.mu.Lock() //nolint:staticcheck // the point is to let others in
+		d.mu.Lock()
 	}
 	return d.sticky
 }

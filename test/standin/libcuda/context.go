@@ -52,3 +52,6 @@ func cuStreamCreate(stream *uintptr, flags C.uint) C.int {
 func cuStreamSynchronize(stream uintptr) C.int {
 	return result(thread().Synchronize(driver.Handle(stream)))
 }
+
+//export cuCtxSetLimit
+func cuCtxSetLimit(limit C.int, _ uint64) C.int { return result(thread().SetLimit(int(limit))) }

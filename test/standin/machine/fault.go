@@ -16,18 +16,18 @@ const (
 	Deadlock
 )
 
-// Fault is what ends a grid early.
-type Fault struct {
+// FaultError is what ends a grid early.
+type FaultError struct {
 	Kind    FaultKind
 	Message string
 }
 
-func (f *Fault) Error() string { return f.Message }
+func (f *FaultError) Error() string { return f.Message }
 
 // fault unwinds to Grid.Step.
 func (w *warp) fault(kind FaultKind, lane int, format string, arguments ...any) {
 	kernel := w.block.grid.kernel
-	panic(&Fault{kind, fmt.Sprintf("%s, line %d of its PTX, block %v, thread %d: %s",
+	panic(&FaultError{kind, fmt.Sprintf("%s, line %d of its PTX, block %v, thread %d: %s",
 		kernel.Name, kernel.code[w.at].line, w.block.id, w.index*WarpSize+lane, fmt.Sprintf(format, arguments...))})
 }
 

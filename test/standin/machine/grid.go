@@ -58,12 +58,12 @@ func (k *Kernel) ResidentBlocks(threads int, dynamicShared uint64) int {
 		int(SharedPerMultiprocessor/max(k.SharedBytes+dynamicShared, 1)))
 }
 
-// Step gives each warp of one block a turn. Its error is a *Fault, after which the grid is over.
+// Step gives each warp of one block a turn. Its error is a *FaultError, after which the grid is over.
 func (g *Grid) Step() (done bool, err error) {
 	defer func() {
 		switch failure := recover().(type) {
 		case nil:
-		case *Fault:
+		case *FaultError:
 			done, err = true, failure
 		default:
 			panic(failure)

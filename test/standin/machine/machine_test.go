@@ -123,7 +123,7 @@ func TestFaults(t *testing.T) {
 		firstLane + "@%p0 barrier.sync 0; @!%p0 barrier.sync 1;":  machine.Deadlock,
 	} {
 		_, err := run(wrap(code), "k", 1, 2, 0)
-		if fault, ok := errors.AsType[*machine.Fault](err); !ok || fault.Kind != want || !strings.Contains(fault.Message, "k, line 7") {
+		if fault, ok := errors.AsType[*machine.FaultError](err); !ok || fault.Kind != want || !strings.Contains(fault.Message, "k, line 7") {
 			t.Errorf("%s gives %#v, want kind %d at line 7", code, err, want)
 		}
 	}

@@ -81,6 +81,7 @@ func (w *warp) choose() (others int32) {
 func (w *warp) takeTurn() {
 	code := w.block.grid.kernel.code
 	w.budget, w.polled = turnLength, 0
+	var last lanes
 	for w.budget > 0 && w.runnable() != 0 {
 		for others := w.choose(); !w.regroup && w.at < others && w.budget > 0; w.at++ {
 			in := &code[w.at]
@@ -93,9 +94,12 @@ func (w *warp) takeTurn() {
 			}
 			w.budget--
 		}
-		w.send(w.group, w.at)
+		last = w.group
+		w.send(last, w.at)
 	}
-	w.gaveWay |= w.polled
+	if last&w.polled != 0 {
+		w.gaveWay |= last
+	}
 }
 
 func selected(predicates *vector, among lanes) (set lanes) {
