@@ -43,41 +43,43 @@ static ulong share(lanes gang, ulong value)
 
 // ---- Packets.
 
-// The type of the slot's pointer tells the compiler how wide its accesses may be.
-#define WITH_SLOT(p, slot, size, copy)                                                           \
-    do {                                                                                         \
-        ulong address = (ulong)(p) + BROOD_PIPE_HEADER_BYTES + (ulong)(slot) * size;             \
-        if (size % 16 == 0)                                                                      \
-            copy((global uint4 *)address);                                                       \
-        else if (size % 8 == 0)                                                                  \
-            copy((global ulong *)address);                                                       \
-        else if (size % 4 == 0)                                                                  \
-            copy((global uint *)address);                                                        \
-        else                                                                                     \
-            copy((global char *)address);                                                        \
-    } while (0)
+typedef uint4 loose_uint4 __attribute__((aligned(4)));
 
-static void copy_packet(ring p, end e, uint slot, void *packet, uint size)
+// A memcpy would move at most 8 bytes at a time.
+#define COPY_AS(Slot, Packet)                                          \
+    for (uint i = 0; i < size / sizeof(Slot); i++)                     \
+        if (e == READ_END)                                             \
+            ((Packet *)packet)[i] = ((global Slot *)address)[i];       \
+        else                                                           \
+            ((global Slot *)address)[i] = ((Packet *)packet)[i]
+
+static void copy_packet(ring p, end e, uint slot, void *packet, uint size, uint alignment)
 {
-#define TAKE(from) __builtin_memcpy(packet, from, size)
-#define PUT(to) __builtin_memcpy(to, packet, size)
-    if (e == READ_END)
-        WITH_SLOT(p, slot, size, TAKE);
-    else
-        WITH_SLOT(p, slot, size, PUT);
+    ulong address = (ulong)p + BROOD_PIPE_HEADER_BYTES + (ulong)slot * size;
+    if (alignment >= 16) {
+        COPY_AS(uint4, uint4);
+    } else if (alignment >= 4 && size % 16 == 0) {
+        COPY_AS(uint4, loose_uint4);
+    } else if (alignment == 8) {
+        COPY_AS(ulong, ulong);
+    } else if (alignment == 4) {
+        COPY_AS(uint, uint);
+    } else {
+        COPY_AS(char, char);
+    }
 }
 
-static int move_reserved(ring p, end e, ulong reservation, uint index, void *packet, uint size)
+static int move_reserved(ring p, end e, ulong reservation, uint index, void *packet, uint size, uint alignment)
 {
     if (!is_valid(p, reservation) || index >= count_of(reservation))
         return -1;
-    copy_packet(p, e, slot_after(p, slot_of(reservation), index), packet, size);
+    copy_packet(p, e, slot_after(p, slot_of(reservation), index), packet, size, alignment);
     return 0;
 }
 
 // A plain read or write is a reservation by the gang, of as many packets as there are. Those left
 // out try again, since more may have come.
-static int move_plain(ring p, end e, void *packet, uint size)
+static int move_plain(ring p, end e, void *packet, uint size, uint alignment)
 {
     if (size != p->packet_bytes)
         return -1;
@@ -88,7 +90,7 @@ static int move_plain(ring p, end e, void *packet, uint size)
             reservation = reservation_of(p, span = reserve(p, e, 1, lane_count(gang)));
         if ((reservation = share(gang, reservation)) == NO_RESERVATION)
             return -1;
-        bool moved = move_reserved(p, e, reservation, rank_in(gang), packet, size) == 0;
+        bool moved = move_reserved(p, e, reservation, rank_in(gang), packet, size, alignment) == 0;
         wait_for_lanes(gang);
         if (is_leader(gang)) {
             __atomic_thread_fence(__ATOMIC_RELEASE);
@@ -101,18 +103,18 @@ static int move_plain(ring p, end e, void *packet, uint size)
     }
 }
 
-int __read_pipe_2(ring p, void *packet, uint size, uint alignment) { return move_plain(p, READ_END, packet, size); }
+int __read_pipe_2(ring p, void *packet, uint size, uint alignment) { return move_plain(p, READ_END, packet, size, alignment); }
 
-int __write_pipe_2(ring p, void *packet, uint size, uint alignment) { return move_plain(p, WRITE_END, packet, size); }
+int __write_pipe_2(ring p, void *packet, uint size, uint alignment) { return move_plain(p, WRITE_END, packet, size, alignment); }
 
 int __read_pipe_4(ring p, ulong reservation, uint index, void *packet, uint size, uint alignment)
 {
-    return move_reserved(p, READ_END, reservation, index, packet, size);
+    return move_reserved(p, READ_END, reservation, index, packet, size, alignment);
 }
 
 int __write_pipe_4(ring p, ulong reservation, uint index, void *packet, uint size, uint alignment)
 {
-    return move_reserved(p, WRITE_END, reservation, index, packet, size);
+    return move_reserved(p, WRITE_END, reservation, index, packet, size, alignment);
 }
 
 // ---- Reservations.
