@@ -65,8 +65,19 @@ install_packages() {
 	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
 }
 
+# NVIDIA's assembler checks the PTX. Debian has it only in a toolkit of gigabytes.
+install_ptxas() {
+	folder=$(dirname "$0")/../build/tools/cuda
+	if has ptxas || [ -x "$folder/bin/ptxas" ] || ! has micromamba; then return; fi
+	echo "Installing ptxas in build/tools/cuda with micromamba: cuda-nvcc-tools, from conda-forge"
+	micromamba create -q -y -p "$folder" --override-channels -c conda-forge cuda-nvcc-tools >/dev/null ||
+		echo "ptxas could not be installed; going on without it." >&2
+}
+
 [ "$(uname -s)" = Linux ] || stop "Brood runs on Linux only."
 has "${GO:-go}" || stop "Install Go (https://go.dev/dl), then run make again."
+
+[ "$action $purpose" != "install test" ] || install_ptxas
 
 if ! has apt-get || ! has dpkg-query; then
 	check_other_system

@@ -24,7 +24,7 @@ var (
 	parameterName = regexp.MustCompile(`(\*|(?:(?:char|short|int|long|float|double)\d*|_t|_order|_scope|_flags|_info) )\s*\w+$`)
 	rangeArray    = regexp.MustCompile(`const size_t\[\d\]`)
 	// What is left to the work-group compiler and the runtime, and intrinsics that become instructions.
-	allowedCallee = regexp.MustCompile(`^(__brood_|brood_|llvm\.(abs|assume|ceil|copysign|ctlz|ctpop|cttz|expect|fabs|floor|fma|fmuladd|` +
+	allowedCallee = regexp.MustCompile(`^(__brood_|brood_|llvm\.(nvvm|abs|assume|ceil|copysign|ctlz|ctpop|cttz|expect|fabs|floor|fma|fmuladd|` +
 		`fshl|is\.fpclass|lifetime|experimental\.noalias|m(ax|in)(imum)?num|memcpy|memset|rint|round|[su](add|sub)\.sat|[su](max|min)|sqrt|trunc|umul\.with\.overflow)\b)`)
 )
 
@@ -78,28 +78,30 @@ func TestEveryOverloadLinks(t *testing.T) {
 			linked := succeed(t, program.Request{
 				Compile: &program.Compile{Source: []byte(source), Options: "-w -cl-std=" + standard}, Link: &program.Link{},
 			})
-			checkDefinitions(t, linked.Module)
+			for _, architecture := range arch.All {
+				checkDefinitions(t, linked.Module, architecture)
+			}
 		})
 	}
 }
 
 // checkDefinitions links the library, and looks for what it should not leave undefined.
-func checkDefinitions(t *testing.T, bitcode []byte) {
+func checkDefinitions(t *testing.T, bitcode []byte, architecture arch.Architecture) {
 	context := llvm.NewContext()
 	defer context.Dispose()
 	unit := pipeline.Unit{
 		Module: must(context.Parse(bitcode)), Kernel: "all_overloads", Target: plainTarget,
-		Architecture: arch.X86, Machine: must(arch.X86.NewMachine(nil)), Library: must(builtin.Open(arch.X86.Name)),
+		Architecture: architecture, Machine: must(architecture.NewMachine(nil)), Library: must(builtin.Open(architecture.Name)),
 	}
 	defer unit.Machine.Dispose()
-	passes := must(pipeline.TargetFor(arch.X86.Name)).Kernel
+	passes := must(pipeline.TargetFor(architecture.Name)).Kernel
 	passes = passes[:slices.IndexFunc(passes, func(pass pipeline.Pass) bool { return pass.Name == "inline" })]
 	if err := pipeline.Run(passes, &unit, nil); err != nil {
 		t.Fatal(err)
 	}
 	for function := range unit.Module.Functions() {
 		if function.IsDeclaration() && function.HasUsers() && !allowedCallee.MatchString(function.Name()) {
-			t.Errorf("%s calls %s", function.Users()[0].Block().Function().Name(), function.Name())
+			t.Errorf("on %s, %s calls %s", architecture.Name, function.Users()[0].Block().Function().Name(), function.Name())
 		}
 	}
 }

@@ -1,0 +1,60 @@
+// What no test without a GPU would miss by its results: fences, address spaces and widths.
+
+// Has: ld\.global\.nc.* st\.global
+// Lacks: \.local|\.shared|bra|fence
+kernel void plain(global float *out, constant float *in) { out[get_global_id(0)] = 2 * in[get_global_id(0)]; }
+
+// Has: st\.shared.* bar\.sync 0;.* ld\.shared
+// Lacks: \.local|cvta
+kernel void reverse(global int *out, local int *buffer)
+{
+    buffer[get_local_id(0)] = out[get_global_id(0)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[get_global_id(0)] = buffer[get_local_size(0) - 1 - get_local_id(0)];
+}
+
+// Has: fence\.sc\.gpu;.* atom\.global\.add\S* [^;]*; fence\.acq_rel\.gpu;
+kernel void ordered_update(global atomic_int *counter) { atomic_fetch_add(counter, 1); }
+
+// Has: fence\.acq_rel\.cta; atom\.shared\.add
+// Lacks: \.gpu|\.sys
+kernel void local_release(local atomic_int *counter) { atomic_fetch_add_explicit(counter, 1, memory_order_release); }
+
+// Lacks: fence|membar|\.sys
+kernel void unordered_updates(global int *old, global atomic_int *counter)
+{
+    atomic_cmpxchg(old, 1, atomic_inc(old));
+    atomic_fetch_add_explicit(counter, 1, memory_order_relaxed);
+}
+
+// Has: st\.global\.v(4\.b32|2\.b64)
+// Lacks: \.local|\.cas
+kernel void wide_packet(write_only pipe float4 out, global const float4 *in) { write_pipe(out, &in[get_global_id(0)]); }
+
+// Has: match\.any.* atom\.global\.add
+// Lacks: \.local|cvta\.to\.global
+kernel void launch(global int *out, int value)
+{
+    enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(value), ^{ out[get_global_id(0)] = value; });
+}
+
+// Has: \.maxntid 512
+__attribute__((reqd_work_group_size(32, 16, 1))) kernel void required(global int *out) { *out = 1; }
+
+// Has: mul\.rn\.f32.* add\.rn\.f32
+kernel void uncontracted(global float *x)
+{
+#pragma OPENCL FP_CONTRACT OFF
+    x[0] = x[1] * x[2] + x[3];
+}
+
+// Has: sin\.approx.* lg2\.approx|lg2\.approx.* sin\.approx
+// Lacks: \.f64
+kernel void natives(global float2 *x) { x[0] = native_sin(x[1]) + native_powr(x[2], x[3]) + native_rsqrt(x[4]); }
+
+// Lacks: activemask
+kernel void whole_warps(global int *out)
+{
+    int x = out[get_global_id(0)];
+    out[get_global_id(0)] = sub_group_broadcast(x, 3) + sub_group_any(x) + sub_group_reduce_add(x) + work_group_scan_inclusive_max(x);
+}

@@ -1,0 +1,201 @@
+package wave
+
+import (
+	"encoding/binary"
+	"errors"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"brood/internal/device"
+	"brood/internal/device/nvidia/native"
+	"brood/internal/ptx"
+)
+
+const (
+	leaf = iota
+	parent
+)
+
+// Each captures one word.
+var blocks = []Block{
+	leaf:   {ptx.Block{Name: "leaf", CaptureOffset: 64, CaptureBytes: 8, Stride: 72}, 1024},
+	parent: {ptx.Block{Entry: ptx.Entry{UsesQueue: true}, Name: "parent", CaptureOffset: 64, CaptureBytes: 8, Stride: 72}, 1024},
+}
+
+// command is what a kernel would log.
+type command struct {
+	block, parent         uint32
+	items, event, capture uint64
+	after                 []uint64
+}
+
+func (c command) appendTo(log []byte) []byte {
+	header := native.Command{
+		Extent: native.Extent{Global: [3]uint64{max(c.items, 1), 1, 1}, Dimensions: 1}, Event: c.event,
+		Bytes: uint32(native.Size[native.Command]() + 8*len(c.after) + 8), Block: c.block, Parent: c.parent, WaitCount: uint32(len(c.after)),
+	}
+	log = append(log, native.Bytes(&header)...)
+	for _, word := range append(slices.Clone(c.after), c.capture) {
+		log = binary.NativeEndian.AppendUint64(log, word)
+	}
+	return log
+}
+
+func note(serial, kind, value uint64) []byte {
+	return native.Bytes(&native.Note{Subject: serial<<2 | kind, Value: value})
+}
+
+type rig struct {
+	*testing.T
+	*Family
+	table []byte
+}
+
+func newRig(t *testing.T) rig { return rig{t, NewFamily(blocks), make([]byte, 8<<20)} }
+
+// step ends a round, and plans the next.
+func (r rig) step(notes []byte, commands ...command) Round {
+	r.Helper()
+	var log []byte
+	for _, c := range commands {
+		log = c.appendTo(log)
+	}
+	if err := r.EndRound(Outcome{Commands: log, Notes: notes}); err != nil {
+		r.Fatal(err)
+	}
+	return r.NextRound(r.table)
+}
+
+func (r rig) children(g Grid) (parents []uint32, captures []uint64) {
+	for i := range uint64(g.Wave.Count) {
+		entry := r.table[g.Wave.Children+i*uint64(g.Wave.Stride):]
+		parents = append(parents, uint32(native.Decode[native.Child](entry).Parent))
+		captures = append(captures, binary.NativeEndian.Uint64(entry[64:]))
+	}
+	return parents, captures
+}
+
+// expect compares the captures of each grid of a round.
+func (r rig) expect(round Round, want ...[]uint64) {
+	r.Helper()
+	var got [][]uint64
+	for _, g := range round.Grids {
+		_, captures := r.children(g)
+		got = append(got, captures)
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		r.Fatalf("the grids differ (-want +got):\n%s", diff)
+	}
+}
+
+func (r rig) expectResult(children uint64, want error) {
+	r.Helper()
+	if got, err := r.Result(); got != children || !errors.Is(err, want) {
+		r.Errorf("%d children and %v, not %d and %v", got, err, children, want)
+	}
+}
+
+func TestChildrenShareAGridByBlockAndSize(t *testing.T) {
+	r := newRig(t)
+	round := r.step(nil, command{capture: 1, items: 5}, command{capture: 2, items: 700}, command{capture: 3, block: parent},
+		command{capture: 4, items: 32}, command{capture: 5, items: 200})
+	r.expect(round, []uint64{1, 4}, []uint64{2, 5}, []uint64{3})
+	small, large := round.Grids[0], round.Grids[1]
+	got := []uint64{
+		uint64(small.Threads), small.Groups, small.Wave.GroupsEach,
+		uint64(large.Threads), large.Groups, large.Wave.GroupsEach, binary.NativeEndian.Uint64(r.table[large.Wave.Starts+8:]),
+	}
+	if want := []uint64{32, 2, 1, 256, 4, 0, 3}; !slices.Equal(got, want) {
+		t.Errorf("the shapes are %v, not %v", got, want)
+	}
+}
+
+func TestChainOfLeavesTakesOneRound(t *testing.T) {
+	r := newRig(t)
+	round := r.step(nil, command{capture: 1, event: 1}, command{block: native.Marker, event: 2, after: []uint64{1}},
+		command{capture: 2, event: 3, after: []uint64{2}}, command{capture: 3, after: []uint64{1, 3}})
+	r.expect(round, []uint64{1}, []uint64{2}, []uint64{3})
+	r.expect(r.step(nil))
+	r.expectResult(3, nil)
+}
+
+func TestEventWaitsForDescendants(t *testing.T) {
+	r := newRig(t)
+	r.expect(r.step(nil, command{capture: 1, block: parent, event: 1}, command{capture: 2, after: []uint64{1}}), []uint64{1})
+	r.expect(r.step(nil, command{capture: 3, block: parent}), []uint64{3})
+	r.expect(r.step(nil), []uint64{2})
+}
+
+func TestUserEvents(t *testing.T) {
+	waiters := []command{{capture: 1, event: 2, after: []uint64{1}}, {capture: 2, after: []uint64{2}}}
+	r := newRig(t)
+	r.expect(r.step(slices.Concat(note(1, native.EventReleased, 0), note(1, native.EventSet, 0)), waiters...), []uint64{1}, []uint64{2})
+
+	r = newRig(t)
+	r.expect(r.step(note(1, native.EventSet, ^uint64(0)), waiters...))
+	r.expectResult(0, device.ErrEventFailed)
+
+	r = newRig(t)
+	r.expect(r.step(nil, waiters...))
+	r.expectResult(0, device.ErrEventNeverSet)
+}
+
+func TestChainKeepsNoAncestors(t *testing.T) {
+	r := newRig(t)
+	for serial := uint64(1); serial < 100; serial++ {
+		r.expect(r.step(note(serial, native.EventReleased, 0), command{block: parent, event: serial}), []uint64{0})
+		if r.running[0].scope.outer != &r.root || len(r.events) > 0 {
+			t.Fatalf("link %d keeps its parent's event", serial)
+		}
+	}
+}
+
+func TestTreeNeedsMemoryForItsDepthOnly(t *testing.T) {
+	const fanOut, depth = 2, 19
+	r := newRig(t)
+	var most uint64
+	for round := r.step(nil, command{block: parent, capture: depth}); len(round.Grids) > 0; {
+		var commands []command
+		parents, levels := r.children(round.Grids[0])
+		for i, level := range levels {
+			if level > 0 {
+				commands = append(commands, slices.Repeat([]command{{block: parent, parent: parents[i], capture: level - 1}}, fanOut)...)
+			}
+		}
+		round = r.step(nil, commands...)
+		most = max(most, uint64(len(r.ready)))
+	}
+	r.expectResult(1<<(depth+1)-1, nil)
+	if most > 4*maxChildren || r.PendingBytes() != 0 {
+		t.Errorf("up to %d launches were pending, and %d bytes still are", most, r.PendingBytes())
+	}
+}
+
+// A kernel that writes outside its buffers must not crash or hang the host.
+func TestDamagedLogsDoNoHarm(t *testing.T) {
+	table := make([]byte, 1<<16)
+	rapid.Check(t, func(t *rapid.T) {
+		f, small := NewFamily(blocks), rapid.Uint64Range(0, 4)
+		for range 4 {
+			var log, notes []byte
+			for range rapid.IntRange(0, 6).Draw(t, "commands") {
+				log = command{
+					block: rapid.Uint32Range(0, 1).Draw(t, "block"), event: small.Draw(t, "event"), after: rapid.SliceOfN(small, 0, 2).Draw(t, "after"),
+				}.appendTo(log)
+				notes = append(notes, note(small.Draw(t, "serial"), small.Draw(t, "kind"), small.Draw(t, "value"))...)
+			}
+			if len(log) > 0 {
+				log[rapid.IntRange(0, len(log)-1).Draw(t, "place")] = rapid.Byte().Draw(t, "damage")
+			}
+			if err := f.EndRound(Outcome{Commands: log, Notes: notes}); err != nil {
+				return
+			}
+			if round := f.NextRound(table); round.Bytes > len(table) {
+				t.Fatalf("the round has %d bytes", round.Bytes)
+			}
+		}
+	})
+}
