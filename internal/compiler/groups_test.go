@@ -39,7 +39,7 @@ func row(global, local uint64) device.Range {
 
 // Most local sizes here divide no vector width, and most ranges end in a smaller group.
 var ranges = []device.Range{
-	row(5, 1), row(7, 2), row(20, 3), row(40, 7), row(64, 16), row(100, 17), row(200, 33), row(256, 128),
+	row(5, 1), row(7, 2), row(20, 3), row(40, 7), row(64, 16), row(100, 17), row(200, 33), row(256, 128), row(450, 90),
 	grid([3]uint64{23, 7, 1}, [3]uint64{9, 3, 1}, [3]uint64{}),
 	grid([3]uint64{16, 16, 1}, [3]uint64{8, 8, 1}, [3]uint64{}),
 	grid([3]uint64{4, 40, 1}, [3]uint64{2, 19, 1}, [3]uint64{}),

@@ -7,9 +7,9 @@ import (
 	"brood/internal/compiler/llvm"
 )
 
-// Outline replaces a loop that has one exit, in the form of flow.Normalize, by a call of a helper.
-// The loop's blocks are left unreachable.
-func Outline(b llvm.Builder, graph *flow.Graph, loop *flow.Loop) {
+// Outline replaces a loop that has one exit, in the form of flow.Normalize, by a call of a helper,
+// which it returns. The loop's blocks are left unreachable.
+func Outline(b llvm.Builder, graph *flow.Graph, loop *flow.Loop) llvm.Value {
 	preheader, exit := loop.Header.Parent.Block, loop.Exits[0].Block
 	rest := SplitBefore(b, exit.FirstAfterPhis(), "after.loop")
 	b.Jump(rest)
@@ -40,6 +40,7 @@ func Outline(b llvm.Builder, graph *flow.Graph, loop *flow.Loop) {
 	for _, phi := range loop.Header.Block.Phis() {
 		phi.Replace(phi.Type().Poison())
 	}
+	return helper
 }
 
 // inputsOf lists the values from outside that a loop and the phis of its exit use.

@@ -25,8 +25,10 @@ func (w *widener) activeCount() llvm.Value {
 	return w.Resize(w.IntrinsicOn("llvm.ctpop", w.bits(w.mask)), w.Context.Int(32), false)
 }
 
+// lastActiveLane is a valid lane even for an empty mask. LLVM may move an extraction out of the
+// branch that guards it, and on x86 one whose index is poison can read far from the vector.
 func (w *widener) lastActiveLane() llvm.Value {
-	bits := w.bits(w.mask)
+	bits := w.Or(w.Freeze(w.bits(w.mask)), w.Context.Int(w.Lanes).Const(1))
 	return w.Sub(bits.Type().Const(int64(w.Lanes-1)), w.IntrinsicOn("llvm.ctlz", bits, w.Context.Int(1).AllOnes()))
 }
 

@@ -35,7 +35,9 @@ func (a access) build() []llvm.Value {
 		defer a.CompilerFence()
 	}
 	switch form := a.shapes.Of(a.pointer); {
-	case form.Varying || form.Presumed && !a.canUseStride(form.Stride):
+	case form.IsStrided() && !a.canUseStride(form.Stride) && a.stored == nil && len(a.leaves) == 1:
+		return rewrite.If(a.Builder, a.all(a.mask), func() []llvm.Value { return a.oneByOne(form.Stride) }, a.scattered)
+	case form.Varying || !a.canUseStride(form.Stride):
 		return a.scattered()
 	case form.Presumed:
 		holds := rewrite.Likely(a.Builder, a.Freeze(a.holds(a.pointer)))
@@ -71,27 +73,13 @@ func (a access) byParts(build func(access) []llvm.Value) []llvm.Value {
 	return results
 }
 
-func (a access) canUseStride(stride int64) bool {
-	_, whole := a.span(stride)
-	inParts := true
-	for i := range a.leaves {
-		_, ok := a.part(i).span(stride)
-		inParts = inParts && ok
-	}
-	return stride == 0 || whole || inParts
-}
+func (a access) canUseStride(stride int64) bool { return stride == 0 || a.spans(stride) != nil }
 
 func (a access) strided(stride int64) []llvm.Value {
 	if stride == 0 {
 		return a.atOneAddress()
 	}
-	if span, ok := a.span(stride); ok {
-		return span.build()
-	}
-	if len(a.leaves) > 1 && a.canUseStride(stride) {
-		return a.byParts(func(part access) []llvm.Value { return part.strided(stride) })
-	}
-	return a.scattered()
+	return a.inSpans(a.spans(stride))
 }
 
 // atOneAddress loads once for all lanes, or stores what the last would have left.
@@ -106,6 +94,17 @@ func (a access) atOneAddress() []llvm.Value {
 		value.SetAlignment(part.alignment())
 		return []llvm.Value{a.splat(value)}
 	})
+}
+
+// oneByOne loads the lanes of a whole gang, whose addresses cost nothing, quicker than a gather does.
+func (a access) oneByOne(stride int64) []llvm.Value {
+	vector := a.leaves[0].Vector(a.Lanes).Poison()
+	for lane := range a.Lanes {
+		value := a.Load(a.leaves[0].Type, a.Advance(a.first(a.pointer), a.Int64(a.leaves[0].offset+int64(lane)*stride)))
+		value.SetAlignment(a.alignment())
+		vector = a.With(vector, value, lane)
+	}
+	return []llvm.Value{vector}
 }
 
 // scattered stores lane by lane: a scatter instruction is no quicker, and pays for idle lanes too.

@@ -16,29 +16,28 @@ const (
 	gatherCostByLane = 6
 	// guessCost is for a branch that differs by item, and so is often predicted wrongly.
 	guessCost = 8
-	// leastIterationCost is for the chain from one iteration to the next.
-	leastIterationCost = 16
+	// chainCost is the least for an iteration that needs a result of the one before.
+	chainCost = 16
 )
 
-// OutlineSerialLoops turns loops that are quicker one lane after another into calls, which Widen then
-// runs so. Such a loop is mostly gathers, and would idle about half of its lanes waiting for the
-// longest. It reports whether it changed the function, which must then be analysed again.
-func OutlineSerialLoops(shapes *shape.Analysis, options Options) bool {
+// OutlineSerialLoop turns a loop that is quicker one lane after another into a call, which Widen then
+// runs so. Such a loop is mostly gathers, and if it diverges would idle about half of its lanes. It
+// returns the helper for one loop, or null if there is none. The function must then be analysed again.
+func OutlineSerialLoop(shapes *shape.Analysis, lanes int) llvm.Value {
 	index := slices.IndexFunc(shapes.Graph.Loops, func(loop *flow.Loop) bool {
-		return shapes.IsDivergent(loop) && len(loop.Exits) == 1 && isQuickerSerially(shapes, loop, options.Lanes)
+		return len(loop.Exits) == 1 && isQuickerSerially(shapes, loop, lanes)
 	})
 	if index < 0 {
-		return false
+		return llvm.Value{}
 	}
 	loop := shapes.Graph.Loops[index]
 	b := loop.Header.Block.Value().Type().Context().NewBuilder()
 	defer b.Dispose()
-	rewrite.Outline(b, shapes.Graph, loop)
-	return true
+	return rewrite.Outline(b, shapes.Graph, loop)
 }
 
 func isQuickerSerially(shapes *shape.Analysis, loop *flow.Loop, lanes int) bool {
-	scalar, vector := -guessCost, 0 // the exit is guessed wrongly only once
+	scalar, vector := 0, 0
 	for _, node := range loop.Nodes {
 		if node.IsHeader() && node.Loop != loop && !isQuickerSerially(shapes, node.Loop, lanes) {
 			return false
@@ -47,16 +46,38 @@ func isQuickerSerially(shapes *shape.Analysis, loop *flow.Loop, lanes int) bool 
 			switch opcode := instruction.Opcode(); {
 			case needsGang(instruction):
 				return false
-			case opcode == llvm.Br && shapes.Of(instruction.Condition()) != shape.Uniform:
+			case opcode == llvm.Br && node != loop.Latch() && shapes.Of(instruction.Condition()) != shape.Uniform:
 				scalar += guessCost
-			case isScattered(shapes, instruction):
+			case IsScattered(shapes, instruction):
 				scalar, vector = scalar+2*scalarCost, vector+gatherCostByLane*lanes
 			case opcode != llvm.Phi && opcode != llvm.GetElementPtr:
 				scalar, vector = scalar+scalarCost, vector+vectorCost
 			}
 		}
 	}
-	return max(scalar, leastIterationCost)*lanes/2 < vector
+	if !onlyCounts(shapes.Graph, loop) {
+		scalar = max(scalar, chainCost)
+	}
+	if shapes.IsDivergent(loop) {
+		vector *= 2
+	}
+	return scalar*lanes < vector
+}
+
+// onlyCounts reports whether all that a loop carries round are counters.
+func onlyCounts(graph *flow.Graph, loop *flow.Loop) bool {
+	for _, phi := range loop.Header.Block.Phis() {
+		next := phi.Incoming(loop.Latch().Block)
+		if opcode := next.Opcode(); opcode != llvm.Add && opcode != llvm.GetElementPtr {
+			return false
+		}
+		for _, operand := range next.Operands() {
+			if operand != phi && operand.IsInstruction() && loop.Contains(graph.Node(operand.Block())) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // needsGang reports whether an instruction rests on the lanes running together.
@@ -65,13 +86,20 @@ func needsGang(instruction llvm.Value) bool {
 	return name == shape.GangRank || name == shape.GangSize || shape.IsGangOnce(instruction) || instruction.Opcode() == llvm.Fence
 }
 
-func isScattered(shapes *shape.Analysis, instruction llvm.Value) bool {
+// IsScattered reports whether an instruction has to access memory for each lane apart.
+func IsScattered(shapes *shape.Analysis, instruction llvm.Value) bool {
+	var form shape.Shape
+	var accessed llvm.Type
 	switch instruction.Opcode() {
-	case llvm.Load, llvm.AtomicRMW, llvm.AtomicCmpXchg:
-		return shapes.Of(instruction.Operand(0)).Varying
+	case llvm.AtomicRMW, llvm.AtomicCmpXchg:
+		return shapes.Of(instruction.Operand(0)) != shape.Uniform
+	case llvm.Load:
+		form, accessed = shapes.Of(instruction.Operand(0)), instruction.Type()
 	case llvm.Store:
-		return shapes.Of(instruction.Operand(1)).Varying
+		form, accessed = shapes.Of(instruction.Operand(1)), instruction.Operand(0).Type()
 	default:
 		return false
 	}
+	size := instruction.Block().Function().Module().Layout().Size(accessed)
+	return form.Varying || max(form.Stride, -form.Stride) > max(size, widestStride)
 }

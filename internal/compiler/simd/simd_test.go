@@ -19,9 +19,9 @@ func TestWiden(t *testing.T) {
 			golden.Must(t, err)
 			return shape.OfGang(graph, map[llvm.Value]shape.Shape{function.Parameter(0): {Stride: 1}}, 4)
 		}
-		options := simd.Options{Lanes: 4, MaskIsFree: func(llvm.Value) bool { return true }}
+		options := simd.Options{Lanes: 4, HasMaskRegisters: true, IsCached: func(llvm.Value) bool { return true }}
 		shapes := analyse()
-		for simd.OutlineSerialLoops(shapes, options) {
+		for !simd.OutlineSerialLoop(shapes, options.Lanes).IsNil() {
 			shapes = analyse()
 		}
 		widened, err := simd.Widen(shapes, options)

@@ -8,8 +8,12 @@ import (
 	"brood/internal/compiler/rewrite"
 )
 
-// widestGap is how many bytes a lane may skip before one wide access costs more than a gather.
-const widestGap = 16
+const (
+	// widestStride is the most bytes from lane to lane at which one wide access beats a gather.
+	widestStride = 32
+	// longestMaskedPeriod is the most elements for each lane over which a mask is worth spreading.
+	longestMaskedPeriod = 4
+)
 
 // span is a strided access done as one wide vector in memory, with shuffles to and from the lanes.
 type span struct {
@@ -27,8 +31,47 @@ func (a access) span(stride int64) (span, bool) {
 		}
 	}
 	s := span{a, int(stride / size)}
-	fits := s.period() <= 1<<bits.Len(uint(count-1)) || int64(s.period())*size <= widestGap
+	fits := s.period() <= 1<<bits.Len(uint(count-1))
+	if a.stored == nil || a.HasMaskRegisters { // a store must leave the gaps alone
+		fits = fits || int64(s.period())*size <= widestStride && s.period() <= 2*longestMaskedPeriod
+	}
 	return s, stride%size == 0 && s.period() >= count && fits
+}
+
+// spans covers the access with one span, or else with one for each scalar. It is nil if neither works.
+func (a access) spans(stride int64) []span {
+	if whole, ok := a.span(stride); ok {
+		return []span{whole}
+	}
+	spans := make([]span, len(a.leaves))
+	for i := range spans {
+		var ok bool
+		if spans[i], ok = a.part(i).span(stride); !ok {
+			return nil
+		}
+	}
+	return spans
+}
+
+// inSpans gives a whole gang a path without a mask, unless the mask is free.
+func (a access) inSpans(spans []span) []llvm.Value {
+	under := func(mask llvm.Value) func() []llvm.Value {
+		return func() []llvm.Value {
+			var parts []llvm.Value
+			for _, s := range spans {
+				parts = append(parts, s.under(mask)...)
+			}
+			return parts
+		}
+	}
+	masked := under(a.mask)
+	switch period := spans[0].period(); {
+	case period == 1 && a.HasMaskRegisters && a.IsCached(a.pointer):
+		return masked()
+	case period > longestMaskedPeriod:
+		masked = a.scattered
+	}
+	return rewrite.If(a.Builder, rewrite.Likely(a.Builder, a.all(a.mask)), under(a.maskType().AllOnes()), masked)
 }
 
 func (s span) period() int { return max(s.step, -s.step) }
@@ -41,16 +84,6 @@ func (s span) place(lane int) int {
 	return lane
 }
 
-func (s span) build() []llvm.Value {
-	under := func(mask llvm.Value) func() []llvm.Value {
-		return func() []llvm.Value { return s.under(mask) }
-	}
-	if s.period() == 1 && s.MaskIsFree(s.pointer) {
-		return s.under(s.mask)
-	}
-	return rewrite.If(s.Builder, rewrite.Likely(s.Builder, s.all(s.mask)), under(s.maskType().AllOnes()), under(s.mask))
-}
-
 func (s span) under(laneMask llvm.Value) []llvm.Value {
 	element, period := s.leaves[0], s.period()
 	lowest := min(0, int64(s.step*(s.Lanes-1))) * s.layout.Size(element.Type)
@@ -61,12 +94,31 @@ func (s span) under(laneMask llvm.Value) []llvm.Value {
 		s.masked("llvm.masked.store", s.Shuffle(s.concatenate(s.stored), llvm.Value{}, order), address, mask)
 		return nil
 	}
-	memory := s.masked("llvm.masked.load", element.Vector(period*s.Lanes).Zero(), address, mask)
+	var memory llvm.Value
+	if laneMask.IsConstant() {
+		memory = s.loadThroughGaps(address)
+	} else {
+		memory = s.masked("llvm.masked.load", element.Vector(period*s.Lanes).Zero(), address, mask)
+	}
 	parts := make([]llvm.Value, len(s.leaves))
 	for part := range parts {
 		parts[part] = s.Shuffle(memory, llvm.Value{}, indices(s.Lanes, func(lane int) int { return s.place(lane)*period + part }))
 	}
 	return parts
+}
+
+// loadThroughGaps reads the gaps between the lanes too, which lie in their pages. It must not read
+// the gap after the last, so its last register is loaded from a little earlier.
+func (s span) loadThroughGaps(address llvm.Value) llvm.Value {
+	element, gap := s.leaves[0], s.period()-len(s.leaves)
+	registers := make([]llvm.Value, s.period())
+	for i := range registers {
+		early := max(0, (i+1)*s.Lanes-(s.period()*s.Lanes-gap))
+		loaded := s.Load(element.Vector(s.Lanes), s.Advance(address, s.Int64(int64(i*s.Lanes-early)*s.layout.Size(element.Type))))
+		loaded.SetAlignment(s.alignment())
+		registers[i] = s.Shuffle(loaded, llvm.Value{}, indices(s.Lanes, func(at int) int { return min(at+early, s.Lanes-1) }))
+	}
+	return s.concatenate(registers)
 }
 
 // layOut builds a shuffle mask with one index for each element in memory.

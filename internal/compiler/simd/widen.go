@@ -17,9 +17,11 @@ import (
 // Options describes the vectors to make.
 type Options struct {
 	Lanes int
-	// MaskIsFree reports whether a masked access through a pointer costs no more than a plain one.
-	// Where it does, a gang that is whole takes a path without the mask.
-	MaskIsFree func(pointer llvm.Value) bool
+	// HasMaskRegisters is set when the processor masks a load or store at no cost.
+	HasMaskRegisters bool
+	// IsCached reports whether a pointer is likely to hit the cache. Masked loads that stream from
+	// memory are up to three times slower than plain ones, mask registers or not.
+	IsCached func(pointer llvm.Value) bool
 }
 
 // widener holds the state of one function's translation.

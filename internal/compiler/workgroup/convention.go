@@ -40,6 +40,7 @@ const (
 	flagHasBarriers
 	flagCapturesByPointer
 	flagIgnoresGroups
+	flagLanesAlongY
 )
 
 const frameAlignment = 128
@@ -114,6 +115,7 @@ func (k *kernel) describe(v *version) llvm.Value {
 		flagWaits:             v.waits,
 		flagHasBarriers:       v.itemBytes > 0 || v.regions > 1,
 		flagCapturesByPointer: isMarked(marks, mark.CapturesByPointer),
+		flagLanesAlongY:       v.along == 1,
 		flagIgnoresGroups:     !k.seesGroups,
 	} {
 		if holds {

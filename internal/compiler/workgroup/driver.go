@@ -39,7 +39,7 @@ func (it *item) drive(r *regions) *version {
 		d.size[i] = it.Cast(llvm.Trunc, it.read(group, localSizeField+i), it.idType())
 	}
 	d.records = it.Advance(d.run.Parameter(frameParameter), it.read(group, localBytesField))
-	v := &version{run: d.run, lanes: it.lanes, regions: len(r.all), waits: it.waits}
+	v := &version{strategy: it.strategy, run: d.run, regions: len(r.all), waits: it.waits}
 	if len(r.all) == 1 {
 		v.fixedBytes = d.recordBytes // each gang is done before the next begins
 	} else {
@@ -76,7 +76,7 @@ func (d *driver) runInLockstep() {
 		d.AtEnd(d.starts[region.number])
 		next := d.Advance(d.keepingValues, d.Int64(d.resumeAt.offset))
 		d.Store(d.Int32(0), next)
-		d.eachGang(rewrite.Size(region.function) <= mostDuplicated, func(g gang) { d.call(region, g, g.present) })
+		d.eachGang(rewrite.Size(region.function)*max(d.lanes/d.Lanes, 1) <= mostDuplicated, func(g gang) { d.call(region, g, g.present) })
 		d.Copy(d.keptValues, d.keepingValues, d.kept.bytes, d.kept.alignment)
 		d.goTo(d.Load(d.resumeAt.value, next), region.next, done)
 	}
@@ -104,13 +104,15 @@ func (d *driver) eachGang(duplicate bool, body func(gang)) {
 	count := d.Variable(d.Context.Int(64))
 	d.Store(d.Int64(0), count)
 	rewrite.For(d.Builder, d.size[2], 1, func(z llvm.Value) {
-		rewrite.For(d.Builder, d.size[1], 1, func(y llvm.Value) {
+		rewrite.For(d.Builder, d.size[1-d.along], 1, func(row llvm.Value) {
 			d.alongRow(duplicate, func(x, present llvm.Value) {
 				index, record := d.Get(count), d.records
 				if len(d.all) > 1 {
 					record = d.Advance(record, d.Mul(index, d.Int64(d.recordBytes)))
 				}
-				body(gang{index, record, [3]llvm.Value{x, y, z}, present})
+				id := [3]llvm.Value{row, row, z}
+				id[d.along] = x
+				body(gang{index, record, id, present})
 				d.Store(d.Add(index, d.Int64(1)), count)
 			})
 		})
@@ -122,7 +124,7 @@ func (d *driver) eachGang(duplicate bool, body func(gang)) {
 const mostDuplicated = 600
 
 func (d *driver) alongRow(duplicate bool, body func(x, present llvm.Value)) {
-	width, lanes := d.size[0], int64(d.lanes)
+	width, lanes := d.size[d.along], int64(d.lanes)
 	masked := func(x llvm.Value) {
 		numbers := make([]llvm.Value, lanes)
 		for lane := range lanes {

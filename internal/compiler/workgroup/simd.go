@@ -22,7 +22,7 @@ const (
 // serves narrow groups, ranges whose ids pass 31 bits, and kernels that the vectorizer declines.
 func SIMD(module llvm.Module, kernels []llvm.Value, options Options) ([]program.GroupReport, error) {
 	return compileAll(module, kernels, options, func(k *kernel) (*version, error) {
-		vector, err := k.compile(strategy{lanes: cmp.Or(int(k.subGroupSize), options.Lanes)})
+		versions, err := k.compileVectors()
 		if err != nil {
 			k.fallback = err.Error()
 			return k.compile(strategy{lanes: 1, plain: true})
@@ -31,20 +31,62 @@ func SIMD(module llvm.Module, kernels []llvm.Value, options Options) ([]program.
 		if err != nil {
 			return nil, err
 		}
-		return k.choose(vector, scalar), nil
+		return k.choose(append(versions, scalar)), nil
 	})
 }
 
-// choose makes a version that picks one of two for each group.
-func (k *kernel) choose(vector, scalar *version) *version {
-	both := *vector
-	both.fixedBytes = max(vector.fixedBytes, scalar.fixedBytes)
-	both.itemBytes = max(vector.itemBytes, scalar.itemBytes)
-	both.waits = vector.waits || scalar.waits
-	both.run = k.newGroupFunction("", both.waits)
+// compileVectors returns the widest version first. Where the runtime may cut the range as it likes,
+// groups can be made to suit the best version, so that is the only one.
+func (k *kernel) compileVectors() ([]*version, error) {
+	native := strategy{lanes: cmp.Or(int(k.subGroupSize), k.Lanes)}
+	it, err := k.prepare(native)
+	if err != nil {
+		return nil, err
+	}
+	best, err := it.arrange()
+	if err != nil {
+		return nil, err
+	}
+	var versions []*version
+	if !k.seesGroups {
+		it.strategy = best
+	} else if best != native {
+		wide, err := k.compile(best)
+		if err != nil {
+			return nil, err
+		}
+		versions = append(versions, wide)
+	}
+	last, err := it.finish()
+	return append(versions, last), err
+}
 
-	group := both.run.Parameter(groupParameter)
-	suits := k.ICmp(llvm.UGE, k.read(group, localSizeField), k.Int64(fewestLanes))
+// choose makes a version that picks, for each group, the first of some versions that suits it.
+// The last has one lane.
+func (k *kernel) choose(versions []*version) *version {
+	all := *versions[0]
+	for _, v := range versions {
+		all.fixedBytes, all.itemBytes = max(all.fixedBytes, v.fixedBytes), max(all.itemBytes, v.itemBytes)
+		all.waits = all.waits || v.waits
+	}
+	all.run = k.newGroupFunction("", all.waits)
+	for i, v := range versions {
+		v.run.Attributes().Add("noinline")
+		if v.lanes == 1 {
+			k.Return(k.Call(v.run, all.run.Parameters()...))
+			break
+		}
+		suited, other := k.AddBlock("suited"), k.AddBlock("other")
+		k.Branch(k.suits(v, all.run.Parameter(groupParameter), max(versions[i+1].lanes+1, fewestLanes)), suited, other)
+		k.AtEnd(suited)
+		k.Return(k.Call(v.run, all.run.Parameters()...))
+		k.AtEnd(other)
+	}
+	return &all
+}
+
+func (k *kernel) suits(v *version, group llvm.Value, narrowest int) llvm.Value {
+	suits := k.ICmp(llvm.UGE, k.read(group, localSizeField+field(v.along)), k.Int64(int64(narrowest)))
 	for dimension := range field(3) {
 		end := k.Add(k.read(group, globalOffsetField+dimension), k.read(group, globalSizeField+dimension))
 		suits = k.And(suits, k.ICmp(llvm.ULE, end, k.Int64(math.MaxInt32)))
@@ -52,14 +94,7 @@ func (k *kernel) choose(vector, scalar *version) *version {
 	if k.subGroupSize > 0 {
 		suits = k.And(suits, k.rowsAreSubGroups(group))
 	}
-	sides := []llvm.Block{k.AddBlock("vector"), k.AddBlock("scalar")}
-	k.Branch(suits, sides[0], sides[1])
-	for i, side := range []*version{vector, scalar} {
-		side.run.Attributes().Add("noinline")
-		k.AtEnd(sides[i])
-		k.Return(k.Call(side.run, both.run.Parameters()...))
-	}
-	return &both
+	return suits
 }
 
 // gangShapes analyses the item function, or one of its regions, for the lanes of a vector.
@@ -67,19 +102,10 @@ func (it *item) gangShapes(graph *flow.Graph) *shape.Analysis {
 	function := graph.Nodes[0].Block.Function()
 	consecutive := shape.Shape{Stride: 1}
 	return shape.OfGang(graph, map[llvm.Value]shape.Shape{
-		function.Parameter(laneParameter):     consecutive,
-		function.Parameter(localIDParameter):  consecutive,
-		function.Parameter(globalIDParameter): consecutive,
+		function.Parameter(laneParameter):                consecutive,
+		function.Parameter(localIDParameter + it.along):  consecutive,
+		function.Parameter(globalIDParameter + it.along): consecutive,
 	}, it.lanes)
-}
-
-// maskIsFree holds with mask registers, in the frame. Buffers are streamed from memory, and there
-// masked loads are up to three times slower: they seem not to train the prefetcher.
-func (it *item) maskIsFree(function llvm.Value) func(llvm.Value) bool {
-	return func(pointer llvm.Value) bool {
-		return it.Lanes >= maskRegisterLanes &&
-			(pointsInto(pointer, function.Parameter(frameParameter)) || pointsInto(pointer, function.Parameter(recordParameter)))
-	}
 }
 
 // widen replaces a region's function by that of a gang.
@@ -88,9 +114,17 @@ func (it *item) widen(region *region) error {
 	if err != nil {
 		return err
 	}
-	shapes, options := it.gangShapes(graph), simd.Options{Lanes: it.lanes, MaskIsFree: it.maskIsFree(region.function)}
-	if simd.OutlineSerialLoops(shapes, options) {
+	shapes := it.gangShapes(graph)
+	if serial := simd.OutlineSerialLoop(shapes, it.lanes); !serial.IsNil() {
+		it.unlockUnsharedAtomics(serial)
+		if err := it.vectorizeLoops(serial); err != nil {
+			return err
+		}
 		return it.widen(region)
+	}
+	options := simd.Options{Lanes: it.lanes, HasMaskRegisters: it.Lanes >= maskRegisterLanes}
+	options.IsCached = func(pointer llvm.Value) bool {
+		return pointsInto(pointer, region.function.Parameter(frameParameter)) || pointsInto(pointer, region.function.Parameter(recordParameter))
 	}
 	widened, err := simd.Widen(shapes, options)
 	if err != nil {
@@ -99,4 +133,9 @@ func (it *item) widen(region *region) error {
 	region.function.Erase()
 	region.function = widened
 	return widened.RunPasses("sroa,early-cse,adce", it.Machine)
+}
+
+// vectorizeLoops lets LLVM use vectors within a work-item, in code that runs one at a time.
+func (it *item) vectorizeLoops(function llvm.Value) error {
+	return function.RunPasses("simplifycfg,loop(indvars),loop-vectorize", it.Machine)
 }

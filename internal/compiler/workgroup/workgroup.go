@@ -50,14 +50,17 @@ type kernel struct {
 // strategy says how to make one version of a kernel.
 type strategy struct {
 	lanes int
+	// along is the dimension in which the lanes lie.
+	along int
 	// plain forgoes all that rests on the shapes of values.
 	plain bool
 }
 
 // version is one function that runs a work-group.
 type version struct {
+	strategy
 	run                   llvm.Value
-	lanes, regions        int
+	regions               int
 	fixedBytes, itemBytes int64
 	waits                 bool
 }
@@ -93,19 +96,29 @@ func compileAll(module llvm.Module, kernels []llvm.Value, options Options, compi
 	return reports, nil
 }
 
-// compile makes one version, in the steps that the files of this package describe.
 func (k *kernel) compile(how strategy) (*version, error) {
-	it := k.newItem(how)
-	defer it.function.Erase()
-	if err := it.optimize(); err != nil {
+	it, err := k.prepare(how)
+	if err != nil {
 		return nil, err
 	}
+	return it.finish()
+}
+
+// prepare takes the steps that do not depend on the number of lanes, if there are several.
+func (k *kernel) prepare(how strategy) (*item, error) {
+	it := k.newItem(how)
+	return it, it.optimize()
+}
+
+// finish makes a version, in the steps that the files of this package describe.
+func (it *item) finish() (*version, error) {
+	defer it.function.Erase()
 	it.markUnsharedAtomics()
 	it.placePrivateMemory()
 	if err := it.addYieldPoints(); err != nil {
 		return nil, err
 	}
-	if how.lanes > 1 && !it.waits {
+	if it.lanes > 1 && !it.waits {
 		it.fenceSubGroupBarriers()
 	} else if err := it.rejoinSubGroups(); err != nil {
 		return nil, err
@@ -115,7 +128,7 @@ func (k *kernel) compile(how strategy) (*version, error) {
 		return nil, err
 	}
 	for _, region := range regions.all {
-		if how.lanes > 1 {
+		if it.lanes > 1 {
 			if err := it.widen(region); err != nil {
 				return nil, err
 			}

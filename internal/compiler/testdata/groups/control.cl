@@ -48,3 +48,24 @@ KERNEL(idle_lanes_do_not_divide)
         vstore2((uint2)(x * x / by, (int)x % (int)by), 0, MINE);
     MINE[2] = 1;
 }
+
+// Long chains of dependent operations get several registers of lanes.
+KERNEL(chain_in_a_loop)
+{
+    uint x = in[get_global_linear_id()];
+    for (int i = 0; i < 50 + in[0] % 2; i++)
+        x = x * x * 5 + 1;
+    MINE[0] = x;
+}
+
+KERNEL(chain_across_barriers)
+{
+    local uint ring[MOST_ITEMS];
+    uint x = in[get_global_linear_id()];
+    ring[get_local_linear_id()] = x;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int i = 0; i < group_size(); i++)
+        x = x * x * 5 + ring[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    MINE[0] = x;
+}

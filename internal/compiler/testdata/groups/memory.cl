@@ -77,3 +77,20 @@ KERNEL(atomics)
     atomic_or(out + 1, 1 << x % 20);
     atomic_inc(out + 2 + x % 7);
 }
+
+// Neighbours in memory lie along the second dimension.
+KERNEL(columns)
+{
+    size_t x = get_global_id(0) - get_global_offset(0), y = get_global_id(1) - get_global_offset(1);
+    uint sum = 0;
+    for (int i = 0; i < 9 + in[0] % 3; i++)
+        sum = sum * 3 + in[x * 8 + y + i];
+    MINE[0] = sum;
+}
+
+KERNEL(a_stretch_for_each_item)
+{
+    int i = get_global_linear_id();
+    for (int k = 0; k < 7 + in[0] % 2; k++)
+        MINE[k] = in[i % 100 * 40 + k] + 1;
+}

@@ -18,6 +18,7 @@ struct crew *crew_create(struct brood_pool *pool, struct launch *launch) {
     struct crew *crew = (struct crew *)round_up((uintptr_t)memory + 1, _Alignof(struct crew));
     ((void **)crew)[-1] = memory;
 
+    lengthen_groups(pool, launch);
     crew->launch = launch;
     crew->group_count = 1;
     for (int d = 0; d < 3; d++)

@@ -37,6 +37,8 @@ enum brood_kernel_flags {
     BROOD_KERNEL_CAPTURES_BY_POINTER = 4,
     // Nothing in it can tell how the range is cut: no barrier, local memory or query of its group.
     BROOD_KERNEL_IGNORES_GROUPS = 8,
+    // Its lanes lie along dimension 1, not 0. It then ignores groups, and has no item_bytes.
+    BROOD_KERNEL_LANES_ALONG_Y = 16,
 };
 
 // A compiled kernel or block. An object exports each as the symbol "kernel.NAME", and the device

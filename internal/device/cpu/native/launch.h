@@ -134,6 +134,9 @@ void root_retire(struct brood_pool *pool, struct root *root, struct brood_outcom
 // A child is not worth sharing out in smaller groups: its siblings keep other seats busy.
 enum { SMALLEST_CHILD_GROUP = 256 };
 
+// Lengthens the groups of a kernel that cannot tell, so that they fill its vectors.
+void lengthen_groups(const struct brood_pool *pool, struct launch *launch);
+
 // Picks a local size for a child launch that names none.
 void choose_child_local_size(const struct brood_pool *pool, const struct brood_kernel *kernel,
                              const uint64_t global[3], uint64_t local[3]);

@@ -1,4 +1,4 @@
-// Chooses local sizes. Work-items are vectorized along dimension 0, and memory is nearly always
+// Chooses local sizes. Work-items are vectorized along one dimension, and memory is nearly always
 // contiguous along it, so groups are long rows; there are enough of them to balance all seats.
 #include "launch.h"
 
@@ -8,8 +8,15 @@ enum {
     LARGEST_GROUP = 1024,
     // Values that cross a barrier are saved for each item, and should stay in the nearest cache.
     LARGEST_GROUP_WITH_BARRIERS = 256,
+    // Longer rows would undo the tiles that a program asked for.
+    LONGEST_TILE_ROW = 128,
+    FEWEST_GROUPS_PER_SEAT = 2,
     LARGEST_FRAME_BYTES = 256 << 10,
 };
+
+static int row_dimension(const struct brood_kernel *kernel) {
+    return kernel->flags & BROOD_KERNEL_LANES_ALONG_Y ? 1 : 0;
+}
 
 static uint64_t largest_group(const struct brood_kernel *kernel) {
     uint64_t items = kernel->flags & BROOD_KERNEL_HAS_BARRIERS ? LARGEST_GROUP_WITH_BARRIERS
@@ -65,10 +72,13 @@ static uint64_t even_part(uint64_t row, uint64_t ideal, uint64_t lanes) {
 
 static void choose(const struct brood_kernel *kernel, uint64_t ideal, bool uniform,
                    const uint64_t global[3], uint64_t local[3]) {
-    local[0] = uniform ? best_row_divisor(global[0], ideal, kernel->lanes)
-                       : even_part(global[0], ideal, kernel->lanes);
-    uint64_t room = larger(ideal / round_up(local[0], kernel->lanes), 1);
-    for (int d = 1; d < 3; d++) {
+    int along = row_dimension(kernel);
+    local[along] = uniform ? best_row_divisor(global[along], ideal, kernel->lanes)
+                           : even_part(global[along], ideal, kernel->lanes);
+    uint64_t room = larger(ideal / round_up(local[along], kernel->lanes), 1);
+    for (int d = 0; d < 3; d++) {
+        if (d == along)
+            continue;
         local[d] = uniform ? largest_divisor(global[d], room) : smaller(global[d], room);
         room /= local[d];
     }
@@ -84,4 +94,27 @@ void brood_choose_local_size(const struct brood_pool *pool, const struct brood_k
 void choose_child_local_size(const struct brood_pool *pool, const struct brood_kernel *kernel,
                              const uint64_t global[3], uint64_t local[3]) {
     choose(kernel, ideal_group(pool, kernel, global, SMALLEST_CHILD_GROUP), false, global, local);
+}
+
+void lengthen_groups(const struct brood_pool *pool, struct launch *launch) {
+    const struct brood_kernel *kernel = launch->kernel;
+    if ((kernel->flags & (BROOD_KERNEL_IGNORES_GROUPS | BROOD_KERNEL_WAITS)) != BROOD_KERNEL_IGNORES_GROUPS)
+        return;
+    int along = row_dimension(kernel);
+    uint64_t row = launch->global[along], rows_in_group = 1, stacks = 1;
+    for (int d = 0; d < 3; d++) {
+        if (d != along && launch->global[d] > 1) {
+            rows_in_group *= launch->local[d];
+            stacks *= (launch->global[d] - 1) / launch->local[d] + 1;
+        }
+    }
+    // Filling a vector is worth more than a fine balance between the seats.
+    for (uint64_t length = rows_in_group > 1 ? LONGEST_TILE_ROW : LARGEST_GROUP;
+         length > launch->local[along]; length /= 2) {
+        uint64_t each = length > kernel->lanes ? GROUPS_PER_SEAT : FEWEST_GROUPS_PER_SEAT;
+        if (stacks * ((row - 1) / length + 1) >= pool->size * each) {
+            launch->local[along] = length;
+            return;
+        }
+    }
 }

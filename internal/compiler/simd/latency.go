@@ -1,0 +1,153 @@
+package simd
+
+import (
+	"slices"
+
+	"brood/internal/compiler/flow"
+	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/shape"
+)
+
+const (
+	operationsPerCycle = 3
+	// overlappedOperations is the length up to which the processor runs one gang's code beside the
+	// next one's by itself.
+	overlappedOperations = 48
+	// mostStraightBlocks allows for a bounds test. With more branches, wider gangs part more often.
+	mostStraightBlocks = 6
+	// largestWidened bounds the functions, in instructions, that are worth compiling several times over.
+	largestWidened = 500
+)
+
+// RegistersForEachValue returns 1, 2 or 4. More lanes than a register holds give a chain of dependent
+// operations others to run while it waits, as far as the processor's registers go.
+func RegistersForEachValue(shapes *shape.Analysis, registers int) int {
+	whole := measure(shapes, shapes.Graph.Nodes, nil)
+	if whole.instructions > largestWidened {
+		return 1
+	}
+	wanted, allowed := 1, 4
+	consider := func(code work) {
+		wanted = max(wanted, code.cycles*operationsPerCycle/max(code.operations, 1))
+		allowed = min(allowed, registers/max(code.live, 1))
+		if code.scattered {
+			allowed = 1
+		}
+	}
+	for _, loop := range shapes.Graph.Loops {
+		if !slices.ContainsFunc(loop.Nodes, func(node *flow.Node) bool { return node.Loop != loop }) {
+			consider(measure(shapes, loop.Nodes, loop))
+		}
+		if shapes.IsDivergent(loop) { // the more lanes, the longer most of them wait for the last
+			allowed = min(allowed, 2)
+		}
+	}
+	if len(shapes.Graph.Loops) == 0 && len(shapes.Graph.Nodes) <= mostStraightBlocks && whole.operations > overlappedOperations {
+		consider(whole)
+	}
+	if factor := min(wanted, allowed); factor >= 2 {
+		return factor &^ 1
+	}
+	return 1
+}
+
+// work describes the vector code of a loop's iteration, or of a function.
+type work struct {
+	instructions, operations int
+	// cycles is the longest chain. In a loop, only chains from one iteration to the next count.
+	cycles int
+	// live is the most registers in use at once.
+	live      int
+	scattered bool
+}
+
+func measure(shapes *shape.Analysis, nodes []*flow.Node, loop *flow.Loop) work {
+	var code work
+	ready, lifetimes := map[llvm.Value]int{}, lifetimes{}
+	for _, node := range nodes {
+		for instruction := range node.Block.Instructions() {
+			code.instructions++
+			code.scattered = code.scattered || IsScattered(shapes, instruction) ||
+				instruction.Opcode() == llvm.Call && instruction.IntrinsicName() == "" && loop != nil
+			start, chained := 0, loop == nil || instruction.Opcode() == llvm.Phi && node == loop.Header
+			for _, operand := range instruction.Operands() {
+				if at, ok := ready[operand]; ok {
+					start, chained = max(start, at), true
+				}
+				if shapes.Of(operand).Varying {
+					lifetimes.use(operand, code.instructions)
+				}
+			}
+			if !shapes.Of(instruction).Varying {
+				continue
+			}
+			lifetimes.define(instruction, code.instructions)
+			if instruction.Opcode() != llvm.Phi {
+				code.operations += registersOf(instruction.Type())
+			}
+			if chained {
+				ready[instruction] = start + latency(instruction)
+			}
+		}
+	}
+	for value, at := range ready {
+		if loop == nil || slices.ContainsFunc(value.Users(), func(user llvm.Value) bool { return user.Opcode() == llvm.Phi && user.Block() == loop.Header.Block }) {
+			code.cycles = max(code.cycles, at)
+		}
+	}
+	code.live = lifetimes.most(code.instructions)
+	return code
+}
+
+func latency(instruction llvm.Value) int {
+	switch instruction.Opcode() {
+	case llvm.Phi:
+		return 0
+	case llvm.FAdd, llvm.FSub, llvm.FMul, llvm.Mul, llvm.Call:
+		return 4
+	default:
+		return 1
+	}
+}
+
+// registersOf counts the registers of a varying value, if a register holds 32 bits for each lane.
+func registersOf(t llvm.Type) int {
+	switch kind := t.Kind(); {
+	case kind == llvm.VectorKind:
+		return t.Len() * registersOf(t.Element())
+	case kind == llvm.DoubleKind, kind == llvm.PointerKind, kind == llvm.IntegerKind && t.Bits() > 32:
+		return 2
+	default:
+		return 1
+	}
+}
+
+// lifetimes has the first and last position of each value in some straight code. A value from
+// outside is alive throughout, and has no last position.
+type lifetimes map[llvm.Value][2]int
+
+func (l lifetimes) define(value llvm.Value, at int) { l[value] = [2]int{at, at} }
+
+func (l lifetimes) use(value llvm.Value, at int) {
+	if span := l[value]; span[0] > 0 {
+		l[value] = [2]int{span[0], at}
+	} else {
+		l[value] = [2]int{0, -1}
+	}
+}
+
+func (l lifetimes) most(length int) int {
+	changes := make([]int, length+1)
+	for value, span := range l {
+		changes[span[0]] += registersOf(value.Type())
+		if span[1] >= 0 {
+			changes[span[1]] -= registersOf(value.Type())
+		}
+	}
+	live, most := 0, 0
+	for _, change := range changes {
+		live += change
+		most = max(most, live)
+	}
+	return most + 1
+}
