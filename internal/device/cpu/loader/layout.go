@@ -60,7 +60,9 @@ func newLayout(file *elf.File, symbols []elf.Symbol, fileBytes uint64) (*layout,
 		case unix.PROT_READ:
 			l.slots = l.place(uint64(len(symbols))*slotBytes, slotBytes)
 		}
-		l.segments = append(l.segments, segment{start, l.place(0, page), protection})
+		if end := l.place(0, page); end > start { // an object need not have anything to write to
+			l.segments = append(l.segments, segment{start, end, protection})
+		}
 	}
 	if l.size > maxImageBytes {
 		return nil, fmt.Errorf("the object needs %d bytes, and at most %d can be loaded", l.size, maxImageBytes)
