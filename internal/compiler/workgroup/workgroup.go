@@ -129,9 +129,12 @@ func (it *item) finish() (*version, error) {
 	}
 	for _, region := range regions.all {
 		if it.lanes > 1 {
-			if err := it.widen(region); err != nil {
-				return nil, err
-			}
+			err = it.widen(region)
+		} else if !it.plain {
+			err = it.vectorizeLoops(region.function)
+		}
+		if err != nil {
+			return nil, err
 		}
 		it.unlockUnsharedAtomics(region.function)
 	}
