@@ -5,7 +5,7 @@ PACK := build/gpu-check
 PACK_LIMIT_MIB := 60
 # The tests find their kernels by relative paths, so the pack keeps the layout of the source.
 PACK_KERNELS := test/behaviour/testdata $(addprefix internal/compiler/testdata/,run expected groups)
-PACK_GO_FLAGS := -trimpath -ldflags='-s -w'
+PACK_GO_FLAGS := -ldflags='-s -w'
 # One run on the stand-in records every answer of the compiler that a later run needs.
 RECORD := -driver='$(CURDIR)/$(STANDIN)' -compiler='$(CURDIR)/build/brood-compile' -recording='$(CURDIR)/$(PACK)/recording'
 
