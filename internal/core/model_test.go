@@ -32,7 +32,7 @@ const addressSpacing = 1 << 32
 func (m *model) Describe() device.Description {
 	return device.Description{
 		Kind: device.GPU, MaxAllocationBytes: 1 << 24, LocalMemoryBytes: 1024, Alignment: 16, MaxGroupSize: 64,
-		MaxPipePacketBytes: 64, PreferredQueueBytes: 100, MaxQueueBytes: 200,
+		MaxItemSizes: [3]uint64{64, 64, 64}, MaxPipePacketBytes: 64, PreferredQueueBytes: 100, MaxQueueBytes: 200,
 	}
 }
 
@@ -47,9 +47,10 @@ func (m *model) Allocate(size uint64) (device.Memory, error) {
 	return m.newObject(bytes.Repeat([]byte{0xEE}, int(size))), nil
 }
 func (m *model) Adopt(host []byte) (device.Memory, error)     { return m.newObject(bytes.Clone(host)), nil }
-func (m *model) NewPipe(_, _ uint32) (device.Object, error)   { return m.newObject(nil), nil }
+func (m *model) NewPipe(_, _ uint32) (device.Pipe, error)     { return m.newObject(nil), nil }
 func (m *model) NewQueue(uint64, bool) (device.Object, error) { return m.newObject(nil), nil }
 func (m *model) Load([]byte) (device.Program, error)          { return m.newObject(nil), nil }
+func (m *model) Fault() error                                 { return nil }
 func (m *model) Help(func() bool)                             {}
 
 func (m *model) Start(launch *device.Launch, done func(device.Result)) {
@@ -97,6 +98,14 @@ func (o *modelObject) Unmap(offset uint64, mapped []byte, access program.Access)
 
 func (o *modelObject) LoadKernel(*program.Kernel, []byte) (device.Kernel, error) { return o, nil }
 func (o *modelObject) ChooseLocalSize([3]uint64, bool) [3]uint64                 { return [3]uint64{7, 1, 1} }
+func (o *modelObject) GroupLimit() (uint64, string)                              { return 64, "it is a model" }
+
+func (o *modelObject) Drain(take func([]byte) error) error { return take(o.bytes) }
+
+func (o *modelObject) Fill(packets []byte) error {
+	o.bytes = bytes.Clone(packets)
+	return nil
+}
 
 // modelCompiler links any source to the kernel that it was given.
 type modelCompiler struct {

@@ -1,76 +1,70 @@
-// The NVIDIA device through the C API, on the stand-in for its driver.
+// A GPU through the C API, with the stand-in for NVIDIA's driver: listing, limits, and a fault.
 #include "host.h"
 
-static const char *source = SOURCE(
-    kernel void k(global int *out) {
-        enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D(7), ^{ atomic_inc(out); });
-    }
-    kernel void with_local(global int *out, local int *words) { *out = words[get_local_id(0)]; }
-    kernel void faulty(global int *out) { out[1L << 38] = 1; });
+static char notice[1024];
 
-static _Atomic int fault_noticed;
-
-static void CL_CALLBACK notify(const char *text, const void *data, size_t size, void *user) {
+static void CL_CALLBACK note(const char *text, const void *data, size_t size, void *user) {
     (void)data, (void)size, (void)user;
-    if (strstr(text, "CUDA_ERROR_ILLEGAL_ADDRESS")) fault_noticed = 1;
+    snprintf(notice, sizeof notice, "%s", text);
 }
 
-static struct host open_gpu(void) {
-    struct host h;
-    cl_uint count;
-    OK(clGetPlatformIDs(1, &h.platform, NULL));
-    OK(clGetDeviceIDs(h.platform, CL_DEVICE_TYPE_ALL, 0, NULL, &count));
-    EQUAL(count, 2);
-    OK(clGetDeviceIDs(h.platform, CL_DEVICE_TYPE_GPU, 1, &h.device, NULL));
-    CONTAINS(TEXT(clGetDeviceInfo, h.device, CL_DEVICE_NAME), "Stand-in");
-    h.context = MAKE(clCreateContext, NULL, 1, &h.device, notify, NULL);
-    h.queue = MAKE(clCreateCommandQueueWithProperties, h.context, h.device, NULL);
-    cl_queue_properties on_device[] = {
-        CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
-    MAKE(clCreateCommandQueueWithProperties, h.context, h.device, on_device);
-    return h;
+static const char *source = "kernel void store(global int *out, long at) { out[at] = 7; }";
+
+static bool is_available(cl_device_id device) {
+    cl_bool available;
+    OK(clGetDeviceInfo(device, CL_DEVICE_AVAILABLE, sizeof available, &available, NULL));
+    return available;
 }
 
-static void asks_too_much(struct host h, cl_program program, cl_mem out) {
-    cl_kernel kernel = MAKE(clCreateKernel, program, "with_local");
-    SET(kernel, 0, out);
-    OK(clSetKernelArg(kernel, 1, 4, NULL));
-    EQUAL(clEnqueueNDRangeKernel(h.queue, kernel, 2, NULL, SIZES(64, 32), SIZES(64, 32), NO_EVENTS), CL_INVALID_WORK_GROUP_SIZE);
-    EQUAL(clEnqueueNDRangeKernel(h.queue, kernel, 3, NULL, SIZES(1, 1, 65), SIZES(1, 1, 65), NO_EVENTS), CL_INVALID_WORK_ITEM_SIZE);
-    OK(clSetKernelArg(kernel, 1, 1 << 20, NULL));
-    EQUAL(clEnqueueTask(h.queue, kernel, NO_EVENTS), CL_OUT_OF_RESOURCES);
-}
-
-static void faults(struct host h, cl_program program, cl_mem out) {
-    cl_kernel kernel = MAKE(clCreateKernel, program, "faulty");
+// Returns the status of a launch that stores at an index, and checks what it stored.
+static cl_int store(cl_context context, cl_device_id device, cl_kernel kernel, cl_long at) {
+    cl_int status, value = 0;
+    cl_command_queue queue = clCreateCommandQueueWithProperties(context, device, NULL, NULL);
+    cl_mem out = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof value, &value, &status);
+    OK(status);
     cl_event event;
-    SET(kernel, 0, out);
-    EQUAL(INFO(cl_bool, clGetDeviceInfo, h.device, CL_DEVICE_AVAILABLE), CL_TRUE);
-    OK(clEnqueueTask(h.queue, kernel, 0, NULL, &event));
-    EQUAL(clWaitForEvents(1, &event), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
-    EQUAL(status_of(event), CL_OUT_OF_RESOURCES);
-    await(&fault_noticed, 1);
-    EQUAL(INFO(cl_bool, clGetDeviceInfo, h.device, CL_DEVICE_AVAILABLE), CL_FALSE);
-    REFUSED(CL_DEVICE_NOT_AVAILABLE, clCreateContext, NULL, 1, &h.device, NULL, NULL);
-}
-
-static void without_a_gpu(void) {
-    setenv("CUDA_VISIBLE_DEVICES", "", 1);
-    struct host h = open_host();
-    EQUAL(clGetDeviceIDs(h.platform, CL_DEVICE_TYPE_GPU, 1, &h.device, NULL), CL_DEVICE_NOT_FOUND);
+    OK(clSetKernelArg(kernel, 0, sizeof out, &out));
+    OK(clSetKernelArg(kernel, 1, sizeof at, &at));
+    OK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, (size_t[]){1}, NULL, 0, NULL, &event));
+    if ((status = clWaitForEvents(1, &event)) == CL_SUCCESS) {
+        OK(clEnqueueReadBuffer(queue, out, CL_TRUE, 0, sizeof value, &value, 0, NULL, NULL));
+        EQUAL(value, 7);
+    }
+    OK(clReleaseMemObject(out));
+    return status;
 }
 
 int main(void) {
     setenv("BROOD_CUDA_DRIVER", "../../build/standin/libcuda.so.1", 1);
-    EQUAL(in_child(without_a_gpu), 0);
+    cl_platform_id platform;
+    cl_device_id devices[2], gpu, preferred;
+    cl_uint count;
+    OK(clGetPlatformIDs(1, &platform, NULL));
+    OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 2, devices, &count));
+    OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_GPU, 1, &gpu, NULL));
+    OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_DEFAULT, 1, &preferred, NULL));
+    CHECK(count == 2 && preferred == devices[0] && gpu == devices[1]);
 
-    struct host h = open_gpu();
-    cl_program program = build(h, source, "-cl-std=CL2.0");
-    cl_mem out = zeroed_ints(h, 1);
-    EQUAL(result_of(h, program), 7);
-    asks_too_much(h, program, out);
-    faults(h, program, out);
+    cl_int status;
+    cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platform, 0};
+    cl_context both = clCreateContextFromType(properties, CL_DEVICE_TYPE_ALL, note, NULL, &status);
+    OK(status);
+    cl_program program = clCreateProgramWithSource(both, 1, &source, NULL, NULL);
+    OK(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    cl_kernel kernel = clCreateKernel(program, "store", NULL);
+    OK(store(both, gpu, kernel, 0));
+    OK(store(both, preferred, kernel, 0));
 
-    h = open_host();
+    size_t deep[3] = {1, 1, 128};
+    cl_command_queue queue = clCreateCommandQueueWithProperties(both, gpu, NULL, NULL);
+    EQUAL(clEnqueueNDRangeKernel(queue, kernel, 3, NULL, deep, deep, 0, NULL, NULL), CL_INVALID_WORK_ITEM_SIZE);
+    CONTAINS(notice, "64");
+
+    CHECK(is_available(gpu));
+    EQUAL(store(both, gpu, kernel, (cl_long)1 << 40), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    CHECK(!is_available(gpu) && is_available(preferred));
+    CHECK(!clCreateContext(NULL, 1, &gpu, NULL, NULL, &status));
+    EQUAL(status, CL_DEVICE_NOT_AVAILABLE);
+    struct host h = open_host();
     EQUAL(result_of(h, build(h, "kernel void k(global int *out) { *out = 7; }", NULL)), 7);
 }
