@@ -2,16 +2,12 @@ package compiler_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
 	"testing"
 
-	"brood/internal/compiler"
 	"brood/internal/compiler/golden"
-	"brood/internal/program"
 )
 
 // Packets have no alignment, which tells their accesses from those of the stack.
@@ -30,7 +26,7 @@ func mostFloats(access *regexp.Regexp, code string) (most int) {
 	return most
 }
 
-// A packet of known size moves in one access for an item or a whole gang, and is never in private memory.
+// A packet of known size moves in whole vectors, and is never in private memory.
 func TestPacketsMoveWideAndStayInRegisters(t *testing.T) {
 	t.Parallel()
 	built := succeed(t, buildRequest("testdata/packets.cl"))
@@ -39,14 +35,7 @@ func TestPacketsMoveWideAndStayInRegisters(t *testing.T) {
 		target := plainTarget
 		target.DefaultGroupCompiler = byItem
 		for _, kernel := range built.Kernels {
-			folder := t.TempDir()
-			response := compiler.Compiler{DumpFolder: folder}.Handle(program.Request{
-				Target: target, Generate: &program.Generate{Module: built.Module, Kernel: kernel.Name},
-			})
-			if response.Failure != program.NoFailure {
-				t.Fatal(response.Log)
-			}
-			code := string(must(os.ReadFile(must(filepath.Glob(filepath.Join(folder, "*-optimise.ll")))[0])))
+			code, response := optimisedCode(t, built, target, kernel.Name)
 			private := privateBytes.FindStringSubmatch(code)
 			fmt.Fprintf(&summary, "%s in %d lanes: loads %d floats, stores %d, %d calls of memcpy, %s+%s private bytes\n",
 				kernel.Name, response.Reports[0].Lanes, mostFloats(packetLoad, code), mostFloats(packetStore, code),
