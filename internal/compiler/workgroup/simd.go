@@ -22,6 +22,10 @@ const (
 // serves narrow groups, ranges whose ids pass 31 bits, and kernels that the vectorizer declines.
 func SIMD(module llvm.Module, kernels []llvm.Value, options Options) ([]program.GroupReport, error) {
 	return compileAll(module, kernels, options, func(k *kernel) (*version, error) {
+		if k.fillsRegisters() {
+			k.fallback = "its own vectors fill the registers"
+			return k.compile(strategy{lanes: 1})
+		}
 		versions, err := k.compileVectors()
 		if err != nil {
 			k.fallback = err.Error()
