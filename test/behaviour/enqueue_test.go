@@ -1,7 +1,6 @@
 package behaviour
 
 import (
-	"fmt"
 	"slices"
 	"testing"
 
@@ -138,23 +137,8 @@ func TestDivergedGrandchildFailsItsAncestors(t *testing.T) {
 
 func TestProfileOfAChildIncludesItsDescendants(t *testing.T) {
 	eachRig(t, "enqueue.cl", bothCaptures, func(t *testing.T, r *rig) {
-		expectEqual(t, "results", r.results("profile", oneItem, 6, r.deviceQueue(true))[:2], []int32{1, 101})
+		for _, kernel := range []string{"profile", "profile_afterwards"} {
+			expectEqual(t, "results", r.results(kernel, oneItem, 6, r.deviceQueue(true))[:2], []int32{1, 101})
+		}
 	})
-}
-
-func BenchmarkChildLaunch(b *testing.B) {
-	r := newRig(b, "enqueue.cl", plainCPU)
-	measure := func(name, kernel string, size int) {
-		b.Run(name, func(b *testing.B) {
-			children := r.run(kernel, oneItem, []int32{0}, size)
-			for b.Loop() {
-				r.run(kernel, oneItem, []int32{0}, size)
-			}
-			b.ReportMetric(float64(b.Elapsed())/float64(b.N*children), "ns/launch")
-		})
-	}
-	measure("chain", "chain", 1_000_000)
-	for depth := 5; depth <= 7; depth++ {
-		measure(fmt.Sprintf("tree/1e%d", depth), "tree", depth)
-	}
 }

@@ -24,7 +24,7 @@ func (f *flight) runFamily(queues *queueMemory) error {
 		}
 	}
 	queues.staleEvents, f.context.QueueMemory = true, queues.address
-	y := family{flight: f, plan: wave.NewFamily(f.kernel.module.blocks), queues: queues, nextSerial: 1}
+	y := family{flight: f, plan: wave.NewFamily(f.kernel.module.blocks, queues.address), queues: queues, nextSerial: 1}
 	if err := y.runRounds(); err != nil {
 		return err
 	}

@@ -117,7 +117,7 @@ func describe(gpu *cuda.Device, options Options) device.Description {
 
 		PreferredQueueBytes: min(16<<20, queueBytes),
 		MaxQueueBytes:       queueBytes,
-		MaxQueues:           16,
+		MaxQueues:           1024,
 		MaxEvents:           64 << 10,
 	}
 }

@@ -189,3 +189,15 @@ kernel void profile(global int *out, queue_t timed)
     enqueue_kernel(QUEUE, NO_WAIT, ONE, 1, &child, NULL, ^{ out[0] = times[1] > times[0]; });
     release_event(child);
 }
+
+kernel void profile_afterwards(global int *out, queue_t timed)
+{
+    global ulong *times = (global ulong *)out + 1;
+    clk_event_t child;
+    enqueue_kernel(timed, NO_WAIT, ONE, 0, NULL, &child, ^{ chain(out + 1, 100); });
+    enqueue_kernel(QUEUE, NO_WAIT, ONE, 1, &child, NULL, ^{
+        capture_event_profiling_info(child, CLK_PROFILING_COMMAND_EXEC_TIME, times);
+        out[0] = times[1] > times[0];
+        release_event(child);
+    });
+}

@@ -70,7 +70,7 @@ struct brood_block {
     uint64_t local_room; // for local buffers
 };
 
-// ---- Device queues. All use one memory: a header, the events, the notes, and the log of commands.
+// ---- Device queues. All use one memory: a header, the events, their times, the notes, and the log of commands.
 
 enum { BROOD_QUEUE_VALID = 1, BROOD_QUEUE_TIMED = 2 }; // the bits of a queue_t
 
@@ -78,7 +78,9 @@ enum { BROOD_QUEUE_VALID = 1, BROOD_QUEUE_TIMED = 2 }; // the bits of a queue_t
 // An event has at most two notes. It was alive when the host last looked, or has been made since.
 #define BROOD_MAX_NOTES (4 * BROOD_EVENT_SLOTS)
 #define BROOD_EVENTS_OFFSET 256
-#define BROOD_NOTES_OFFSET (BROOD_EVENTS_OFFSET + 8 * BROOD_EVENT_SLOTS)
+// Two words for each event, in which the host leaves its profile once it is complete.
+#define BROOD_TIMES_OFFSET (BROOD_EVENTS_OFFSET + 8 * BROOD_EVENT_SLOTS)
+#define BROOD_NOTES_OFFSET (BROOD_TIMES_OFFSET + 16 * BROOD_EVENT_SLOTS)
 #define BROOD_COMMANDS_OFFSET (BROOD_NOTES_OFFSET + 16 * BROOD_MAX_NOTES)
 
 struct brood_queue_header {

@@ -35,6 +35,7 @@ const (
 	EventSlots     = C.BROOD_EVENT_SLOTS
 	MaxNotes       = C.BROOD_MAX_NOTES
 	EventsOffset   = C.BROOD_EVENTS_OFFSET
+	TimesOffset    = C.BROOD_TIMES_OFFSET
 	NotesOffset    = C.BROOD_NOTES_OFFSET
 	CommandsOffset = C.BROOD_COMMANDS_OFFSET
 

@@ -17,6 +17,7 @@ const (
 
 // event is a user event, or that of a launch with its descendants.
 type event struct {
+	serial  uint64
 	status  status
 	waiters []*launch
 	// released is set when the program has given up its last reference.
@@ -36,7 +37,7 @@ type event struct {
 func (f *Family) event(serial uint64) *event {
 	e := f.events[serial]
 	if e == nil {
-		e = &event{}
+		e = &event{serial: serial}
 		f.events[serial] = e
 	}
 	return e
@@ -77,8 +78,11 @@ func (f *Family) resolve(e *event, hasFailure bool) {
 	}
 	if e.started != 0 {
 		e.completed = device.Now()
+		if !e.released { // a kernel that asks later expects them at once
+			f.storeTimes(e, f.queueMemory+native.TimesOffset+16*(e.serial%native.EventSlots))
+		}
 	}
-	f.storeTimes(e)
+	f.storeTimes(e, e.timesAddress)
 	for _, l := range e.waiters {
 		l.doomed = l.doomed || hasFailure
 		if l.unmet--; l.unmet == 0 {
@@ -88,9 +92,9 @@ func (f *Family) resolve(e *event, hasFailure bool) {
 	e.waiters = nil
 }
 
-func (f *Family) storeTimes(e *event) {
-	if e.timesAddress != 0 && e.status != pending {
-		f.stores = append(f.stores, Store{e.timesAddress, [2]time.Duration{e.ended - e.started, e.completed - e.started}})
+func (f *Family) storeTimes(e *event, address uint64) {
+	if address != 0 && e.status != pending {
+		f.stores = append(f.stores, Store{address, [2]time.Duration{e.ended - e.started, e.completed - e.started}})
 	}
 }
 
@@ -107,7 +111,7 @@ func (f *Family) readNotes(notes []byte) {
 			}
 		case native.TimesWanted:
 			e.timesAddress = note.Value
-			f.storeTimes(e)
+			f.storeTimes(e, e.timesAddress)
 		case native.EventReleased:
 			e.released = true
 			released = append(released, note.Serial())

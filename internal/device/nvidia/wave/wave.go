@@ -27,7 +27,9 @@ type Block struct {
 // Family is a launch of the host's with all its descendants.
 type Family struct {
 	blocks []Block
-	root   event
+	// queueMemory is the address of what library.h lays out.
+	queueMemory uint64
+	root        event
 	// events holds those that the program still has, by serial number.
 	events map[uint64]*event
 
@@ -62,8 +64,8 @@ type Store struct {
 }
 
 // NewFamily begins with a round in which the host's launch runs alone.
-func NewFamily(blocks []Block) *Family {
-	f := &Family{blocks: blocks, root: event{live: 1}, events: map[uint64]*event{}}
+func NewFamily(blocks []Block, queueMemory uint64) *Family {
+	f := &Family{blocks: blocks, queueMemory: queueMemory, root: event{live: 1}, events: map[uint64]*event{}}
 	f.running = []*launch{{scope: &f.root}}
 	return f
 }

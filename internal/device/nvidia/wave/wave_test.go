@@ -54,7 +54,7 @@ type rig struct {
 	table []byte
 }
 
-func newRig(t *testing.T) rig { return rig{t, NewFamily(blocks), make([]byte, 8<<20)} }
+func newRig(t *testing.T) rig { return rig{t, NewFamily(blocks, 0), make([]byte, 8<<20)} }
 
 // step ends a round, and plans the next.
 func (r rig) step(notes []byte, commands ...command) Round {
@@ -178,7 +178,7 @@ func TestTreeNeedsMemoryForItsDepthOnly(t *testing.T) {
 func TestDamagedLogsDoNoHarm(t *testing.T) {
 	table := make([]byte, 1<<16)
 	rapid.Check(t, func(t *rapid.T) {
-		f, small := NewFamily(blocks), rapid.Uint64Range(0, 4)
+		f, small := NewFamily(blocks, 0), rapid.Uint64Range(0, 4)
 		for range 4 {
 			var log, notes []byte
 			for range rapid.IntRange(0, 6).Draw(t, "commands") {

@@ -48,6 +48,11 @@ OVERLOAD void set_user_event_status(clk_event_t event, int status)
 OVERLOAD void capture_event_profiling_info(clk_event_t event, clk_profiling_info name, global void *value)
 {
     ulong state = event_state(serial_of(event));
-    if (name == CLK_PROFILING_COMMAND_EXEC_TIME && value && state != 0 && !(state & USER_EVENT))
+    if (name != CLK_PROFILING_COMMAND_EXEC_TIME || !value || state == 0 || state & USER_EVENT)
+        return;
+    ulong2 times = *event_times(serial_of(event));
+    if (times.y != 0)
+        ((global ulong *)value)[0] = times.x, ((global ulong *)value)[1] = times.y;
+    else
         note_once(serial_of(event), BROOD_TIMES_WANTED, (ulong)value);
 }

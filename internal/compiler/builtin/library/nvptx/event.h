@@ -23,6 +23,11 @@ static inline global ulong *event_word(ulong serial)
     return (global ulong *)(queue_memory() + BROOD_EVENTS_OFFSET) + serial % BROOD_EVENT_SLOTS;
 }
 
+static inline global ulong2 *event_times(ulong serial)
+{
+    return (global ulong2 *)(queue_memory() + BROOD_TIMES_OFFSET) + serial % BROOD_EVENT_SLOTS;
+}
+
 // Returns 0 for a handle that is not a live event's.
 static inline ulong event_state(ulong serial)
 {
@@ -41,8 +46,10 @@ static inline ulong new_event(ulong kind)
             return 0;
         }
         if (__atomic_compare_exchange_n(event_word(serial), &free, serial << SERIAL_SHIFT | kind | 1, false,
-                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+            *event_times(serial) = 0;
             return serial;
+        }
     }
 }
 
