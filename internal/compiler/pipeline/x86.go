@@ -6,6 +6,7 @@ import (
 	"brood/internal/compiler/arch"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/lower"
+	"brood/internal/compiler/simd"
 	"brood/internal/compiler/workgroup"
 )
 
@@ -21,6 +22,7 @@ var x86 = Target{
 		{"processor", describeProcessor},
 		{"work-groups", compileGroups},
 		{"optimise", optimise},
+		{"masks", widenMasks},
 	},
 	Variables: []Pass{{"retarget", retargetVariables}},
 	Output:    llvm.Object,
@@ -57,4 +59,11 @@ func compileGroups(unit *Unit) error {
 	}
 	unit.Reports = reports
 	return unit.Module.Verify()
+}
+
+func widenMasks(unit *Unit) error {
+	if unit.Target.Lanes < simd.MaskRegisterLanes {
+		simd.KeepMasksInLanes(unit.Module, unit.Target.Lanes)
+	}
+	return nil
 }

@@ -113,8 +113,11 @@ func (a access) scattered() []llvm.Value {
 		return a.eachLane(a.instruction)
 	}
 	return a.byParts(func(part access) []llvm.Value {
-		pointers := a.pointersAt(a.pointer, part.leaves[0].offset)
-		return []llvm.Value{part.masked("llvm.masked.gather", part.leaves[0].Vector(a.Lanes).Zero(), pointers, a.mask)}
+		pointers, mask := a.pointersAt(a.pointer, part.leaves[0].offset), a.mask
+		if !a.HasMaskRegisters { // LLVM would branch for each lane, so idle lanes load a dummy
+			pointers, mask = a.Select(mask, pointers, a.splat(a.Variable(part.leaves[0].Type))), a.maskType().AllOnes()
+		}
+		return []llvm.Value{part.masked("llvm.masked.gather", part.leaves[0].Vector(a.Lanes).Zero(), pointers, mask)}
 	})
 }
 

@@ -23,7 +23,7 @@ func (it *item) arrange() (strategy, error) {
 		}
 	}
 	registers := 16
-	if it.Lanes >= maskRegisterLanes {
+	if it.Lanes >= simd.MaskRegisterLanes {
 		registers = 32
 	}
 	best.lanes *= simd.RegistersForEachValue(shapes, registers)

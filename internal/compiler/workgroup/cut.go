@@ -37,6 +37,9 @@ type regions struct {
 }
 
 func (it *item) cut() (*regions, error) {
+	if err := it.limitOverlap(); err != nil {
+		return nil, err
+	}
 	r, err := it.split()
 	if err != nil {
 		return nil, err
@@ -80,7 +83,7 @@ func (it *item) split() (*regions, error) {
 	byKind := map[string][]*region{}
 	for _, node := range graph.Nodes {
 		for call := range node.Block.Instructions() {
-			if name := call.CalleeName(); name == barrierCall || name == subGroupBarrierCall || name == yieldCall {
+			if name := call.CalleeName(); isCut(call) {
 				cut := &region{call: call}
 				cuts, byKind[name] = append(cuts, cut), append(byKind[name], cut)
 			}

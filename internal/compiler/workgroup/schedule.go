@@ -29,7 +29,8 @@ func (d *driver) runByItem() {
 		if region.number >= d.firstYield {
 			d.Store(d.Int32(region.number), lastYield)
 		}
-		places := d.runItemsAt(region)
+		summary := d.sweep(region, 3, (*sweep).runItems)
+		places := places{summary[0], summary[1], summary[2]}
 		if len(takingTurns) > 0 {
 			inTurn, atBarriers := d.AddBlock("in.turn"), d.AddBlock("at.barriers")
 			d.Branch(d.ICmp(llvm.UGE, places.highest, d.Int32(d.firstSubGroupBarrier)), inTurn, atBarriers)
@@ -61,47 +62,47 @@ func (d *driver) placesOf(record llvm.Value) llvm.Value {
 
 func (d *driver) every(number int64) llvm.Value { return d.Splat(d.Int32(number), d.lanes) }
 
-// runItemsAt runs a region for the items that are at its start.
-func (d *driver) runItemsAt(region *region) places {
-	numbers := d.placesType()
+// runItems runs the region for the items that are at its start, and returns the fields of places.
+func (s *sweep) runItems() []llvm.Value {
+	numbers := s.placesType()
 	start := func(value llvm.Value) llvm.Value {
-		variable := d.Variable(numbers)
-		d.Store(value, variable)
+		variable := s.Variable(numbers)
+		s.Store(value, variable)
 		return variable
 	}
 	// Subtracting makes the numbers that should not count wrap round to the largest.
 	highest, lowest, nextTurn := start(numbers.Zero()), start(numbers.AllOnes()), start(numbers.AllOnes())
 	fold := func(intrinsic string, variable, value llvm.Value) {
-		d.Store(d.IntrinsicOn(intrinsic, d.Get(variable), value), variable)
+		s.Store(s.IntrinsicOn(intrinsic, s.Get(variable), value), variable)
 	}
-	d.eachGang(false, func(g gang) {
-		d.runLanesAt(region, g)
-		at := d.Load(numbers, d.placesOf(g.record))
+	s.eachGang(false, func(g gang) {
+		s.runLanes(g)
+		at := s.Load(numbers, s.placesOf(g.record))
 		fold("llvm.umax", highest, at)
-		fold("llvm.umin", lowest, d.Sub(at, d.every(1)))
-		takesTurns := d.ICmp(llvm.UGE, at, d.every(d.firstSubGroupBarrier))
-		fold("llvm.umin", nextTurn, d.Select(takesTurns, d.Sub(at, d.every(region.number+1)), numbers.AllOnes()))
+		fold("llvm.umin", lowest, s.Sub(at, s.every(1)))
+		takesTurns := s.ICmp(llvm.UGE, at, s.every(s.firstSubGroupBarrier))
+		fold("llvm.umin", nextTurn, s.Select(takesTurns, s.Sub(at, s.every(s.region.number+1)), numbers.AllOnes()))
 	})
 	least := func(variable llvm.Value, subtracted int64) llvm.Value {
-		return d.Add(d.IntrinsicOn("llvm.vector.reduce.umin", d.Get(variable)), d.Int32(subtracted))
+		return s.Add(s.IntrinsicOn("llvm.vector.reduce.umin", s.Get(variable)), s.Int32(subtracted))
 	}
-	return places{least(lowest, 1), d.IntrinsicOn("llvm.vector.reduce.umax", d.Get(highest)), least(nextTurn, region.number+1)}
+	return []llvm.Value{least(lowest, 1), s.IntrinsicOn("llvm.vector.reduce.umax", s.Get(highest)), least(nextTurn, s.region.number+1)}
 }
 
-// runLanesAt marks the lanes that run as returned. Those that stop elsewhere overwrite that.
-func (d *driver) runLanesAt(region *region, g gang) {
-	returned := d.placesType().Zero()
+// runLanes marks the lanes that run as returned. Those that stop elsewhere overwrite that.
+func (s *sweep) runLanes(g gang) {
+	returned := s.placesType().Zero()
 	at, here := returned, g.present
-	if region.number > 0 {
-		at = d.Load(d.placesType(), d.placesOf(g.record))
-		here = d.ICmp(llvm.EQ, at, d.every(region.number))
+	if s.region.number > 0 {
+		at = s.Load(s.placesType(), s.placesOf(g.record))
+		here = s.ICmp(llvm.EQ, at, s.every(s.region.number))
 	}
-	runs := d.IntrinsicOn("llvm.vector.reduce.or", here)
-	if region.number >= d.firstSubGroupBarrier && region.number < d.firstYield {
-		runs = d.And(runs, d.subGroupIsReady(region, g))
+	runs := s.IntrinsicOn("llvm.vector.reduce.or", here)
+	if s.region.number >= s.firstSubGroupBarrier && s.region.number < s.firstYield {
+		runs = s.And(runs, s.subGroupIsReady(g))
 	}
-	rewrite.When(d.Builder, runs, func() {
-		d.Store(d.Select(here, returned, at), d.placesOf(g.record))
-		d.call(region, g, here)
+	rewrite.When(s.Builder, runs, func() {
+		s.Store(s.Select(here, returned, at), s.placesOf(g.record))
+		s.call(g, here)
 	})
 }

@@ -11,12 +11,8 @@ import (
 	"brood/internal/program"
 )
 
-const (
-	// fewestLanes is the narrowest group that is worth a vector.
-	fewestLanes = 3
-	// maskRegisterLanes is the width from which x86 has mask registers.
-	maskRegisterLanes = 16
-)
+// fewestLanes is the narrowest group that is worth a vector.
+const fewestLanes = 3
 
 // SIMD runs the work-items of a row of the group in the lanes of a vector. A version of one lane
 // serves narrow groups, ranges whose ids pass 31 bits, and kernels that the vectorizer declines.
@@ -126,7 +122,7 @@ func (it *item) widen(region *region) error {
 		}
 		return it.widen(region)
 	}
-	options := simd.Options{Lanes: it.lanes, HasMaskRegisters: it.Lanes >= maskRegisterLanes}
+	options := simd.Options{Lanes: it.lanes, HasMaskRegisters: it.Lanes >= simd.MaskRegisterLanes}
 	options.IsCached = func(pointer llvm.Value) bool {
 		return pointsInto(pointer, region.function.Parameter(frameParameter)) || pointsInto(pointer, region.function.Parameter(recordParameter))
 	}

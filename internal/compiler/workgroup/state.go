@@ -36,8 +36,7 @@ func (it *item) planState(graph *flow.Graph, r *regions) *state {
 	}
 	cuts := r.all[1:]
 	if r.lockstep = len(cuts) == 0; !r.lockstep && !it.plain && !it.waits {
-		parameters := it.function.Parameters()
-		group := shape.OfGroup(graph, append(parameters[laneParameter:], parameters[recordParameter]))
+		group := it.groupShapes(graph)
 		r.lockstep = !slices.ContainsFunc(cuts, func(cut *region) bool { return group.IsPartial(graph.Node(cut.resume)) })
 		if r.lockstep {
 			s.group = group

@@ -116,37 +116,38 @@ func (k *kernel) rowsAreSubGroups(group llvm.Value) llvm.Value {
 	return k.Or(whole, k.ICmp(llvm.EQ, rows, k.Int64(1)))
 }
 
-func (d *driver) itemCount() llvm.Value {
-	return d.Cast(llvm.ZExt, d.Mul(d.size[0], d.Mul(d.size[1], d.size[2])), d.Context.Int(64))
+func (s *sweep) itemCount() llvm.Value {
+	return s.Cast(llvm.ZExt, s.Mul(s.size[0], s.Mul(s.size[1], s.size[2])), s.Context.Int(64))
 }
 
-// skipSubGroupScratch moves the records past the scratch memory, and adds that to the frame's size.
-func (d *driver) skipSubGroupScratch(v *version) {
-	slack := d.subGroupSize*subGroupScratchBytes + frameAlignment
-	bytes := d.Add(d.Mul(d.itemCount(), d.Int64(subGroupScratchBytes)), d.Int64(slack))
-	d.records = d.Advance(d.records, d.And(bytes, d.Int64(-frameAlignment)))
-	v.itemBytes += subGroupScratchBytes
-	v.fixedBytes += slack
+// subGroupScratchSlack fills up the last sub-group, and aligns what follows.
+func (k *kernel) subGroupScratchSlack() int64 {
+	return k.subGroupSize*subGroupScratchBytes + frameAlignment
+}
+
+func (s *sweep) skipSubGroupScratch() {
+	bytes := s.Add(s.Mul(s.itemCount(), s.Int64(subGroupScratchBytes)), s.Int64(s.subGroupScratchSlack()))
+	s.records = s.Advance(s.records, s.And(bytes, s.Int64(-frameAlignment)))
 }
 
 // subGroupIsReady tests that no item of a gang's sub-group may still come to a sub-group barrier:
 // none is at a yield point, or at an earlier barrier of that kind. The answer is found at the
 // sub-group's first gang, before any of them moves.
-func (d *driver) subGroupIsReady(barrier *region, g gang) llvm.Value {
-	ready := d.Variable(d.Context.Int(1))
-	gangs := d.Int64(d.subGroupSize / int64(d.lanes))
-	look, known := d.AddBlock("look"), d.AddBlock("known")
-	d.Branch(d.ICmp(llvm.EQ, d.Binary(llvm.URem, g.index, gangs), d.Int64(0)), look, known)
+func (s *sweep) subGroupIsReady(g gang) llvm.Value {
+	ready := s.Variable(s.Context.Int(1))
+	gangs := s.Int64(s.subGroupSize / int64(s.lanes))
+	look, known := s.AddBlock("look"), s.AddBlock("known")
+	s.Branch(s.ICmp(llvm.EQ, s.Binary(llvm.URem, g.index, gangs), s.Int64(0)), look, known)
 
-	d.AtEnd(look)
-	d.Store(ready.AllocatedType().AllOnes(), ready)
-	rewrite.For(d.Builder, d.IntrinsicOn("llvm.umin", gangs, d.Sub(d.itemCount(), g.index)), 1, func(i llvm.Value) {
-		at := d.Load(d.placesType(), d.placesOf(d.Advance(g.record, d.Mul(i, d.Int64(d.recordBytes)))))
-		earlier := d.And(d.ICmp(llvm.UGE, at, d.every(d.firstSubGroupBarrier)), d.ICmp(llvm.ULT, at, d.every(barrier.number)))
-		coming := d.Or(earlier, d.ICmp(llvm.UGE, at, d.every(d.firstYield)))
-		d.Store(d.And(d.Get(ready), d.Not(d.IntrinsicOn("llvm.vector.reduce.or", coming))), ready)
+	s.AtEnd(look)
+	s.Store(ready.AllocatedType().AllOnes(), ready)
+	rewrite.For(s.Builder, s.IntrinsicOn("llvm.umin", gangs, s.Sub(s.itemCount(), g.index)), 1, func(i llvm.Value) {
+		at := s.Load(s.placesType(), s.placesOf(s.Advance(g.record, s.Mul(i, s.Int64(s.recordBytes)))))
+		earlier := s.And(s.ICmp(llvm.UGE, at, s.every(s.firstSubGroupBarrier)), s.ICmp(llvm.ULT, at, s.every(s.region.number)))
+		coming := s.Or(earlier, s.ICmp(llvm.UGE, at, s.every(s.firstYield)))
+		s.Store(s.And(s.Get(ready), s.Not(s.IntrinsicOn("llvm.vector.reduce.or", coming))), ready)
 	})
-	d.Jump(known)
-	d.AtEnd(known)
-	return d.Get(ready)
+	s.Jump(known)
+	s.AtEnd(known)
+	return s.Get(ready)
 }

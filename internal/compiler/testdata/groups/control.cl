@@ -69,3 +69,20 @@ KERNEL(chain_across_barriers)
     barrier(CLK_LOCAL_MEM_FENCE);
     MINE[0] = x;
 }
+
+#define EXCHANGE(k)                                                 \
+    for (uint i = 0; i < (in[get_group_id(0) % 9] >> k) % 3; i++) { \
+        ring[get_local_linear_id()] = x;                            \
+        barrier(CLK_LOCAL_MEM_FENCE);                               \
+        x += ring[x % group_size()];                                \
+        barrier(CLK_LOCAL_MEM_FENCE);                               \
+    }                                                               \
+    x = x * 3 + k;
+
+KERNEL(many_barriers_that_can_be_skipped)
+{
+    local uint ring[MOST_ITEMS];
+    uint x = in[get_global_linear_id()];
+    EXCHANGE(1) EXCHANGE(3) EXCHANGE(5) EXCHANGE(7) EXCHANGE(9) EXCHANGE(11)
+    MINE[0] = x;
+}
