@@ -97,8 +97,9 @@ func (p *loadedProgram) LoadKernel(description *program.Kernel, code []byte) (de
 		return nil, fmt.Errorf("it has %d bytes of arguments, and the GPU takes %d; pass the large ones in a buffer",
 			description.ArgumentBytes, maxParameterBytes)
 	}
-	m, err := p.whole, error(nil)
+	m := p.whole
 	if m == nil {
+		var err error
 		if m, err = p.load(code); err != nil {
 			return nil, err
 		}
