@@ -8,12 +8,9 @@ OVERLOAD float ldexp(float x, int n)
 }
 
 // A file that defines one overload of a built-in sees only those that it declares.
-OVERLOAD double erfc(double x);
-OVERLOAD double fmod(double x, double y);
 OVERLOAD double remainder(double x, double y);
 OVERLOAD double remquo(double x, double y, private int *quotient);
 
-OVERLOAD float fmod(float x, float y) { return fmod((double)x, (double)y); }
 OVERLOAD float remainder(float x, float y) { return remainder((double)x, (double)y); }
 
 #define REMQUO(space)                                             \
@@ -29,17 +26,10 @@ REMQUO(private)
 REMQUO(global)
 REMQUO(local)
 
-float libclc_erfc(float x) REPLACED(_Z4erfcf);
-
-OVERLOAD float erfc(float x) { return __builtin_expect(x > 9, false) ? (float)erfc((double)x) : libclc_erfc(x); }
-
-ELEMENTWISE(float, erfc)
 ELEMENTWISE_2(float, ldexp, int)
-ELEMENTWISE_2(float, fmod, float)
 ELEMENTWISE_2(float, remainder, float)
 
 #define REMQUO_ELEMENT(i, quotients) remquo(x[i], y[i], &quotients[i])
-#define ELEMENT(i, array) array[i]
 
 #define VECTOR_REMQUO(space, N)                                                  \
     OVERLOAD float##N remquo(float##N x, float##N y, space int##N *quotient)     \

@@ -15,6 +15,7 @@
 #define EACH_SPACE(M, ...) EACH_WRITABLE_SPACE(M, __VA_ARGS__) M(constant, __VA_ARGS__)
 
 // Lists M(index, ...) for each element of a vector. Unlike a loop, this needs no optimisation.
+#define ELEMENT(i, array) array[i]
 #define ELEMENTS_2(M, ...) M(0, __VA_ARGS__), M(1, __VA_ARGS__)
 #define ELEMENTS_3(M, ...) ELEMENTS_2(M, __VA_ARGS__), M(2, __VA_ARGS__)
 #define ELEMENTS_4(M, ...) ELEMENTS_3(M, __VA_ARGS__), M(3, __VA_ARGS__)

@@ -1,0 +1,21 @@
+// The reduction of angles to a small range.
+#pragma once
+
+// An angle is (count * step - phase) pi/2 + rest, where |rest| <= step pi/4. The step is 1 or 2 quarter
+// turns, and the phase 0 or 1. Only the two lowest bits of the count are meaningful.
+typedef struct {
+    real rest;
+    word count;
+} angle;
+
+// Returns the rest of any angle that is not negative. It is in math_angle.cl.
+double __brood_reduce_angle(double x, int step, int phase, private uint *count);
+
+static inline angle reduce_moderate(real x, int step, int phase)
+{
+    // Without a phase this is -0, which the compiler need not add.
+    real offset = -((real)-phase / step);
+    real shifted = x * ((real)M_2_PI / step) + offset + SHIFTER, n = shifted - SHIFTER - (real)phase / step;
+    real rest = x - n * (step * HALF_PI_1) - n * (step * HALF_PI_2) - n * (step * HALF_PI_3) - n * (step * HALF_PI_4);
+    return (angle){rest, as_word(shifted)};
+}
