@@ -27,13 +27,15 @@ void inject(Preprocessor &preprocessor, const Token &name, ArrayRef<tok::TokenKi
 }
 
 // Turns the token x, which the parser is about to get, into the placeholder
-//     *(private const typeof_unqual(x) *)((void)x, sizeof x)
-// in parentheses. It captures x and has the type of a private, constant duplicate.
-void wrap(Preprocessor &preprocessor, Token &name) {
+//     *(QUALIFIERS typeof_unqual(x) *)((void)x, sizeof x)
+// in parentheses. It captures x and has its type, with other qualifiers.
+void wrap(Preprocessor &preprocessor, Token &name, ArrayRef<tok::TokenKind> qualifiers) {
     using namespace tok;
-    inject(preprocessor, name,
-           {star, l_paren, kw___private, kw_const, kw_typeof_unqual, l_paren, identifier, r_paren, star, r_paren,
-            l_paren, l_paren, kw_void, r_paren, identifier, comma, kw_sizeof, identifier, r_paren, r_paren});
+    SmallVector<TokenKind> kinds = {star, l_paren};
+    kinds.append(qualifiers.begin(), qualifiers.end());
+    kinds.append({kw_typeof_unqual, l_paren, identifier, r_paren, star, r_paren,
+                  l_paren, l_paren, kw_void, r_paren, identifier, comma, kw_sizeof, identifier, r_paren, r_paren});
+    inject(preprocessor, name, kinds);
     name.setKind(l_paren);
     name.setIdentifierInfo(nullptr);
 }
@@ -90,18 +92,32 @@ void CaptureAddresses::startParse() {
 }
 
 void CaptureAddresses::onToken(Preprocessor &preprocessor, const Token &token) {
-    if (rejected.count(tokens.size()) && token.is(tok::identifier)) {
+    if (auto found = wrapped.find(tokens.size()); found != wrapped.end() && token.is(tok::identifier)) {
+        SmallVector<tok::TokenKind> qualifiers = {found->second.isLocal ? tok::kw___local : tok::kw___private};
+        if (found->second.isConst)
+            qualifiers.push_back(tok::kw_const);
+        if (found->second.isVolatile)
+            qualifiers.push_back(tok::kw_volatile);
         placeholders.insert(token.getLocation());
-        wrap(preprocessor, const_cast<Token &>(token)); // the parser's own, writable token
+        wrap(preprocessor, const_cast<Token &>(token), qualifiers); // the parser's own, writable token
     }
     tokens.push_back(token.getLocation());
 }
 
 void CaptureAddresses::observe(const Diagnostic &diagnostic) {
-    if (diagnostic.getID() != diag::err_opencl_taking_address_capture)
-        return;
-    auto found = std::find(tokens.rbegin(), tokens.rend(), diagnostic.getLocation());
-    if (found != tokens.rend() && rejected.insert(tokens.rend() - found - 1).second)
+    if (diagnostic.getID() == diag::err_opencl_taking_address_capture)
+        request(diagnostic.getLocation(), {/*isLocal=*/false, /*isConst=*/true, /*isVolatile=*/false});
+}
+
+void CaptureAddresses::seeByReference(const DeclRefExpr &array) {
+    QualType element = array.getDecl()->getASTContext().getBaseElementType(array.getDecl()->getType());
+    request(array.getLocation(),
+            {element.getAddressSpace() == LangAS::opencl_local, element.isConstQualified(), element.isVolatileQualified()});
+}
+
+void CaptureAddresses::request(SourceLocation token, Qualifiers qualifiers) {
+    auto found = std::find(tokens.rbegin(), tokens.rend(), token);
+    if (found != tokens.rend() && wrapped.insert_or_assign(tokens.rend() - found - 1, qualifiers).second)
         foundMore = true;
 }
 

@@ -50,6 +50,8 @@ const BlockExpr *literalOf(const Expr *argument) {
 
 class Checker : public ASTConsumer {
 public:
+    explicit Checker(CaptureAddresses &addresses) : addresses(addresses) {}
+
     void Initialize(ASTContext &context) override { diagnostics = &context.getDiagnostics(); }
 
     bool HandleTopLevelDecl(DeclGroupRef group) override {
@@ -59,17 +61,24 @@ public:
         }
         for (const BlockExpr *block : enqueued)
             check(*block);
+        for (auto [array, block] : capturedArrays)
+            if (!isCopied(*array->getDecl(), block))
+                addresses.seeByReference(*array);
+        capturedArrays.clear();
         enqueued.clear();
         changed.clear();
         return true;
     }
 
 private:
-    void visit(const Stmt *statement) {
+    void visit(const Stmt *statement, const BlockDecl *within = nullptr) {
         if (!statement)
             return;
         if (auto *block = dyn_cast<BlockExpr>(statement))
-            return visit(block->getBody());
+            return visit(block->getBody(), block->getBlockDecl());
+        if (auto *name = dyn_cast<DeclRefExpr>(statement);
+            name && name->refersToEnclosingVariableOrCapture() && name->getType()->isArrayType())
+            capturedArrays.emplace_back(name, within);
         if (auto *assignment = dyn_cast<BinaryOperator>(statement); assignment && assignment->getOpcode() == BO_Assign)
             changed.insert(variableOf(assignment->getLHS()));
         if (auto *address = dyn_cast<UnaryOperator>(statement); address && address->getOpcode() == UO_AddrOf)
@@ -79,7 +88,15 @@ private:
                 if (const BlockExpr *block = literalOf(argument); block && !llvm::is_contained(enqueued, block))
                     enqueued.push_back(block);
         for (const Stmt *child : statement->children())
-            visit(child);
+            visit(child, within);
+    }
+
+    // Reports whether an array passes through an enqueued block on its way into a block.
+    bool isCopied(const ValueDecl &array, const DeclContext *block) const {
+        for (; block && block != array.getDeclContext(); block = block->getParent())
+            if (llvm::any_of(enqueued, [&](const BlockExpr *child) { return child->getBlockDecl() == block; }))
+                return true;
+        return false;
     }
 
     // A generic pointer gives itself away when it keeps the value that it was declared with.
@@ -110,13 +127,15 @@ private:
                 diagnostics->Report(block.getCaretLocation(), warning) << capture.getVariable() << memory;
     }
 
+    CaptureAddresses &addresses;
     DiagnosticsEngine *diagnostics = nullptr;
+    std::vector<std::pair<const DeclRefExpr *, const BlockDecl *>> capturedArrays;
     std::vector<const BlockExpr *> enqueued;
     std::set<const VarDecl *> changed;
 };
 
 } // namespace
 
-std::unique_ptr<ASTConsumer> checkEnqueuedCaptures() { return std::make_unique<Checker>(); }
+std::unique_ptr<ASTConsumer> checkCaptures(CaptureAddresses &addresses) { return std::make_unique<Checker>(addresses); }
 
 } // namespace brood

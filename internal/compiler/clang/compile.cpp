@@ -131,7 +131,7 @@ protected:
         });
         std::vector<std::unique_ptr<ASTConsumer>> consumers;
         consumers.push_back(job.addresses.mender());
-        consumers.push_back(brood::checkEnqueuedCaptures());
+        consumers.push_back(brood::checkCaptures(job.addresses));
         consumers.push_back(brood::normaliseBlocks());
         consumers.push_back(std::make_unique<PipeFinder>(pipes));
         consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));

@@ -29,6 +29,57 @@ TEST(arrays_are_copied)
         array[i] = -1;
 }
 
+TEST(a_child_writes_to_its_own_array_through_a_block)
+{
+    int copied[2] = {3, 4};
+    ENQUEUE(2, ^{
+        int own[2] = {0};
+        ^{ own[get_global_id(0)] = copied[get_global_id(0)]; }();
+        CHECK(own[0] + own[1] == 3 + get_global_id(0));
+    });
+}
+
+TEST(queues_and_events_are_captured)
+{
+    queue_t queue = get_default_queue();
+    clk_event_t gate = create_user_event();
+    global int *opened = &results->scratch[get_global_id(0)];
+    retain_event(gate);
+    release_event(gate);
+    ENQUEUE(1, ^{
+        CHECK(is_valid_event(gate));
+        enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1), 1, &gate, NULL, ^{ CHECK(*opened); });
+        enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1), ^{
+            *opened = true;
+            set_user_event_status(gate, CL_COMPLETE);
+            release_event(gate);
+        });
+    });
+}
+
+kernel void with_a_local_array(global Results *results)
+{
+    local int ids[GROUP];
+    ids[get_local_id(0)] = get_global_id(0);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    CHECK(ids[GROUP - 1 - get_local_id(0)] == get_group_id(0) * GROUP + GROUP - 1 - get_local_id(0));
+}
+
+TEST(a_child_calls_a_kernel_and_has_events_and_local_buffers_at_once)
+{
+    clk_event_t first, marker;
+    enqueue_kernel(get_default_queue(), 0, ndrange_1D(3 * GROUP, GROUP), 0, NULL, &first, ^{ with_a_local_array(results); });
+    CHECK(enqueue_marker(get_default_queue(), 1, &first, &marker) == CLK_SUCCESS);
+    enqueue_kernel(get_default_queue(), 0, ndrange_1D(GROUP, GROUP), 1, &marker, NULL, ^(local void *buffer) {
+        local int *negated = buffer;
+        negated[get_local_id(0)] = -get_local_id(0);
+        with_a_local_array(results);
+        CHECK(negated[GROUP - 1] == 1 - GROUP);
+    }, (uint)(GROUP * sizeof(int)));
+    release_event(first);
+    release_event(marker);
+}
+
 TEST(a_block_is_both_called_and_enqueued)
 {
     int amount = OPAQUE(2);
