@@ -24,6 +24,9 @@ type Compile struct {
 	Debug bool
 }
 
+// UniformGroups reports whether the options ask that local sizes divide global sizes.
+func (c Compile) UniformGroups() bool { return slices.Contains(c.Flags, "-cl-uniform-work-group-size") }
+
 // Link holds the options of a link.
 type Link struct {
 	CreateLibrary bool

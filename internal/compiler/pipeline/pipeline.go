@@ -15,6 +15,8 @@ type Unit struct {
 	Module llvm.Module
 	// DetailedErrors is the build option -g.
 	DetailedErrors bool
+	// UniformGroups is the build option -cl-uniform-work-group-size.
+	UniformGroups bool
 
 	// The rest is for a target's passes.
 	Target       program.Target

@@ -6,8 +6,16 @@ import "brood/internal/compiler/lower"
 var Portable = []Pass{
 	{"blocks", onModule(lower.Blocks)},
 	{"enqueue-errors", hideEnqueueErrors},
+	{"uniform-children", requireUniformChildren},
 	{"printf", onModule(lower.Printf)},
 	{"division", onModule(lower.GuardDivision)},
+}
+
+func requireUniformChildren(unit *Unit) error {
+	if unit.UniformGroups {
+		lower.RequireUniformChildren(unit.Module)
+	}
+	return nil
 }
 
 func hideEnqueueErrors(unit *Unit) error {

@@ -1,5 +1,6 @@
 // The ranges of child launches. A local size of 0 lets the runtime choose.
 #include "overload.h"
+#include "vocabulary.h"
 
 typedef const private size_t *sizes;
 
@@ -33,3 +34,26 @@ static ndrange_t range(uint dimensions, sizes offset, sizes global_size, sizes l
 RANGES(ndrange_1D, 1, size_t, &)
 RANGES(ndrange_2D, 2, sizes, )
 RANGES(ndrange_3D, 3, sizes, )
+
+// Gives a child's range as a program built with -cl-uniform-work-group-size needs it: with a local
+// size that divides it or, if it names one that does not, with no dimensions, which is invalid.
+void __brood_uniform_range(brood_range *uniform, const brood_range *range, brood_handle block_kernel)
+{
+    enum { LARGEST_CHOSEN_GROUP = 256 };
+    uint dimensions = range->dimensions < 3 ? range->dimensions : 3, room = __brood_block_work_group_size(block_kernel);
+    room = room < LARGEST_CHOSEN_GROUP ? room : LARGEST_CHOSEN_GROUP;
+    bool named = false;
+    for (uint d = 0; d < dimensions; d++)
+        named |= range->local_size[d] != 0;
+    *uniform = *range;
+    for (uint d = 0; d < dimensions; d++) {
+        size_t items = range->global_size[d], size = range->local_size[d];
+        if (!named) {
+            for (size = items - 1 < room ? items : room; items % size != 0;)
+                size--;
+            room /= uniform->local_size[d] = size;
+        } else if (size == 0 || items % size != 0) {
+            uniform->dimensions = 0;
+        }
+    }
+}
