@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"io"
 	"os"
+	"path/filepath"
 	"regexp"
 	"testing"
 
@@ -48,6 +49,19 @@ func buildRequest(path string) program.Request {
 		source.Options = string(match[1])
 	}
 	return program.Request{Compile: source, Link: &program.Link{}}
+}
+
+// optimisedCode returns the IR from which a kernel's machine code is made.
+func optimisedCode(t *testing.T, built program.Response, target program.Target, kernel string) (string, program.Response) {
+	t.Helper()
+	folder := t.TempDir()
+	response := compiler.Compiler{DumpFolder: folder}.Handle(program.Request{
+		Target: target, Generate: &program.Generate{Module: built.Module, Kernel: kernel},
+	})
+	if response.Failure != program.NoFailure {
+		t.Fatal(response.Log)
+	}
+	return string(must(os.ReadFile(must(filepath.Glob(filepath.Join(folder, "*-optimise.ll")))[0]))), response
 }
 
 // loaded is a program on a CPU device of its own.

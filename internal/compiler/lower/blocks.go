@@ -10,7 +10,8 @@ import (
 
 // Blocks removes Clang's block literals. A block becomes a function that takes each capture as an
 // argument: an array by reference, and anything else by value, as it was where the block is defined.
-// The function keeps each value in private memory of its own, which is what &x points to.
+// The function keeps each value in private memory of its own, which is what &x points to. A struct
+// whose address goes nowhere needs none, and is read where the definition or the parent left it.
 // An enqueued block becomes a kernel as well.
 func Blocks(module llvm.Module) {
 	b := module.Context().NewBuilder()
@@ -116,7 +117,7 @@ func (k *block) flattenFunction(b llvm.Builder) {
 	b.Before(firstAfterAllocas(k.function))
 	homes := make([]llvm.Value, len(k.captures))
 	for i, c := range k.captures {
-		homes[i] = inSpace(b, c.receive(b, k.function, k.literalIndex+i), portable.Generic)
+		homes[i] = inSpace(b, c.receive(b, k.function, k.literalIndex+i, fields[c.field]), portable.Generic)
 	}
 	for i, c := range k.captures {
 		for _, address := range fields[c.field] {
@@ -126,10 +127,11 @@ func (k *block) flattenFunction(b llvm.Builder) {
 	literal.ReplaceUses(literal.Type().Zero())
 }
 
-// receive returns the memory in which the block's function finds the capture.
-func (c *capture) receive(b llvm.Builder, function llvm.Value, index int) llvm.Value {
+// receive returns the memory in which the block's function finds the capture, which its
+// body reaches through the given addresses.
+func (c *capture) receive(b llvm.Builder, function llvm.Value, index int, addresses []llvm.Value) llvm.Value {
 	parameter := function.Parameter(index)
-	if c.isStruct() {
+	if c.isStruct() && slices.ContainsFunc(addresses, escapes) {
 		function.ParameterAttributes(index).SetType("byval", c.content)
 		function.ParameterAttributes(index).SetInt("align", c.alignment)
 	}
@@ -139,6 +141,20 @@ func (c *capture) receive(b llvm.Builder, function llvm.Value, index int) llvm.V
 	home := variable(b, c.content, c.alignment)
 	b.Store(parameter, home)
 	return home
+}
+
+// escapes reports whether an address has any use but reading what it points to.
+func escapes(address llvm.Value) bool {
+	return slices.ContainsFunc(address.Users(), func(user llvm.Value) bool {
+		switch user.Opcode() {
+		case llvm.Load:
+			return false
+		case llvm.GetElementPtr, llvm.AddrSpaceCast:
+			return escapes(user)
+		default:
+			return user.IntrinsicName() != "llvm.memcpy" || user.Operand(0) == address
+		}
+	})
 }
 
 func (k *block) flattenCall(b llvm.Builder, call llvm.Value) {

@@ -17,7 +17,8 @@ int __brood_enqueue_kernel(brood_handle queue, int flags, const brood_range *ran
     if (destination < 0)
         return destination;
     // Copied here, where their size is a constant, the captures go from registers to the record.
-    __builtin_memcpy((global void *)destination, captures, capture_bytes);
+    // The type tells the compiler how the record aligns them.
+    __builtin_memcpy((global ulong *)destination, captures, capture_bytes);
     return CLK_SUCCESS;
 }
 
