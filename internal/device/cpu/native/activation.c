@@ -86,7 +86,7 @@ ALWAYS_INLINE struct activation *activate(struct brood_seat *seat, struct launch
     group->frame_bytes = frame_bytes;
     group->resume = 0;
     activation->launch = launch;
-    activation->stalls = 0;
+    activation->stalls = activation->plain_pipe_calls = 0;
     activation->context.default_queue = launch->scope->root->default_queue;
     return activation;
 }
@@ -201,6 +201,8 @@ static inline bool run_chunk(struct brood_seat *seat, struct activation *activat
     while (activation->groups_left > 0) {
         enum brood_group_status status =
             kernel->run(arguments, &activation->group, activation->frame);
+        if (unlikely(activation->context.leases))
+            brood_pipe_end_leases(&activation->context);
         if (unlikely(status == BROOD_GROUP_WAITING)) {
             stall(seat, activation);
             return false;

@@ -51,6 +51,7 @@ struct activation {
     uint64_t chunk_limit;
     uint64_t stalls;           // how often the group in the frame has had to wait
     uint64_t fruitless_stalls; // how many of the last, in a row, came without any progress
+    uint64_t plain_pipe_calls; // that no lease covered
     uint64_t edge_size[3];
     bool overloaded; // parked until the seat has worked off its children
     struct held held;

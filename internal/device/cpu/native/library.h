@@ -4,6 +4,7 @@
 #ifdef __OPENCL_C_VERSION__
 #define BROOD_GLOBAL global
 #define BROOD_CONSTANT constant
+#define BROOD_ATOMIC
 typedef uint uint32_t;
 typedef long int64_t;
 typedef ulong uint64_t;
@@ -11,6 +12,7 @@ typedef ulong uint64_t;
 #include <stdint.h>
 #define BROOD_GLOBAL
 #define BROOD_CONSTANT const
+#define BROOD_ATOMIC _Atomic
 #endif
 
 #define BROOD_MAX_GROUP_SIZE 4096
@@ -29,6 +31,7 @@ struct brood_context {
     uint64_t group_call_made, group_call_word;
     // One word for each item of a gang, by rank: how one call serves items with different operands.
     uint64_t exchange[BROOD_MAX_LANES];
+    BROOD_GLOBAL struct brood_lease *leases; // the first that the group holds
 };
 
 typedef BROOD_GLOBAL struct brood_context *brood_context_pointer;
@@ -74,6 +77,27 @@ void brood_capture_event_times(brood_context_pointer context, BROOD_GLOBAL void 
 #define BROOD_RESERVED_COUNT(reservation) ((uint32_t)((reservation) >> 32))
 
 enum brood_pipe_end { BROOD_READ_END, BROOD_WRITE_END };
+
+// The part of a pipe's end that compiled code sees. A group that holds the lease has the end to
+// itself: its next packet is at the committed position, which it moves with a plain store.
+struct brood_lease {
+    BROOD_ATOMIC uint64_t committed; // the slot is in the low half
+    BROOD_GLOBAL struct brood_context *BROOD_ATOMIC holder;
+    // Set for good once another group has had to wait for the holder.
+    BROOD_ATOMIC uint32_t contested;
+    uint32_t packet_bytes;
+    // The rest is the holder's.
+    uint64_t packets_left;
+    BROOD_GLOBAL struct brood_lease *next;
+};
+
+#define BROOD_LEASE_OFFSET(end) (128 + 128 * (end))
+
+// As brood_pipe_reserve_some, for a plain call that no lease covers. It may leave the group with a lease.
+uint64_t brood_pipe_reserve_plain(brood_context_pointer context, BROOD_GLOBAL void *pipe_handle,
+                                  enum brood_pipe_end end, uint32_t packet_bytes, uint32_t packets);
+// A group must call this before it makes any other reservation, gives way or ends.
+void brood_pipe_end_leases(brood_context_pointer context);
 
 // Reserves as many of the packets as it can, which may be none.
 uint64_t brood_pipe_reserve_some(BROOD_GLOBAL void *pipe_handle, enum brood_pipe_end end,

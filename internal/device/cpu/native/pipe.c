@@ -7,22 +7,26 @@
 //
 // After the ring comes as much again, which lets the reservation that wraps round use adjacent
 // memory. Its part beyond the ring is copied in when a reader reserves, and out when a writer commits.
+//
+// An atomic reservation costs several times the rest of a plain call. So the only group of a launch,
+// if it makes many plain calls, leases the end, and others wait until it next calls or gives way.
 #include <string.h>
 
-#include "machine.h"
-#include "runtime.h"
+#include "activation.h"
 
 // A position has its slot in the low half and its lap, which wraps freely, in the high half.
 #define LAP ((uint64_t)1 << 32)
 #define NO_SLOT UINT32_MAX
+// Stands in for the reserved position of a leased end.
+#define LEASED UINT64_MAX
 
 struct span {
     uint32_t slot, count;
 };
 
 struct end {
-    OWN_CACHE_LINE _Atomic uint64_t reserved;
-    _Atomic uint64_t committed;
+    OWN_CACHE_LINE struct brood_lease lease;
+    _Atomic uint64_t reserved;
     _Atomic uint64_t known_limit; // an old copy of the limit, which spares the other end's cache line
     spinlock lock;                // guards the parked
     _Atomic uint32_t first_parked_slot;
@@ -37,6 +41,9 @@ struct pipe {
 };
 
 _Static_assert(sizeof(struct pipe) == BROOD_PIPE_HEADER_BYTES, "the library must find the slots");
+_Static_assert(offsetof(struct pipe, ends[0].lease) == BROOD_LEASE_OFFSET(0) &&
+                   offsetof(struct pipe, ends[1].lease) == BROOD_LEASE_OFFSET(1),
+               "the library must find the leases");
 
 static uint64_t slots_bytes(uint32_t packet_bytes, uint32_t capacity) {
     return round_up(2 * (uint64_t)capacity * packet_bytes, _Alignof(struct span));
@@ -56,7 +63,8 @@ void brood_pipe_init(void *memory, uint32_t packet_bytes, uint32_t capacity) {
     struct span *parked = (struct span *)(pipe->slots + slots_bytes(packet_bytes, capacity));
     for (int i = 0; i < 2; i++) {
         // Laps start just short of wrapping, so that wrapping is the common case and not a rare one.
-        pipe->ends[i].reserved = pipe->ends[i].committed = pipe->ends[i].known_limit = -2 * LAP;
+        pipe->ends[i].reserved = pipe->ends[i].lease.committed = pipe->ends[i].known_limit = -2 * LAP;
+        pipe->ends[i].lease.packet_bytes = packet_bytes;
         pipe->ends[i].first_parked_slot = NO_SLOT;
         pipe->ends[i].parked = parked + i * max_parked(capacity);
     }
@@ -120,7 +128,7 @@ static uint64_t take_up_and_unlock(struct pipe *pipe, struct end *end, uint64_t 
     if (end->parked_count > 0 && end->parked[0].slot == (uint32_t)position) {
         position = advance(pipe, position, end->parked[0].count);
         remove_parked(end, 0);
-        store_release(&end->committed, position);
+        store_release(&end->lease.committed, position);
     }
     store_release(&end->first_parked_slot, end->parked_count > 0 ? end->parked[0].slot : NO_SLOT);
     spin_unlock(&end->lock);
@@ -130,11 +138,11 @@ static uint64_t take_up_and_unlock(struct pipe *pipe, struct end *end, uint64_t 
 static inline uint64_t committed_position(struct pipe *pipe, enum brood_pipe_end which) {
     struct end *end = &pipe->ends[which];
     uint32_t first_parked = load_acquire(&end->first_parked_slot);
-    uint64_t position = load_acquire(&end->committed);
+    uint64_t position = load_acquire(&end->lease.committed);
     if (first_parked != (uint32_t)position)
         return position;
     spin_lock(&end->lock);
-    return take_up_and_unlock(pipe, end, load_acquire(&end->committed));
+    return take_up_and_unlock(pipe, end, load_acquire(&end->lease.committed));
 }
 
 // Tells how many packets the end could reserve at a position: all that there are, if fewer than
@@ -191,13 +199,40 @@ static inline uint64_t grant(struct pipe *pipe, enum brood_pipe_end which, uint3
     return reservation_of(slot, count);
 }
 
+// Ends a lease, and takes it off the holder's list.
+static void end_lease(struct brood_lease **link) {
+    struct end *end = (struct end *)*link;
+    *link = end->lease.next;
+    store_relaxed(&end->lease.holder, NULL);
+    store_release(&end->reserved, load_relaxed(&end->lease.committed));
+}
+
+void brood_pipe_end_leases(struct brood_context *context) {
+    while (context->leases)
+        end_lease(&context->leases);
+}
+
+// The context may be NULL if the caller holds no lease. One that waits holds none, so that no two
+// wait for each other.
+static inline uint64_t reserved_position(struct brood_context *context, struct end *end) {
+    uint64_t position;
+    while (unlikely((position = load_acquire(&end->reserved)) == LEASED)) {
+        if (context)
+            brood_pipe_end_leases(context);
+        store_relaxed(&end->lease.contested, true);
+        sched_yield();
+    }
+    return position;
+}
+
 // Reserves at least one packet, or returns an empty reservation.
-ALWAYS_INLINE uint64_t reserve(struct pipe *pipe, enum brood_pipe_end which, uint32_t packet_bytes,
-                               uint32_t least, uint32_t most) {
+ALWAYS_INLINE uint64_t reserve(struct brood_context *context, struct pipe *pipe,
+                               enum brood_pipe_end which, uint32_t packet_bytes, uint32_t least,
+                               uint32_t most) {
     if (unlikely(packet_bytes != pipe->packet_bytes))
         return 0;
     for (;;) {
-        uint64_t position = load_acquire(&pipe->ends[which].reserved);
+        uint64_t position = reserved_position(context, &pipe->ends[which]);
         uint32_t count = smaller(room(pipe, which, position, most), most);
         if (count < least)
             return 0;
@@ -208,14 +243,52 @@ ALWAYS_INLINE uint64_t reserve(struct pipe *pipe, enum brood_pipe_end which, uin
 
 uint64_t brood_pipe_reserve_some(void *pipe, enum brood_pipe_end end, uint32_t packet_bytes,
                                  uint32_t packets) {
-    return reserve(pipe, end, packet_bytes, 1, packets);
+    return reserve(NULL, pipe, end, packet_bytes, 1, packets);
+}
+
+static inline bool deserves_lease(struct activation *activation) {
+    enum { CALLS_BEFORE_LEASE = 16 };
+    const uint64_t *groups = activation->group.num_groups;
+    return (groups[0] | groups[1] | groups[2]) == 1 && ++activation->plain_pipe_calls > CALLS_BEFORE_LEASE;
+}
+
+// Takes a lease for more than the given packets, if the end has room and no open reservation.
+// It stops short of the ring's last slot, so that the holder never has to start a lap.
+static bool try_lease(struct brood_context *context, struct pipe *pipe, enum brood_pipe_end which,
+                      uint64_t packets) {
+    struct end *end = &pipe->ends[which];
+    uint64_t position = load_acquire(&end->lease.committed);
+    if (load_relaxed(&end->lease.contested) || load_relaxed(&end->reserved) != position)
+        return false;
+    uint64_t left = smaller(room(pipe, which, position, packets + 1), pipe->capacity - (uint32_t)position - 1);
+    if (left <= packets || !atomic_compare_exchange_strong(&end->reserved, &position, LEASED))
+        return false;
+    store_relaxed(&end->lease.holder, context);
+    end->lease.packets_left = left;
+    end->lease.next = context->leases;
+    context->leases = &end->lease;
+    return true;
+}
+
+uint64_t brood_pipe_reserve_plain(struct brood_context *context, void *handle, enum brood_pipe_end which,
+                                  uint32_t packet_bytes, uint32_t packets) {
+    struct pipe *pipe = handle;
+    struct brood_lease *lease = &pipe->ends[which].lease, **link = &context->leases;
+    while (*link && *link != lease)
+        link = &(*link)->next;
+    if (*link)
+        end_lease(link);
+    if (packet_bytes == pipe->packet_bytes && deserves_lease(activation_of(context)) &&
+        try_lease(context, pipe, which, packets))
+        return reservation_of(load_relaxed(&lease->committed), packets);
+    return reserve(context, pipe, which, packet_bytes, 1, packets);
 }
 
 uint64_t brood_pipe_reserve(void *pipe, enum brood_pipe_end end, uint32_t packet_bytes,
                             uint32_t packets) {
     if (packets == 0)
         return 0;
-    uint64_t reservation = reserve(pipe, end, packet_bytes, packets, packets);
+    uint64_t reservation = reserve(NULL, pipe, end, packet_bytes, packets, packets);
     return reservation ? reservation : BROOD_NO_RESERVATION;
 }
 
@@ -233,7 +306,7 @@ void brood_pipe_reserve_each(void *handle, enum brood_pipe_end which, uint32_t p
     struct pipe *pipe = handle;
     uint64_t wanted = total_that_fits(words, count, UINT64_MAX), position, total;
     do {
-        position = load_acquire(&pipe->ends[which].reserved);
+        position = reserved_position(NULL, &pipe->ends[which]);
         uint64_t space = packet_bytes == pipe->packet_bytes ? room(pipe, which, position, wanted) : 0;
         total = space >= wanted ? wanted : total_that_fits(words, count, space);
     } while (total > 0 && !try_claim(pipe, which, position, total));
@@ -250,22 +323,26 @@ void brood_pipe_reserve_each(void *handle, enum brood_pipe_end which, uint32_t p
     }
 }
 
+// Counts the packets that are reserved from the committed position on.
+static inline int64_t outstanding(struct pipe *pipe, struct end *end, uint64_t position) {
+    uint64_t reserved = load_relaxed(&end->reserved);
+    return reserved == LEASED ? 0 : distance(pipe, position, reserved);
+}
+
 static __attribute__((noinline)) void commit_out_of_turn(struct pipe *pipe, struct end *end,
                                                          struct span span) {
     spin_lock(&end->lock);
-    uint64_t position = load_acquire(&end->committed);
-    int64_t outstanding = distance(pipe, position, load_relaxed(&end->reserved));
-    if ((int64_t)slots_after(pipe, position, span.slot) + span.count <= outstanding)
+    uint64_t position = load_acquire(&end->lease.committed);
+    if ((int64_t)slots_after(pipe, position, span.slot) + span.count <= outstanding(pipe, end, position))
         park(pipe, end, position, span);
     take_up_and_unlock(pipe, end, position);
 }
 
 static inline void commit(struct pipe *pipe, enum brood_pipe_end which, struct span span) {
     struct end *end = &pipe->ends[which];
-    uint64_t position = load_acquire(&end->committed);
-    if ((uint32_t)position == span.slot &&
-        span.count <= distance(pipe, position, load_relaxed(&end->reserved)))
-        store_release(&end->committed, advance(pipe, position, span.count));
+    uint64_t position = load_acquire(&end->lease.committed);
+    if ((uint32_t)position == span.slot && span.count <= outstanding(pipe, end, position))
+        store_release(&end->lease.committed, advance(pipe, position, span.count));
     else
         commit_out_of_turn(pipe, end, span);
 }
@@ -308,6 +385,8 @@ void brood_pipe_commit_each(void *pipe, enum brood_pipe_end end, const uint64_t 
 uint32_t brood_pipe_packets(void *handle) {
     struct pipe *pipe = handle;
     uint64_t read = load_acquire(&pipe->ends[BROOD_READ_END].reserved);
+    if (read == LEASED)
+        read = load_acquire(&pipe->ends[BROOD_READ_END].lease.committed);
     uint64_t written = committed_position(pipe, BROOD_WRITE_END);
     return smaller(distance(pipe, read, written), pipe->capacity);
 }

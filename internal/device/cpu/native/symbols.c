@@ -60,6 +60,8 @@ static const struct {
     FUNCTION(brood_release_event),
     FUNCTION(brood_capture_event_times),
     FUNCTION(brood_pipe_reserve_some),
+    FUNCTION(brood_pipe_reserve_plain),
+    FUNCTION(brood_pipe_end_leases),
     FUNCTION(brood_pipe_reserve),
     FUNCTION(brood_pipe_commit),
     FUNCTION(brood_pipe_reserve_each),

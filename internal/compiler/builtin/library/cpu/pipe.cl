@@ -8,23 +8,49 @@
 
 typedef enum brood_pipe_end pipe_end;
 
+// ---- Leases.
+
+#define PEEK(field) __atomic_load_n(&(field), __ATOMIC_RELAXED)
+
+static inline global struct brood_lease *lease_of(brood_handle p, pipe_end end) {
+    return (global struct brood_lease *)((global char *)p + BROOD_LEASE_OFFSET(end));
+}
+
+static inline void end_leases(brood_context_pointer group) {
+    if (group->leases)
+        brood_pipe_end_leases(group);
+}
+
 // ---- Once for each gang.
 
-ulong __brood_gang_once_reserve_some(brood_handle p, pipe_end end, uint size, uint packets) {
-    return brood_pipe_reserve_some(p, end, size, packets);
+ulong __brood_gang_once_reserve_some(brood_context_pointer group, brood_handle p, pipe_end end,
+                                     uint size, uint packets) {
+    global struct brood_lease *lease = lease_of(p, end);
+    if (group->leases && PEEK(lease->holder) == group && lease->packets_left >= packets &&
+        lease->packet_bytes == size && !PEEK(lease->contested))
+        return (ulong)packets << 32 | (uint)PEEK(lease->committed);
+    return brood_pipe_reserve_plain(group, p, end, size, packets);
 }
 
 void __brood_gang_once_commit(brood_context_pointer group, brood_handle p, pipe_end end,
                               ulong reservation) {
-    if (BROOD_RESERVED_COUNT(reservation) > 0) {
+    global struct brood_lease *lease = lease_of(p, end);
+    uint packets = BROOD_RESERVED_COUNT(reservation);
+    if (packets == 0)
+        return;
+    if (group->leases && PEEK(lease->holder) == group) {
+        lease->packets_left -= packets;
+        __atomic_store_n(&lease->committed, PEEK(lease->committed) + packets, __ATOMIC_RELEASE);
+    } else {
         brood_pipe_commit(p, end, reservation);
-        group->progressed = true;
     }
+    group->progressed = true;
 }
 
 // Returns the words, so that what is read from them visibly depends on the pipe.
-global ulong *__brood_gang_once_reserve_each(brood_handle p, pipe_end end, uint size,
-                                             global ulong *words, uint count) {
+global ulong *__brood_gang_once_reserve_each(brood_context_pointer group, brood_handle p, pipe_end end,
+                                             uint size, global ulong *words, uint count) {
+    end_leases(group);
     brood_pipe_reserve_each(p, end, size, words, count);
     return words;
 }
@@ -39,6 +65,7 @@ ulong __brood_gang_once_group_reserve(brood_context_pointer group, brood_handle 
                                       uint size) {
     if (!group->group_call_made) {
         group->group_call_made = true;
+        end_leases(group);
         group->group_call_word = brood_pipe_reserve(p, end, size, group->group_call_word);
     }
     return group->group_call_word;
@@ -83,7 +110,7 @@ int __write_pipe_4(brood_handle p, ulong reservation, uint index, const void *pa
 
 // A plain read or write is a reservation by the gang, of as many packets as there are.
 static inline ulong gang_reserve(brood_handle p, pipe_end end, uint size) {
-    ulong reservation = __brood_gang_once_reserve_some(p, end, size, __brood_gang_size());
+    ulong reservation = __brood_gang_once_reserve_some(context(), p, end, size, __brood_gang_size());
     __brood_came_too_early(BROOD_RESERVED_COUNT(reservation) == 0);
     return reservation;
 }
@@ -113,7 +140,7 @@ static inline ulong item_reserve(brood_handle p, pipe_end end, uint size, uint p
     global ulong *words = context()->exchange;
     uint rank = __brood_gang_rank();
     words[rank] = packets;
-    return noted(__brood_gang_once_reserve_each(p, end, size, words, __brood_gang_size())[rank]);
+    return noted(__brood_gang_once_reserve_each(context(), p, end, size, words, __brood_gang_size())[rank]);
 }
 
 static inline void item_commit(brood_handle p, pipe_end end, ulong reservation) {
