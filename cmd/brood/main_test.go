@@ -39,7 +39,9 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "picture": picture, "shuffled": shuffled},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "graph": graph, "picture": picture, "shuffled": shuffled,
+		},
 	})
 }
 
@@ -78,8 +80,7 @@ func shuffled(script *testscript.TestScript, _ bool, arguments []string) {
 	for i := range numbers {
 		numbers[i] = random.IntN(count) - count/2
 	}
-	spaced := func() string { return strings.Trim(fmt.Sprint(numbers), "[]") }
-	script.Setenv("NUMBERS", strings.ReplaceAll(spaced(), " ", ","))
+	script.Setenv("NUMBERS", joined(numbers, ","))
 	slices.Sort(numbers)
-	script.Check(os.WriteFile(script.MkAbs(arguments[1]), []byte(spaced()+"\n"), 0o600))
+	script.Check(os.WriteFile(script.MkAbs(arguments[1]), []byte(joined(numbers, " ")+"\n"), 0o600))
 }
