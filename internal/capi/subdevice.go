@@ -76,7 +76,8 @@ func readPartition(at *C.cl_device_partition_property, available int) (units []i
 	case C.CL_DEVICE_PARTITION_EQUALLY:
 		size := take()
 		require(size > 0, C.CL_INVALID_VALUE)
-		require(size <= available, C.CL_DEVICE_PARTITION_FAILED)
+		require(size <= available, C.CL_INVALID_DEVICE_PARTITION_COUNT)
+		require(size < available, C.CL_DEVICE_PARTITION_FAILED)
 		units = slices.Repeat([]int{size}, available/size)
 	case C.CL_DEVICE_PARTITION_BY_COUNTS:
 		for size := take(); size != C.CL_DEVICE_PARTITION_BY_COUNTS_LIST_END; size = take() {

@@ -9,7 +9,8 @@ static void refusals(cl_device_id whole) {
     cl_uint count;
     EQUAL(clCreateSubDevices(whole, NULL, 0, NULL, &count), CL_INVALID_VALUE);
     EQUAL(clCreateSubDevices(whole, PARTITION(CL_DEVICE_PARTITION_EQUALLY, 2), 1, &part, NULL), CL_INVALID_VALUE);
-    EQUAL(clCreateSubDevices(whole, PARTITION(CL_DEVICE_PARTITION_EQUALLY, 6), 0, NULL, &count), CL_DEVICE_PARTITION_FAILED);
+    EQUAL(clCreateSubDevices(whole, PARTITION(CL_DEVICE_PARTITION_EQUALLY, 5), 0, NULL, &count), CL_DEVICE_PARTITION_FAILED);
+    EQUAL(clCreateSubDevices(whole, PARTITION(CL_DEVICE_PARTITION_EQUALLY, 6), 0, NULL, &count), CL_INVALID_DEVICE_PARTITION_COUNT);
     EQUAL(clCreateSubDevices(whole, BY_COUNTS(3, 3), 0, NULL, &count), CL_INVALID_DEVICE_PARTITION_COUNT);
     EQUAL(clCreateSubDevices(whole, BY_COUNTS(-1), 0, NULL, &count), CL_INVALID_DEVICE_PARTITION_COUNT);
     OK(clCreateSubDevices(whole, PARTITION(CL_DEVICE_PARTITION_EQUALLY, 2), 0, NULL, &count));
