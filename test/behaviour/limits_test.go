@@ -158,14 +158,18 @@ func TestFullGPURefusesABufferAndGoesOn(t *testing.T) {
 	if _, err := r.context.NewDeviceQueue(r.device, core.DeviceQueueOptions{}); !errors.Is(err, core.ErrOutOfMemory) {
 		t.Errorf("a device queue gives %v", err)
 	}
-	large := make([]int32, 24<<20/4)
-	r.buffer(large)
-	second := r.newBuffer(large)
-	if _, err := r.context.NewBuffer(24<<20, core.BufferOptions{Contents: make([]byte, 24<<20)}); !errors.Is(err, core.ErrOutOfMemory) {
+	large := func() (*core.Buffer, error) {
+		return r.context.NewBuffer(24<<20, core.BufferOptions{Contents: make([]byte, 24<<20)})
+	}
+	first, second := must(large()), must(large())
+	defer first.Release()
+	if _, err := large(); !errors.Is(err, core.ErrOutOfMemory) {
 		t.Errorf("a third buffer of 24 MiB gives %v", err)
 	}
 	second.Release()
-	r.run("visit", oneItem, r.buffer(large))
+	third := must(large())
+	defer third.Release()
+	r.run("visit", oneItem, third)
 }
 
 func needStandIn(t *testing.T) {
