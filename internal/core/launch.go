@@ -19,14 +19,6 @@ type launch struct {
 // Launch runs a kernel with its present arguments. The event ends when all descendants have. The
 // first launch of a kernel generates its code before it returns.
 func (q *Queue) Launch(k *Kernel, r NDRange, after []*Event) (*Event, error) {
-	e, err := q.launch(k, r, after)
-	if err != nil {
-		q.context.report(err.Error()) // an error code alone does not say which limit was passed
-	}
-	return e, err
-}
-
-func (q *Queue) launch(k *Kernel, r NDRange, after []*Event) (*Event, error) {
 	if k.program.context != q.context {
 		return nil, refuse(ErrInvalidContext, "the kernel is not of the queue's context")
 	}

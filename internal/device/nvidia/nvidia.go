@@ -117,7 +117,7 @@ func describe(gpu *cuda.Device, options Options) device.Description {
 
 		PreferredQueueBytes: min(16<<20, queueBytes),
 		MaxQueueBytes:       queueBytes,
-		MaxQueues:           1024,
+		MaxQueues:           256, // so that all can be arguments of one kernel
 		MaxEvents:           64 << 10,
 	}
 }
