@@ -104,6 +104,9 @@ func exactCosh(x number) number { return over(plus(exactExp(x), exactExp(negated
 func exactSinpi(x number) number {
 	whole, _ := plus(x, exactly(math.Copysign(0.5, nearestDouble(x)))).Int(nil)
 	r := times(exactly(0).Sub(x, new(big.Float).SetInt(whole)), pi())
+	if r.Sign() == 0 {
+		return exactly(0) // positive, for the signs of the poles of tanpi
+	}
 	if whole.Bit(0) == 1 {
 		r = negated(r)
 	}
@@ -158,6 +161,7 @@ var exactFunctions = map[string]func(x, y number) number{
 	"tan":   func(x, _ number) number { return over(exactSin(x), exactCos(x)) },
 	"sinpi": ofFirst(exactSinpi),
 	"cospi": ofFirst(exactCospi),
+	"tanpi": func(x, _ number) number { return over(exactSinpi(x), exactCospi(x)) },
 	"atan":  ofFirst(exactAtan),
 	"atan2": exactAtan2,
 	"asin":  func(x, _ number) number { return exactAtan2(x, otherLeg(x)) },

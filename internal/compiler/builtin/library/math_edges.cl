@@ -1,10 +1,17 @@
 // The edge cases that libclc's functions get wrong.
 #include "overload.h"
 
-double libclc_erf(double x) REPLACED(_Z3erfd);
-double libclc_ldexp(double x, int n) REPLACED(_Z5ldexpdi);
+// These odd functions turn -0 into +0.
+#define KEEPING_SIGN(name, symbol)                                           \
+    double libclc_##name(double x) REPLACED(symbol);                         \
+    OVERLOAD double name(double x) { return copysign(libclc_##name(x), x); } \
+    ELEMENTWISE(double, name)
 
-OVERLOAD double erf(double x) { return copysign(libclc_erf(x), x); }
+KEEPING_SIGN(asinpi, _Z6asinpid)
+KEEPING_SIGN(atanpi, _Z6atanpid)
+KEEPING_SIGN(erf, _Z3erfd)
+
+double libclc_ldexp(double x, int n) REPLACED(_Z5ldexpdi);
 
 OVERLOAD double ldexp(double x, int n)
 {
@@ -13,7 +20,6 @@ OVERLOAD double ldexp(double x, int n)
     return x != x ? x : result;
 }
 
-ELEMENTWISE(double, erf)
 ELEMENTWISE_2(double, ldexp, int)
 
 #define SAME_EXPONENT(N, T) OVERLOAD T##N ldexp(T##N x, int n) { return ldexp(x, (int##N)n); }

@@ -91,8 +91,11 @@ OVERLOAD real cospi(real x)
     return flipped(wide_sine((0.5f - fabs(half_turns.rest)) * (real)M_PI), half_turns.odd) + 0;
 }
 
+OVERLOAD real tanpi(real x) { return sinpi(x) / cospi(x); }
+
 ELEMENTWISE(real, sin)
 ELEMENTWISE(real, cos)
 ELEMENTWISE(real, tan)
 ELEMENTWISE(real, sinpi)
 ELEMENTWISE(real, cospi)
+ELEMENTWISE(real, tanpi)
