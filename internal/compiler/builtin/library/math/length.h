@@ -45,8 +45,10 @@ VECTOR_LENGTHS(VECTOR_OF(real, 4))
 
 OVERLOAD real hypot(real x, real y)
 {
-    real result = length((VECTOR_OF(real, 2))(x, y));
-    return fabs(x) == INFINITY || fabs(y) == INFINITY ? INFINITY : result;
+    real squares = x * x + y * y;
+    if (RARELY(is_out_of_range(squares)))
+        return fabs(x) == INFINITY || fabs(y) == INFINITY ? INFINITY : length((VECTOR_OF(real, 2))(x, y));
+    return sqrt(squares);
 }
 
 ELEMENTWISE_2(real, hypot, real)
