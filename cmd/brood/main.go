@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/alecthomas/kong"
 
@@ -41,7 +43,7 @@ func main() {
 }
 
 func execute(parser *kong.Kong, arguments []string) error {
-	command, err := parser.Parse(arguments)
+	command, err := parser.Parse(positionalFirst(parser, arguments))
 	if err != nil {
 		return misuse("%w (see --help)", err)
 	}
@@ -73,4 +75,26 @@ func blame(err error) error {
 		return err
 	}
 	return usageError{err}
+}
+
+// positionalFirst moves a command's positional words before its flags. People put NAME=VALUE between
+// flags, and kong takes only one unbroken run of them.
+func positionalFirst(parser *kong.Kong, arguments []string) []string {
+	index := slices.IndexFunc(parser.Model.Children, func(command *kong.Node) bool { return command.Name == arguments[0] })
+	if index < 0 || slices.Contains(arguments, "--") {
+		return arguments
+	}
+	takesValue := map[string]bool{}
+	for _, flag := range parser.Model.Children[index].Flags {
+		takesValue["--"+flag.Name], takesValue["-"+string(flag.Short)] = !flag.IsBool(), !flag.IsBool()
+	}
+	others, positional := arguments[:1:1], []string(nil)
+	for i, word := range arguments[1:] {
+		if strings.HasPrefix(word, "-") || takesValue[arguments[i]] {
+			others = append(others, word)
+		} else {
+			positional = append(positional, word)
+		}
+	}
+	return slices.Insert(others, 1, positional...)
 }

@@ -2,14 +2,13 @@ package compiler_test
 
 import (
 	"cmp"
-	"encoding/binary"
 	"flag"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"brood/internal/device"
@@ -86,30 +85,6 @@ func (l *loaded) transform(t *testing.T, kernel device.Kernel, items device.Rang
 	return output
 }
 
-// launch passes a buffer for each of some data, and updates the data from them.
-func (l *loaded) launch(t *testing.T, kernel device.Kernel, items device.Range, data ...any) {
-	t.Helper()
-	var arguments []byte
-	for _, contents := range data {
-		size := uint64(binary.Size(contents))
-		memory := must(l.device.Allocate(size))
-		bytes := must(memory.Map(0, size, program.ReadWrite))
-		must(binary.Encode(bytes, binary.NativeEndian, contents))
-		defer func() {
-			must(binary.Decode(bytes, binary.NativeEndian, contents))
-			memory.Release()
-		}()
-		arguments = binary.NativeEndian.AppendUint64(arguments, memory.Address())
-	}
-	done := make(chan device.Result, 1)
-	l.device.Start(&device.Launch{
-		Kernel: kernel, Range: items, Arguments: arguments, DefaultQueue: l.queue, Output: io.Discard, Notify: func(string) {},
-	}, func(result device.Result) { done <- result })
-	if err := (<-done).Err; err != nil {
-		t.Fatalf("over %v: %v", items, err)
-	}
-}
-
 func holdAgainstDefault(t *testing.T, request program.Request, workers int) {
 	t.Helper()
 	want := outputs(t, cpu.Options{DefaultGroupCompiler: true, Lanes: 4, Workers: workers}, request)
@@ -176,6 +151,18 @@ func TestGroupsGiveExpectedResults(t *testing.T) {
 					}
 				}
 			})
+		}
+	}
+}
+
+func TestOnlyLargeKernelsInLongVectorsKeepOneLane(t *testing.T) {
+	for steps, wantLanes := range map[int]bool{4: true, 150: false} {
+		source := "kernel void k(global uint16 *p) { uint16 x = p[get_global_id(0)];" +
+			strings.Repeat("x ^= x * x;", steps) + "p[get_global_id(0)] = x; }"
+		module := succeed(t, program.Request{Compile: &program.Compile{Source: []byte(source)}, Link: &program.Link{}}).Module
+		report := succeed(t, program.Request{Generate: &program.Generate{Module: module, Kernel: "k"}}).Reports[0]
+		if (report.Lanes > 1) != wantLanes {
+			t.Errorf("with %d steps the report is %+v", steps, report)
 		}
 	}
 }

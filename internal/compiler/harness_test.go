@@ -99,22 +99,29 @@ func (l *loaded) generate(t *testing.T, kernel string) []byte {
 // run launches a kernel whose only argument is a buffer, and updates data from it.
 func (l *loaded) run(t *testing.T, kernel *program.Kernel, items, groupSize uint64, data any) {
 	t.Helper()
-	size := uint64(binary.Size(data))
-	memory := must(l.device.Allocate(size))
-	defer memory.Release()
-	bytes := must(memory.Map(0, size, program.ReadWrite))
-	must(binary.Encode(bytes, binary.NativeEndian, data))
+	l.launch(t, must(l.program.LoadKernel(kernel, l.generate(t, kernel.Name))), row(items, groupSize), data)
+}
+
+// launch passes a buffer for each of some data, and updates the data from them.
+func (l *loaded) launch(t *testing.T, kernel device.Kernel, items device.Range, data ...any) {
+	t.Helper()
+	var arguments []byte
+	for _, contents := range data {
+		size := uint64(binary.Size(contents))
+		memory := must(l.device.Allocate(size))
+		bytes := must(memory.Map(0, size, program.ReadWrite))
+		must(binary.Encode(bytes, binary.NativeEndian, contents))
+		defer func() {
+			must(binary.Decode(bytes, binary.NativeEndian, contents))
+			memory.Release()
+		}()
+		arguments = binary.NativeEndian.AppendUint64(arguments, memory.Address())
+	}
 	done := make(chan device.Result, 1)
 	l.device.Start(&device.Launch{
-		Kernel:       must(l.program.LoadKernel(kernel, l.generate(t, kernel.Name))),
-		Range:        device.Range{Dimensions: 1, Global: [3]uint64{items, 1, 1}, Local: [3]uint64{groupSize, 1, 1}},
-		Arguments:    binary.NativeEndian.AppendUint64(nil, memory.Address()),
-		DefaultQueue: l.queue,
-		Output:       io.Discard,
-		Notify:       func(string) {},
+		Kernel: kernel, Range: items, Arguments: arguments, DefaultQueue: l.queue, Output: io.Discard, Notify: func(string) {},
 	}, func(result device.Result) { done <- result })
 	if err := (<-done).Err; err != nil {
-		t.Fatal(err)
+		t.Fatalf("over %v: %v", items, err)
 	}
-	must(binary.Decode(bytes, binary.NativeEndian, data))
 }

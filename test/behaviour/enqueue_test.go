@@ -38,6 +38,14 @@ func TestChildrenStartAfterTheirParentWhateverTheFlag(t *testing.T) {
 	})
 }
 
+// With this many children, some start before the parent has ended.
+func TestChildrenWaitForTheirWholeGroup(t *testing.T) {
+	eachCPURig(t, "enqueue.cl", bothCaptures, func(t *testing.T, r *rig) {
+		const items = 48 * 20_000
+		expectEqual(t, "early children", r.results("children_follow_unseen_groups", line(items, 48), 1+items)[:1], []int32{0})
+	})
+}
+
 func TestChainsAndTreesRunWhole(t *testing.T) {
 	eachRig(t, "enqueue.cl", bothCaptures, func(t *testing.T, r *rig) {
 		r.expect("chain", oneItem, []int32{1001}, 1000)

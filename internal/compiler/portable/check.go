@@ -72,6 +72,9 @@ func (c *checker) checkCalls(function llvm.Value, callers []llvm.Value) {
 		return
 	}
 	for instruction := range function.Instructions() {
+		if instruction.Opcode() == llvm.Alloca && (instruction.Block() != function.Entry() || !instruction.Operand(0).IsConstant()) {
+			c.report("'%s' allocates private memory at run time: use an array of a fixed size", sourceName(function))
+		}
 		if instruction.Opcode() == llvm.Call && c.checkCallee(function, instruction) {
 			c.checkCalls(instruction.Callee(), append(callers, function))
 		}

@@ -14,8 +14,10 @@ type Analysis struct {
 
 	layout llvm.Layout
 	// lanes is 0 when the work-items run one after the other.
-	lanes  int
-	shapes map[llvm.Value]Shape
+	lanes int
+	// isStable reports whether a load gives all work-items the same from the same address.
+	isStable func(load llvm.Value) bool
+	shapes   map[llvm.Value]Shape
 	// pending holds instructions whose operands have changed.
 	pending []llvm.Value
 
@@ -27,10 +29,15 @@ type Analysis struct {
 
 // OfGang analyses a function for the lanes of a vector. Parameters not listed are uniform.
 func OfGang(graph *flow.Graph, parameters map[llvm.Value]Shape, lanes int) *Analysis {
+	return analyse(graph, parameters, lanes, func(llvm.Value) bool { return true })
+}
+
+func analyse(graph *flow.Graph, parameters map[llvm.Value]Shape, lanes int, isStable func(llvm.Value) bool) *Analysis {
 	a := &Analysis{
 		Graph:          graph,
 		layout:         graph.Nodes[0].Block.Function().Module().Layout(),
 		lanes:          lanes,
+		isStable:       isStable,
 		shapes:         map[llvm.Value]Shape{},
 		parted:         map[*flow.Node]bool{},
 		joins:          map[*flow.Node]bool{},
@@ -55,12 +62,12 @@ func OfGang(graph *flow.Graph, parameters map[llvm.Value]Shape, lanes int) *Anal
 
 // OfGroup analyses a function for work-items that run it at different times, but between the same
 // barriers. Its values are uniform or varying.
-func OfGroup(graph *flow.Graph, varyingParameters []llvm.Value) *Analysis {
+func OfGroup(graph *flow.Graph, varyingParameters []llvm.Value, isStable func(load llvm.Value) bool) *Analysis {
 	parameters := map[llvm.Value]Shape{}
 	for _, parameter := range varyingParameters {
 		parameters[parameter] = Varying
 	}
-	return OfGang(graph, parameters, 0)
+	return analyse(graph, parameters, 0, isStable)
 }
 
 // Of returns the shape of a value.

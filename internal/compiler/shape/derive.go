@@ -28,7 +28,7 @@ func (a *Analysis) derive(instruction llvm.Value, node *flow.Node) Shape {
 	case llvm.Alloca, llvm.AtomicRMW, llvm.AtomicCmpXchg:
 		return Varying
 	case llvm.Load:
-		if a.lanes == 0 && (instruction.IsVolatile() || instruction.Ordering() != llvm.NotAtomic) {
+		if !a.isStable(instruction) {
 			return Varying
 		}
 	case llvm.Call:

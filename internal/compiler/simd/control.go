@@ -131,8 +131,8 @@ func (l *linearizer) deservesSkip(node *flow.Node) bool {
 	}
 	count := 0
 	for _, descendant := range l.graph.Nodes[node.Index:node.End] {
-		for range descendant.Block.Instructions() {
-			if count++; count > cheapInstructions {
+		for instruction := range descendant.Block.Instructions() {
+			if count++; count > cheapInstructions || instruction.Opcode() == llvm.FDiv || instruction.IntrinsicName() == "llvm.sqrt" {
 				return true
 			}
 		}

@@ -62,41 +62,49 @@ type work struct {
 }
 
 func measure(shapes *shape.Analysis, nodes []*flow.Node, loop *flow.Loop) work {
-	var code work
-	ready, lifetimes := map[llvm.Value]int{}, lifetimes{}
+	var instructions []llvm.Value
 	for _, node := range nodes {
-		for instruction := range node.Block.Instructions() {
-			code.instructions++
-			code.scattered = code.scattered || IsScattered(shapes, instruction) ||
-				instruction.Opcode() == llvm.Call && instruction.IntrinsicName() == "" && loop != nil
-			start, chained := 0, loop == nil || instruction.Opcode() == llvm.Phi && node == loop.Header
-			for _, operand := range instruction.Operands() {
-				if at, ok := ready[operand]; ok {
-					start, chained = max(start, at), true
-				}
-				if shapes.Of(operand).Varying {
-					lifetimes.use(operand, code.instructions)
-				}
+		instructions = slices.AppendSeq(instructions, node.Block.Instructions())
+	}
+	code, lifetimes := work{instructions: len(instructions), cycles: longestChain(shapes, instructions, loop)}, lifetimes{}
+	for i, instruction := range instructions {
+		isCall := instruction.Opcode() == llvm.Call && instruction.IntrinsicName() == ""
+		code.scattered = code.scattered || IsScattered(shapes, instruction) || isCall && loop != nil
+		for _, operand := range instruction.Operands() {
+			if shapes.Of(operand).Varying {
+				lifetimes.use(operand, i+1)
 			}
-			if !shapes.Of(instruction).Varying {
-				continue
-			}
-			lifetimes.define(instruction, code.instructions)
+		}
+		if shapes.Of(instruction).Varying {
+			lifetimes.define(instruction, i+1)
 			if instruction.Opcode() != llvm.Phi {
 				code.operations += registersOf(instruction.Type())
 			}
-			if chained {
-				ready[instruction] = start + latency(instruction)
-			}
-		}
-	}
-	for value, at := range ready {
-		if loop == nil || slices.ContainsFunc(value.Users(), func(user llvm.Value) bool { return user.Opcode() == llvm.Phi && user.Block() == loop.Header.Block }) {
-			code.cycles = max(code.cycles, at)
 		}
 	}
 	code.live = lifetimes.most(code.instructions)
 	return code
+}
+
+func longestChain(shapes *shape.Analysis, instructions []llvm.Value, loop *flow.Loop) int {
+	isCarried := func(value llvm.Value) bool { return value.Opcode() == llvm.Phi && value.Block() == loop.Header.Block }
+	longest, ready := 0, map[llvm.Value]int{}
+	for _, instruction := range instructions {
+		start, chained := 0, loop == nil || isCarried(instruction)
+		for _, operand := range instruction.Operands() {
+			if at, ok := ready[operand]; ok {
+				start, chained = max(start, at), true
+			}
+		}
+		if !chained || !shapes.Of(instruction).Varying {
+			continue
+		}
+		ready[instruction] = start + latency(instruction)
+		if loop == nil || slices.ContainsFunc(instruction.Users(), isCarried) {
+			longest = max(longest, ready[instruction])
+		}
+	}
+	return longest
 }
 
 func latency(instruction llvm.Value) int {

@@ -9,19 +9,15 @@ const (
 	manyFullOperations = 200
 )
 
-// fillsRegisters reports whether the source has been vectorized by hand, in types as long as a
-// register. Running its items in lanes would multiply the code and the spills, and gain nothing.
+// fillsRegisters reports whether a large kernel has been vectorized by hand, in types as long as a
+// register. A small one still gains from lanes, which hide the latency of its operations.
 func (k *kernel) fillsRegisters() bool {
-	full, others := 0, 0
+	full := 0
 	for instruction := range k.function.Instructions() {
-		if !instruction.Opcode().IsBinary() && (instruction.Opcode() != llvm.Call || instruction.IntrinsicName() == "") {
-			continue
-		}
-		if t := instruction.Type(); t.Kind() == llvm.VectorKind && t.Len() >= shortestFullVector && k.layout.Bits(t) >= k.Lanes*32 {
+		t, isArithmetic := instruction.Type(), instruction.Opcode().IsBinary() || instruction.IntrinsicName() != ""
+		if isArithmetic && t.Kind() == llvm.VectorKind && t.Len() >= shortestFullVector && k.layout.Bits(t) >= k.Lanes*32 {
 			full++
-		} else {
-			others++
 		}
 	}
-	return k.subGroupSize == 0 && (full > others || full >= manyFullOperations)
+	return k.subGroupSize == 0 && full >= manyFullOperations
 }

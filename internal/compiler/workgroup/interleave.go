@@ -73,7 +73,7 @@ func isExpandable(call llvm.Value) bool {
 		return false
 	}
 	length, _ := call.Operand(2).Int()
-	return length > 0
+	return length > 0 && !isVolatileCopy(call)
 }
 
 // expandCopies turns the memcpy and memset calls on a variable that can be interleaved into loops.

@@ -41,11 +41,19 @@ type item struct {
 // arena hands out offsets in some memory.
 type arena struct{ bytes, alignment int64 }
 
+// reserve leaves room for realign, if the alignment is more than the frame's.
 func (a *arena) reserve(bytes, alignment int64) int64 {
-	alignment = min(alignment, frameAlignment)
+	bytes, alignment = bytes+max(alignment-frameAlignment, 0), min(alignment, frameAlignment)
 	offset := roundUp(a.bytes, alignment)
 	a.bytes, a.alignment = offset+bytes, max(a.alignment, alignment)
 	return offset
+}
+
+func (it *item) realign(address llvm.Value, alignment int64) llvm.Value {
+	if alignment <= frameAlignment {
+		return address
+	}
+	return it.Advance(address, it.And(it.Sub(it.Int64(0), it.Cast(llvm.PtrToInt, address, it.Context.Int(64))), it.Int64(alignment-1)))
 }
 
 // idType is 32 bits wide in vectors, so that `int i = get_global_id(0)` is known not to wrap.

@@ -62,7 +62,7 @@ func (it *item) inFrame(constant llvm.Value) llvm.Value {
 	if constant.IsGlobal() {
 		content := constant.ContentType()
 		offset := it.locals.place(constant, it.layout.Size(content), max(constant.Alignment(), it.layout.Alignment(content)))
-		return it.Advance(it.parameter(frameParameter), it.Int64(offset))
+		return it.realign(it.Advance(it.parameter(frameParameter), it.Int64(offset)), constant.Alignment())
 	}
 	operands := constant.Operands()
 	for i, operand := range operands {

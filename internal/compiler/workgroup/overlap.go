@@ -5,17 +5,10 @@ import (
 
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
-	"brood/internal/compiler/shape"
 )
 
 // mostCopies is how many regions may share the same code. Each has its own copy of it.
 const mostCopies = 4
-
-// groupShapes analyses the item function for the work-items of a group.
-func (it *item) groupShapes(graph *flow.Graph) *shape.Analysis {
-	parameters := it.function.Parameters()
-	return shape.OfGroup(graph, append(parameters[laneParameter:], parameters[recordParameter]))
-}
 
 // limitOverlap adds barriers where too many regions flow together, and all items are sure to come.
 // Otherwise a run of barriers that can be skipped makes code that grows with its square.
@@ -27,7 +20,11 @@ func (it *item) limitOverlap() error {
 	if err != nil {
 		return err
 	}
-	group := it.groupShapes(graph)
+	group := it.pathShapes(graph)
+	// An item that has skipped a barrier must get to the end without meeting another.
+	if slices.ContainsFunc(graph.Nodes, func(node *flow.Node) bool { return group.IsPartial(node) && hasCut(node) }) {
+		return nil
+	}
 	// A region is known by the node in which it starts.
 	leaving := make([]flow.Set, len(graph.Nodes))
 	for _, node := range graph.Nodes {
@@ -39,12 +36,16 @@ func (it *item) limitOverlap() error {
 			it.Before(node.Block.FirstAfterPhis())
 			it.callCut(barrierCall)
 		}
-		if node.Index == 0 || slices.ContainsFunc(slices.Collect(node.Block.Instructions()), isCut) {
+		if node.Index == 0 || hasCut(node) {
 			arriving = flow.Set{node}
 		}
 		leaving[node.Index] = arriving
 	}
 	return nil
+}
+
+func hasCut(node *flow.Node) bool {
+	return slices.ContainsFunc(slices.Collect(node.Block.Instructions()), isCut)
 }
 
 func isCut(instruction llvm.Value) bool {

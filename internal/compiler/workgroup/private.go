@@ -24,7 +24,8 @@ func (it *item) placePrivateMemory() {
 	for _, variable := range variables {
 		it.Before(variable)
 		bytes := roundUp(max(it.variableBytes(variable), 1), variable.Alignment())
-		variable.Replace(it.laneAddress(it.reserveForLanes(bytes, variable.Alignment()), bytes))
+		first := it.realign(it.inRecord(it.reserveForLanes(bytes, variable.Alignment())), variable.Alignment())
+		variable.Replace(it.Advance(first, it.laneTimes(bytes, it.Context.Int(64))))
 	}
 }
 

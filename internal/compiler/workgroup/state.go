@@ -36,10 +36,11 @@ func (it *item) planState(graph *flow.Graph, r *regions) *state {
 	}
 	cuts := r.all[1:]
 	if r.lockstep = len(cuts) == 0; !r.lockstep && !it.plain && !it.waits {
-		group := it.groupShapes(graph)
+		group := it.pathShapes(graph)
 		r.lockstep = !slices.ContainsFunc(cuts, func(cut *region) bool { return group.IsPartial(graph.Node(cut.resume)) })
 		if r.lockstep {
-			s.group = group
+			// An item may keep what it read before it wrote there, so loaded values are not shared.
+			s.group = it.groupShapes(graph, it.readsLaunch)
 		}
 		if it.lanes > 1 {
 			s.gang = it.gangShapes(graph)
@@ -63,6 +64,23 @@ func (it *item) planState(graph *flow.Graph, r *regions) *state {
 		s.live[resume] = s.withIngredients(s.live[resume])
 	}
 	return s
+}
+
+// groupShapes analyses the item function for the work-items of a group.
+func (it *item) groupShapes(graph *flow.Graph, isStable func(load llvm.Value) bool) *shape.Analysis {
+	parameters := it.function.Parameters()
+	return shape.OfGroup(graph, append(parameters[laneParameter:], parameters[recordParameter]), isStable)
+}
+
+// pathShapes says which barriers all items meet. Those that a plain load from one address sends
+// different ways have a race.
+func (it *item) pathShapes(graph *flow.Graph) *shape.Analysis {
+	return it.groupShapes(graph, func(load llvm.Value) bool { return !observes(load) })
+}
+
+// readsLaunch reports whether a load is of the arguments or the group's ids and sizes, which never change.
+func (it *item) readsLaunch(load llvm.Value) bool {
+	return pointsInto(load.Operand(0), it.parameter(argumentsParameter)) || pointsInto(load.Operand(0), it.parameter(groupParameter))
 }
 
 // withIngredients plans how each value is carried, and lists it after all that it is computed from.
@@ -108,8 +126,7 @@ func (s *state) isRepeatable(value llvm.Value) bool {
 	case llvm.GetElementPtr, llvm.ICmp, llvm.Select, llvm.ExtractElement:
 		return true
 	case llvm.Load:
-		address := value.Operand(0)
-		return pointsInto(address, s.parameter(argumentsParameter)) || pointsInto(address, s.parameter(groupParameter))
+		return s.readsLaunch(value)
 	default:
 		return opcode.IsCast() || opcode.IsBinary() && opcode != llvm.FDiv && opcode != llvm.FRem &&
 			(!opcode.IsIntegerDivision() || value.Operand(1).IsConstant())

@@ -78,9 +78,19 @@ func observes(instruction llvm.Value) bool {
 		return instruction.IsVolatile() || instruction.Ordering() != llvm.NotAtomic
 	case llvm.AtomicRMW, llvm.AtomicCmpXchg:
 		return instruction.HasUsers()
+	case llvm.Fence: // OpenCL 1.x code polls with plain loads and mem_fence
+		return true
 	default:
-		return shape.IsGangOnce(instruction) && instruction.HasUsers()
+		return shape.IsGangOnce(instruction) && instruction.HasUsers() || isVolatileCopy(instruction)
 	}
+}
+
+func isVolatileCopy(call llvm.Value) bool {
+	if name := call.IntrinsicName(); name != "llvm.memcpy" && name != "llvm.memmove" {
+		return false
+	}
+	volatile, _ := call.Operand(3).Int()
+	return volatile != 0
 }
 
 // canWait reports whether what a loop observes can decide when it ends. It follows plain data flow,

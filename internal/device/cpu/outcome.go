@@ -42,18 +42,18 @@ func (f flight) failure(outcome *native.Outcome) error {
 	if outcome.Failure == native.NoFailure {
 		return nil
 	}
-	culprit := "kernel " + f.kernel.name
+	culprit := "the launch" // the core names the kernel
 	switch outcome.FailedKernel {
 	case f.kernel.name:
 	case "":
-		culprit = "a marker enqueued under " + culprit
+		culprit = "a marker"
 	default:
-		culprit = "child " + outcome.FailedKernel + " of " + culprit
+		culprit = "child " + outcome.FailedKernel
 	}
 	switch outcome.Failure {
 	case native.Diverged:
 		id := outcome.FailedGroup
-		return fmt.Errorf("%s: the items of work-group (%d, %d, %d) wait at different barriers; all items of a group must reach the same one",
+		return fmt.Errorf("in %s, the items of work-group (%d, %d, %d) wait at different barriers; all items of a group must reach the same one",
 			culprit, id[0], id[1], id[2])
 	case native.EventFailed:
 		return fmt.Errorf("%s %w", culprit, device.ErrEventFailed)

@@ -55,6 +55,14 @@ kernel void children_come_last(global int *out, int flags)
     atomic_inc(finished);
 }
 
+// It never asks about its group of 48, so the CPU may run it in longer ones.
+kernel void children_follow_unseen_groups(global int *out)
+{
+    int i = get_global_id(0);
+    out[1 + i] = 1;
+    enqueue_kernel(QUEUE, CLK_ENQUEUE_FLAGS_WAIT_WORK_GROUP, ONE, ^{ atomic_add(out, !out[1 + i / 48 * 48 + 47]); });
+}
+
 kernel void chain(global int *out, int length)
 {
     ++*out;

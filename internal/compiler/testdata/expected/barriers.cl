@@ -71,3 +71,44 @@ KERNEL(with_a_large_private_array)
     barrier(CLK_LOCAL_MEM_FENCE);
     MINE[0] = words[in[id] % 16384] == (in[id] % 16384 ^ id);
 }
+
+// The other items read `head` too, but only the one that writes it uses what it read.
+KERNEL(keeping_what_was_read_before_a_write)
+{
+    local int head;
+    bool first = get_local_linear_id() == 0;
+    head = in[0];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    int old = head;
+    if (first)
+        head = old + 1;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    MINE[0] = !first || old == (int)in[0];
+}
+
+KERNEL(with_variables_aligned_past_the_frame)
+{
+    local int shared[4] __attribute__((aligned(1024)));
+    int own[4] __attribute__((aligned(512)));
+    volatile size_t addresses[] = {(size_t)shared, (size_t)own};
+    barrier(CLK_LOCAL_MEM_FENCE);
+    MINE[0] = addresses[0] % 1024 == 0 && addresses[1] % 512 == 0;
+}
+
+#define FOLD(upper)                            \
+    if (lid >= upper)                          \
+        return;                                \
+    if (lid + upper < group_size())            \
+        sums[lid] += sums[lid + upper];        \
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+KERNEL(after_many_early_returns)
+{
+    local uint sums[MOST_ITEMS];
+    int lid = get_local_linear_id();
+    MINE[0] = lid > 0;
+    sums[lid] = 1;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    FOLD(64) FOLD(32) FOLD(16) FOLD(8) FOLD(4) FOLD(2) FOLD(1)
+    MINE[0] = sums[0] == group_size();
+}

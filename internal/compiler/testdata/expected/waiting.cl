@@ -71,3 +71,33 @@ KERNEL(together_in_a_loop_with_barriers)
     if (get_local_linear_id() == 0)
         atomic_fetch_add(finished, 1);
 }
+
+KERNEL(with_plain_loads_and_a_fence)
+{
+    local int flag;
+    flag = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (get_local_linear_id() == group_size() - 1)
+        flag = 1;
+    while (flag == 0)
+        mem_fence(CLK_LOCAL_MEM_FENCE);
+    MINE[0] = flag;
+}
+
+typedef struct {
+    int ready, words[7];
+} Message;
+
+KERNEL(by_copying_a_volatile_struct)
+{
+    volatile local Message message;
+    Message copy;
+    message.ready = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (get_local_linear_id() == group_size() - 1)
+        message.ready = 1;
+    do
+        copy = message;
+    while (!copy.ready);
+    MINE[0] = copy.ready;
+}

@@ -108,9 +108,12 @@ void lengthen_groups(const struct brood_pool *pool, struct launch *launch) {
             stacks *= (launch->global[d] - 1) / launch->local[d] + 1;
         }
     }
-    // Filling a vector is worth more than a fine balance between the seats.
-    for (uint64_t length = rows_in_group > 1 ? LONGEST_TILE_ROW : LARGEST_GROUP;
-         length > launch->local[along]; length /= 2) {
+    // Groups are only ever joined, since a child may wait for its parent's.
+    uint64_t length = launch->local[along];
+    while (2 * length <= (rows_in_group > 1 ? LONGEST_TILE_ROW : LARGEST_GROUP))
+        length *= 2;
+    for (; length > launch->local[along]; length /= 2) {
+        // Filling a vector is worth more than a fine balance between the seats.
         uint64_t each = length > kernel->lanes ? GROUPS_PER_SEAT : FEWEST_GROUPS_PER_SEAT;
         if (stacks * ((row - 1) / length + 1) >= pool->size * each) {
             launch->local[along] = length;
