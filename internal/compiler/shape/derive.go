@@ -21,6 +21,11 @@ func IsGangOnce(instruction llvm.Value) bool {
 	return strings.HasPrefix(instruction.CalleeName(), GangOncePrefix)
 }
 
+// IsGroupOnce reports whether such a call gives all gangs of a group the same result.
+func IsGroupOnce(instruction llvm.Value) bool {
+	return strings.HasPrefix(instruction.CalleeName(), groupOncePrefix)
+}
+
 func (a *Analysis) derive(instruction llvm.Value, node *flow.Node) Shape {
 	switch instruction.Opcode() {
 	case llvm.Phi:
@@ -51,7 +56,7 @@ func (a *Analysis) derive(instruction llvm.Value, node *flow.Node) Shape {
 
 func (a *Analysis) deriveCall(call llvm.Value) Shape {
 	switch {
-	case strings.HasPrefix(call.CalleeName(), groupOncePrefix):
+	case IsGroupOnce(call):
 		return Uniform
 	case a.lanes == 0:
 		return Varying

@@ -9,6 +9,7 @@ import (
 )
 
 const (
+	mostRegisters      = 4
 	operationsPerCycle = 3
 	// overlappedOperations is the length up to which the processor runs one gang's code beside the
 	// next one's by itself.
@@ -26,7 +27,10 @@ func RegistersForEachValue(shapes *shape.Analysis, registers int) int {
 	if whole.instructions > largestWidened {
 		return 1
 	}
-	wanted, allowed := 1, 4
+	if whole.callsOnce {
+		return mostRegisters // more lanes then share the call, which costs more than spilling
+	}
+	wanted, allowed := 1, mostRegisters
 	consider := func(code work) {
 		wanted = max(wanted, code.cycles*operationsPerCycle/max(code.operations, 1))
 		allowed = min(allowed, registers/max(code.live, 1))
@@ -57,8 +61,8 @@ type work struct {
 	// cycles is the longest chain. In a loop, only chains from one iteration to the next count.
 	cycles int
 	// live is the most registers in use at once.
-	live      int
-	scattered bool
+	live                 int
+	scattered, callsOnce bool
 }
 
 func measure(shapes *shape.Analysis, nodes []*flow.Node, loop *flow.Loop) work {
@@ -68,6 +72,7 @@ func measure(shapes *shape.Analysis, nodes []*flow.Node, loop *flow.Loop) work {
 	}
 	code, lifetimes := work{instructions: len(instructions), cycles: longestChain(shapes, instructions, loop)}, lifetimes{}
 	for i, instruction := range instructions {
+		code.callsOnce = code.callsOnce || shape.IsGangOnce(instruction) && !shape.IsGroupOnce(instruction)
 		isCall := instruction.Opcode() == llvm.Call && instruction.IntrinsicName() == ""
 		code.scattered = code.scattered || IsScattered(shapes, instruction) || isCall && loop != nil
 		for _, operand := range instruction.Operands() {
