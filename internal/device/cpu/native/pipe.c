@@ -192,8 +192,18 @@ static inline void mirror(struct pipe *pipe, enum brood_pipe_end which, struct s
         memcpy(pipe->slots, beyond, bytes);
 }
 
+// Workers take turns along the ring, in pieces too short for the processor to see a stream.
+static inline void fetch(const struct pipe *pipe, uint32_t slot, uint32_t count) {
+    enum { LINE_BYTES = 64, MOST_FETCHED_BYTES = 8 << 10 };
+    const char *first = pipe->slots + (uint64_t)slot * pipe->packet_bytes;
+    uint64_t bytes = smaller((uint64_t)count * pipe->packet_bytes, MOST_FETCHED_BYTES);
+    for (uint64_t offset = 0; offset + LINE_BYTES <= bytes; offset += LINE_BYTES)
+        __builtin_prefetch(first + offset);
+}
+
 static inline uint64_t grant(struct pipe *pipe, enum brood_pipe_end which, uint32_t slot,
                              uint32_t count) {
+    fetch(pipe, slot, count);
     if (which == BROOD_READ_END)
         mirror(pipe, which, (struct span){slot, count});
     return reservation_of(slot, count);
