@@ -14,6 +14,8 @@ const (
 	// overlappedOperations is the length up to which the processor runs one gang's code beside the
 	// next one's by itself.
 	overlappedOperations = 48
+	// mostLiveToShareCalls leaves out kernels whose packets are long vectors.
+	mostLiveToShareCalls = 16
 	// mostStraightBlocks allows for a bounds test. With more branches, wider gangs part more often.
 	mostStraightBlocks = 6
 	// largestWidened bounds the functions, in instructions, that are worth compiling several times over.
@@ -27,7 +29,7 @@ func RegistersForEachValue(shapes *shape.Analysis, registers int) int {
 	if whole.instructions > largestWidened {
 		return 1
 	}
-	if whole.callsOnce {
+	if whole.callsOnce && whole.live <= mostLiveToShareCalls {
 		return mostRegisters // more lanes then share the call, which costs more than spilling
 	}
 	wanted, allowed := 1, mostRegisters
