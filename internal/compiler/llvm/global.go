@@ -134,6 +134,3 @@ func (b Block) Successors() []Block {
 func (b Block) SetSuccessor(index int, target Block) {
 	C.LLVMSetSuccessor(b.Terminator().ref, C.uint(index), target.ref)
 }
-
-// MoveBefore changes the order of blocks. The first is the entry.
-func (b Block) MoveBefore(other Block) { C.LLVMMoveBasicBlockBefore(b.ref, other.ref) }

@@ -114,9 +114,6 @@ func (l Layout) Size(t Type) int64 { return int64(C.LLVMABISizeOfType(l.ref, t.r
 // Bits is the size of a value of t, in bits.
 func (l Layout) Bits(t Type) int { return int(C.LLVMSizeOfTypeInBits(l.ref, t.ref)) }
 
-// StoreSize is how many bytes a store of t writes.
-func (l Layout) StoreSize(t Type) int64 { return int64(C.LLVMStoreSizeOfType(l.ref, t.ref)) }
-
 // Alignment is the ABI's alignment for t.
 func (l Layout) Alignment(t Type) int64 { return int64(C.LLVMABIAlignmentOfType(l.ref, t.ref)) }
 
