@@ -10,7 +10,7 @@ PREPARED_BUILTINS := $(BUILTIN)/prepared/stamp
 BUILTIN_INPUTS := $(wildcard $(LIBCLC) $(OPENCL_BASE_HEADER)) \
 	$(shell find $(BUILTIN)/library) $(wildcard internal/device/*/native/library.h) \
 	$(filter-out %_test.go,$(wildcard $(addsuffix /*.*,$(BUILTIN)/prepare $(BUILTIN)/catalog internal/feature \
-		$(addprefix internal/compiler/,arch clang frontend llvm/extract lower))))
+		$(addprefix internal/compiler/,arch clang frontend llvm/extract lower mark))))
 
 $(PREPARED_BUILTINS): $(BUILTIN_INPUTS)
 	$(GO) run ./$(BUILTIN)/prepare -libclc $(LIBCLC) -header $(OPENCL_BASE_HEADER) \

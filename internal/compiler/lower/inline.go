@@ -4,12 +4,12 @@ import (
 	"strings"
 
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/mark"
 )
 
 const (
 	barrierFunction         = "__brood_barrier"
 	subGroupBarrierFunction = "__brood_sub_group_barrier"
-	gangOncePrefix          = "__brood_gang_once_"
 )
 
 // Inline leaves no calls but those of the vocabulary and the runtime, and tidies up lightly.
@@ -39,7 +39,7 @@ func Inline(module llvm.Module, machine llvm.TargetMachine) error {
 // RequestInlining overrides what the source says about inlining a function.
 func RequestInlining(function llvm.Value) {
 	function.Attributes().Remove("optnone", "noinline", "alwaysinline")
-	if strings.HasPrefix(function.Name(), gangOncePrefix) {
+	if strings.HasPrefix(function.Name(), mark.GangOncePrefix) {
 		function.Attributes().Add("noinline", "convergent")
 		return
 	}

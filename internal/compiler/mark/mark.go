@@ -2,7 +2,11 @@
 // All marks but the section are string attributes, and numbers are in decimal.
 package mark
 
-import "strconv"
+import (
+	"strconv"
+
+	"brood/internal/compiler/llvm"
+)
 
 // Marks on the parameters of a kernel or block kernel.
 const (
@@ -30,6 +34,9 @@ const (
 // LocalSection is the section of the globals that are local variables.
 const LocalSection = "brood.local"
 
+// GangOncePrefix begins the names of the functions that are called once for a whole gang.
+const GangOncePrefix = "__brood_gang_once_"
+
 // Format gives the text of a numeric mark.
 func Format(number uint64) string { return strconv.FormatUint(number, 10) }
 
@@ -37,4 +44,16 @@ func Format(number uint64) string { return strconv.FormatUint(number, 10) }
 func Number(text string) uint64 {
 	number, _ := strconv.ParseUint(text, 10, 64) // zero on failure
 	return number
+}
+
+// Read returns a numeric mark of a function or parameter. An absent one is zero.
+func Read(attributes llvm.Attributes, key string) int64 {
+	text, _ := attributes.Text(key)
+	return int64(Number(text))
+}
+
+// Has reports whether a function or parameter has a mark.
+func Has(attributes llvm.Attributes, key string) bool {
+	_, marked := attributes.Text(key)
+	return marked
 }

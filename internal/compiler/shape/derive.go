@@ -5,20 +5,20 @@ import (
 
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/mark"
 )
 
 // The gang vocabulary of the device library.
 const (
-	GangSize       = "__brood_gang_size"
-	GangRank       = "__brood_gang_rank"
-	GangOncePrefix = "__brood_gang_once_"
-	// groupOncePrefix begins those that give all gangs of a group the same result.
-	groupOncePrefix = GangOncePrefix + "group_"
+	GangSize = "__brood_gang_size"
+	GangRank = "__brood_gang_rank"
+	// groupOncePrefix begins the gang-once calls that give all gangs of a group the same result.
+	groupOncePrefix = mark.GangOncePrefix + "group_"
 )
 
 // IsGangOnce reports whether an instruction is a call that is made once for a whole gang.
 func IsGangOnce(instruction llvm.Value) bool {
-	return strings.HasPrefix(instruction.CalleeName(), GangOncePrefix)
+	return strings.HasPrefix(instruction.CalleeName(), mark.GangOncePrefix)
 }
 
 // IsGroupOnce reports whether such a call gives all gangs of a group the same result.

@@ -61,7 +61,7 @@ func (e entries) addKernel(kernel llvm.Value) {
 	var types []llvm.Type
 	for i, parameter := range kernel.Parameters() {
 		types = append(types, parameter.Type())
-		if isMarked(kernel.ParameterAttributes(i), mark.Local) {
+		if mark.Has(kernel.ParameterAttributes(i), mark.Local) {
 			types[i] = e.Context.Int(64)
 		}
 	}
@@ -69,7 +69,7 @@ func (e entries) addKernel(kernel llvm.Value) {
 	e.enter(entry, "__brood_enter_root", e.Context.Void())
 	arguments, spaces := entry.Parameters()[1:], kernel.FunctionMetadata("kernel_arg_addr_space")
 	for i := range arguments {
-		if isMarked(kernel.ParameterAttributes(i), mark.Local) {
+		if mark.Has(kernel.ParameterAttributes(i), mark.Local) {
 			arguments[i] = e.Advance(e.localBuffers, arguments[i])
 			continue
 		}
@@ -111,11 +111,11 @@ func (e entries) addBlock(kernel llvm.Value) {
 	e.Branch(e.ICmp(llvm.NE, child, child.Type().Zero()), work, done)
 
 	e.AtEnd(work)
-	captureBytes, alignment := number(kernel.Attributes(), portable.BlockKernel), number(kernel.Attributes(), mark.ArgumentAlignment)
+	captureBytes, alignment := mark.Read(kernel.Attributes(), portable.BlockKernel), mark.Read(kernel.Attributes(), mark.ArgumentAlignment)
 	var arguments []llvm.Value
 	offset := int64(ptx.ChildBytes)
 	for i := range kernel.Parameters() {
-		if isMarked(kernel.ParameterAttributes(i), mark.Local) {
+		if mark.Has(kernel.ParameterAttributes(i), mark.Local) {
 			arguments = append(arguments, e.Advance(e.localBuffers, e.Load(e.Context.Int(64), e.Advance(child, e.Int64(offset)))))
 			offset += 8
 		}

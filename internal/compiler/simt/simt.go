@@ -55,10 +55,10 @@ func describeBlock(function llvm.Value, entry ptx.Entry, name string) ptx.Block 
 		Entry:         entry,
 		Name:          strings.Trim(strconv.QuoteToASCII(name), `"`), // ptxas takes nothing else, even in a comment
 		Handle:        handleSymbol(name),
-		LocalBuffers:  int(number(marks, localBuffersMark)),
-		CaptureOffset: int(number(marks, mark.CaptureOffset)),
-		CaptureBytes:  int(number(marks, captureBytesMark)),
-		Stride:        int(number(marks, mark.ArgumentBytes)),
+		LocalBuffers:  int(mark.Read(marks, localBuffersMark)),
+		CaptureOffset: int(mark.Read(marks, mark.CaptureOffset)),
+		CaptureBytes:  int(mark.Read(marks, captureBytesMark)),
+		Stride:        int(mark.Read(marks, mark.ArgumentBytes)),
 	}
 }
 
@@ -88,14 +88,4 @@ func implementVocabulary(b llvm.Builder, function llvm.Value) ptx.Entry {
 		}
 	}
 	return entry
-}
-
-func number(attributes llvm.Attributes, key string) int64 {
-	text, _ := attributes.Text(key)
-	return int64(mark.Number(text))
-}
-
-func isMarked(attributes llvm.Attributes, key string) bool {
-	_, marked := attributes.Text(key)
-	return marked
 }

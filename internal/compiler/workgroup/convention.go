@@ -57,16 +57,6 @@ func (k *kernel) read(group llvm.Value, f field) llvm.Value {
 	return k.Load(k.Context.Int(64), k.fieldAddress(group, f))
 }
 
-func number(attributes llvm.Attributes, key string) int64 {
-	text, _ := attributes.Text(key)
-	return int64(mark.Number(text))
-}
-
-func isMarked(attributes llvm.Attributes, key string) bool {
-	_, ok := attributes.Text(key)
-	return ok
-}
-
 // newGroupFunction starts a function of the type of brood_kernel.run.
 func (k *kernel) newGroupFunction(suffix string, waits bool) llvm.Value {
 	pointer := k.pointerType()
@@ -92,7 +82,7 @@ func (k *kernel) promiseParameters(function llvm.Value) {
 		}
 	}
 	marks := k.function.Attributes()
-	promise(argumentsParameter, number(marks, mark.ArgumentBytes), number(marks, mark.ArgumentAlignment))
+	promise(argumentsParameter, mark.Read(marks, mark.ArgumentBytes), mark.Read(marks, mark.ArgumentAlignment))
 	promise(groupParameter, 8*int64(groupFields), 8)
 	promise(frameParameter, 0, frameAlignment)
 	function.ParameterAttributes(argumentsParameter).Add("readonly")
@@ -114,7 +104,7 @@ func (k *kernel) describe(v *version) llvm.Value {
 	for flag, holds := range map[int64]bool{
 		flagWaits:             v.waits,
 		flagHasBarriers:       v.itemBytes > 0 || v.regions > 1,
-		flagCapturesByPointer: isMarked(marks, mark.CapturesByPointer),
+		flagCapturesByPointer: mark.Has(marks, mark.CapturesByPointer),
 		flagLanesAlongY:       v.along == 1,
 		flagIgnoresGroups:     !k.seesGroups,
 	} {
@@ -125,7 +115,7 @@ func (k *kernel) describe(v *version) llvm.Value {
 	fields := []llvm.Value{v.run, name}
 	for _, value := range []int64{
 		roundUp(k.locals.bytes, frameAlignment), v.fixedBytes, v.itemBytes, int64(v.lanes), flags,
-		number(marks, mark.ArgumentBytes), number(marks, mark.ArgumentAlignment), number(marks, mark.CaptureOffset),
+		mark.Read(marks, mark.ArgumentBytes), mark.Read(marks, mark.ArgumentAlignment), mark.Read(marks, mark.CaptureOffset),
 	} {
 		fields = append(fields, k.Int64(value))
 	}

@@ -94,7 +94,7 @@ func (k *kernel) newItem(how strategy) *item {
 }
 
 func (it *item) loadArgument(t llvm.Type, marks llvm.Attributes) llvm.Value {
-	address := it.Advance(it.parameter(argumentsParameter), it.Int64(number(marks, mark.Offset)))
+	address := it.Advance(it.parameter(argumentsParameter), it.Int64(mark.Read(marks, mark.Offset)))
 	if content := marks.Type("byval"); !content.IsNil() {
 		// Each work-item may change a copy of its own.
 		private, alignment := it.Variable(content), max(marks.Int("align"), 1)
@@ -102,7 +102,7 @@ func (it *item) loadArgument(t llvm.Type, marks llvm.Attributes) llvm.Value {
 		it.Copy(private, address, it.layout.Size(content), alignment)
 		return private
 	}
-	if isMarked(marks, mark.Local) {
+	if mark.Has(marks, mark.Local) {
 		it.seesGroups = true
 		return it.Advance(it.parameter(frameParameter), it.Load(it.Context.Int(64), address))
 	}

@@ -23,7 +23,7 @@ const (
 func subGroupSize(function llvm.Value) int64 {
 	for instruction := range function.Instructions() {
 		if name := instruction.CalleeName(); strings.HasPrefix(name, "__brood_") && strings.Contains(name, "sub_group_") {
-			if size := number(function.Attributes(), mark.SubGroupSize); size > 0 {
+			if size := mark.Read(function.Attributes(), mark.SubGroupSize); size > 0 {
 				return size
 			}
 			return defaultSubGroupSize

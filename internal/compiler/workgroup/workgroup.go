@@ -12,7 +12,6 @@ import (
 
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/mark"
-	"brood/internal/compiler/shape"
 	"brood/internal/program"
 )
 
@@ -83,7 +82,7 @@ func compileAll(module llvm.Module, kernels []llvm.Value, options Options, compi
 		function.Replace(k.describe(compiled))
 	}
 	for function := range module.Functions() {
-		if strings.HasPrefix(function.Name(), shape.GangOncePrefix) && !function.IsDeclaration() {
+		if strings.HasPrefix(function.Name(), mark.GangOncePrefix) && !function.IsDeclaration() {
 			function.Attributes().Remove("noinline", "optnone")
 			function.Attributes().Add("alwaysinline")
 		}
