@@ -17,9 +17,6 @@ package native
 import "C"
 
 import (
-	"crypto/sha256"
-	_ "embed" // for the headers
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"math/bits"
@@ -37,18 +34,6 @@ const (
 	// Alignment is that of the largest OpenCL type.
 	Alignment = C.BROOD_FRAME_ALIGNMENT
 )
-
-//go:embed kernel.h
-var kernelHeader string
-
-//go:embed library.h
-var libraryHeader string
-
-// ABI changes whenever the contract with compiled code does.
-func ABI() string {
-	sum := sha256.Sum256([]byte(kernelHeader + libraryHeader))
-	return hex.EncodeToString(sum[:8])
-}
 
 // Symbol returns the address of a function that compiled code may call.
 func Symbol(name string) (uint64, bool) {

@@ -1,0 +1,6 @@
+global int calls;
+
+int triple(int x) {
+    calls++;
+    return mul24(x, 3);
+}
