@@ -113,8 +113,11 @@ func Decode(sealed []byte) (*Program, error) {
 	return stored.restore()
 }
 
+// IsBinary tells a binary, whole or not, from other bytes such as source.
+func IsBinary(file []byte) bool { return bytes.HasPrefix(file, []byte(magic)) }
+
 func unseal(sealed []byte) ([]byte, error) {
-	if !bytes.HasPrefix(sealed, []byte(magic)) {
+	if !IsBinary(sealed) {
 		return nil, errors.New("it was not made by Brood")
 	}
 	if len(sealed) < headerBytes+sha256.Size {

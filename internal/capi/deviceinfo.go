@@ -10,13 +10,13 @@ import (
 
 	"brood/internal/device"
 	"brood/internal/feature"
+	"brood/internal/release"
 )
 
 // deviceInfo holds the value of every device query.
 type deviceInfo map[C.cl_device_info][]byte
 
 const (
-	driverVersion = "0.1"
 	// maxConstantBytes and maxVariableBytes are what Brood promises. Nothing stops at them.
 	maxConstantBytes = 64 << 20
 	maxVariableBytes = 64 << 20
@@ -49,7 +49,7 @@ func identity(d *device.Description) deviceInfo {
 		C.CL_DEVICE_PROFILE:         text("FULL_PROFILE"),
 		C.CL_DEVICE_VERSION:         text(C.BROOD_PLATFORM_VERSION),
 		C.CL_DEVICE_NUMERIC_VERSION: bytesOf(versionOf(feature.Version{Major: 3})),
-		C.CL_DRIVER_VERSION:         text(driverVersion),
+		C.CL_DRIVER_VERSION:         text(release.Version),
 		// This is the spec's way to say that no version has been passed.
 		C.CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: text("v0000-01-01-00"),
 

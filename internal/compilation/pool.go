@@ -59,7 +59,7 @@ func (p *Pool) Identity() (string, error) {
 
 func (p *Pool) unusable(cause error) error {
 	if errors.Is(cause, fs.ErrNotExist) {
-		return fmt.Errorf("the compiler is missing: there is no %s; run make, or set BROOD_COMPILER to the path of %s", p.path, CompilerName)
+		return missing(p.path)
 	}
 	return fmt.Errorf("the compiler cannot be started: %w", cause)
 }

@@ -2,7 +2,6 @@ package core
 
 import (
 	"errors"
-	"os"
 	"path/filepath"
 	"runtime"
 	"sync"
@@ -70,30 +69,32 @@ func makeRoomForWorkers(workers int) {
 
 var home atomic.Pointer[string]
 
-// SetHome names the folder that holds the compiler, which by default is that of the executable.
-// It must come before the first context.
+// SetHome names the folder that holds the compiler, which by default is looked for beside the
+// executable and on the PATH. It must come before the first context.
 func SetHome(folder string) { home.Store(&folder) }
 
-func defaultCompilerPath() string {
+// CompilerPath is where the platform's compiler is, or should be.
+func CompilerPath() string { return compilerPath() }
+
+var compilerPath = sync.OnceValue(func() string {
+	if s, _ := settings(); s.Compiler != "" {
+		return s.Compiler
+	}
 	if folder := home.Load(); folder != nil {
 		return filepath.Join(*folder, compilation.CompilerName)
 	}
-	executable, err := os.Executable()
-	if err != nil {
-		executable = "/" // so that the working directory is not searched
-	}
-	return filepath.Join(filepath.Dir(executable), compilation.CompilerName)
-}
+	return compilation.Find()
+})
+
+// CheckCompiler returns compilation.ErrMissing if the platform has no compiler.
+func CheckCompiler() error { return compilation.Check(compilerPath()) }
 
 // PlatformCompiler is the pool of compiler processes behind the disk cache.
 func PlatformCompiler() Compiler { return platformCompiler() }
 
 var platformCompiler = sync.OnceValue(func() Compiler {
 	s, _ := settings()
-	if s.Compiler == "" {
-		s.Compiler = defaultCompilerPath()
-	}
-	pool := compilation.NewPool(s.Compiler, s.BuildTimeLimit)
+	pool := compilation.NewPool(compilerPath(), s.BuildTimeLimit)
 	if s.CacheFolder == "" || s.CacheBytes == 0 || s.Dump != "" {
 		return pool
 	}

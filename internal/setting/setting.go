@@ -42,7 +42,7 @@ type Variable struct {
 func Table() []Variable {
 	return []Variable{
 		{
-			"BROOD_COMPILER", "a path", "`brood-compile` beside Brood's library or executable",
+			"BROOD_COMPILER", "a path", "`brood-compile` beside Brood's library or executable, or for the latter on the `PATH`",
 			"The compiler to run.",
 			func(s *Settings, text string) error { return parsePath(&s.Compiler, text) },
 		},
