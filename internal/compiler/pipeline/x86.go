@@ -21,7 +21,7 @@ var x86 = Target{
 		{"inline", inline},
 		{"processor", describeProcessor},
 		{"work-groups", compileGroups},
-		{"optimise", optimise},
+		{"optimise", optimiseGroups},
 		{"masks", widenMasks},
 	},
 	Variables: []Pass{{"retarget", retargetVariables}},

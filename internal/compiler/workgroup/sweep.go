@@ -89,20 +89,37 @@ func (s *sweep) deservesTwoCopies() bool {
 // eachGang goes through the group in the order of the linear ids. It can build the body twice, for
 // whole gangs and for the end of a row.
 func (s *sweep) eachGang(twice bool, body func(gang)) {
-	count := s.Variable(s.Context.Int(64))
-	s.Store(s.Int64(0), count)
-	rewrite.For(s.Builder, s.size[2], 1, func(z llvm.Value) {
-		rewrite.For(s.Builder, s.size[1-s.along], 1, func(row llvm.Value) {
-			s.alongRow(twice, func(x, present llvm.Value) {
-				g := gang{s.Get(count), s.records, [3]llvm.Value{row, row, z}, present}
-				g.id[s.along] = x
-				if len(s.all) > 1 {
-					g.record = s.Advance(s.records, s.Mul(g.index, s.Int64(s.recordBytes)))
-				}
-				body(g)
-				s.Store(s.Add(g.index, s.Int64(1)), count)
-			})
+	count := s.counter(s.Context.Int(64))
+	s.eachRow(func(row, z llvm.Value) {
+		s.alongRow(twice, func(x, present llvm.Value) {
+			g := gang{s.Get(count), s.records, [3]llvm.Value{row, row, z}, present}
+			g.id[s.along] = x
+			if len(s.all) > 1 {
+				g.record = s.Advance(s.records, s.Mul(g.index, s.Int64(s.recordBytes)))
+			}
+			body(g)
+			s.Store(s.Add(g.index, s.Int64(1)), count)
 		})
+	})
+}
+
+func (s *sweep) counter(t llvm.Type) llvm.Value {
+	variable := s.Variable(t)
+	s.Store(t.Zero(), variable)
+	return variable
+}
+
+// eachRow is one loop over both outer dimensions, as each loop costs time to compile.
+func (s *sweep) eachRow(body func(row, z llvm.Value)) {
+	t, height := s.idType(), s.size[1-s.along]
+	rows, planes := s.counter(t), s.counter(t)
+	rewrite.For(s.Builder, s.Mul(height, s.size[2]), 1, func(llvm.Value) {
+		row, z := s.Get(rows), s.Get(planes)
+		body(row, z)
+		next := s.Add(row, t.Const(1))
+		wraps := s.ICmp(llvm.EQ, next, height)
+		s.Store(s.Select(wraps, t.Zero(), next), rows)
+		s.Store(s.Add(z, s.Cast(llvm.ZExt, wraps, t)), planes)
 	})
 }
 

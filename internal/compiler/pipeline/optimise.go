@@ -1,0 +1,19 @@
+package pipeline
+
+import "strings"
+
+// groupPipeline stands in for LLVM's O2 on work-group code, which has been simplified once already and
+// is all one function after inlining. It leaves out runtime unrolling, whose time grows with the square
+// of the loops in a function and which a loop of vector instructions does not need.
+var groupPipeline = "always-inline,globaldce,function(" + strings.Join([]string{
+	"lower-expect,sroa,early-cse<memssa>,jump-threading,correlated-propagation", combine, "aggressive-instcombine,simplifycfg,reassociate",
+	"loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm<allowspeculation>,simple-loop-unswitch)",
+	"simplifycfg", combine, "loop(loop-idiom,indvars,loop-deletion,loop-unroll-full)",
+	"sroa,vector-combine,gvn,sccp,bdce", combine, "jump-threading,adce,memcpyopt,dse,loop-mssa(licm<allowspeculation>)",
+	"simplifycfg<switch-to-lookup;hoist-common-insts;sink-common-insts>,vector-combine,infer-alignment", combine,
+	"loop-mssa(licm<allowspeculation>),loop-sink,instsimplify,div-rem-pairs,simplifycfg",
+}, ",") + "),globaldce,constmerge"
+
+const combine = "instcombine<no-verify-fixpoint>"
+
+func optimiseGroups(unit *Unit) error { return unit.Module.RunPasses(groupPipeline, unit.Machine) }
