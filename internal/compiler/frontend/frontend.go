@@ -77,6 +77,9 @@ func (f Frontend) arguments(options option.Compile, hasHeaders bool) []string {
 		"-cl-std=" + options.Standard,
 		strings.Join(append([]string{"-cl-ext=-all"}, f.Language...), ",+"),
 	}, fixedArguments...)
+	if options.Debug {
+		arguments = append(arguments, "-debug-info-kind=line-tables-only", "-fdebug-compilation-dir=.")
+	}
 	if hasHeaders {
 		arguments = append(arguments, "-I", headerFolder)
 	}

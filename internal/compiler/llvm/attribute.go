@@ -19,6 +19,9 @@ func (v Value) ParameterAttributes(index int) Attributes {
 	return Attributes{v, C.LLVMAttributeIndex(index + 1)}
 }
 
+// NullIsValid is the attribute of a function in which null is an address like any other.
+const NullIsValid = "null_pointer_is_valid"
+
 func attributeKind(name string) C.uint { return C.LLVMGetEnumAttributeKindForName(view(name)) }
 
 func (a Attributes) add(attribute C.LLVMAttributeRef) {

@@ -1,6 +1,23 @@
 package llvm
 
-// #include <llvm-c/Core.h>
+/*
+#include <llvm-c/Core.h>
+#include <llvm-c/DebugInfo.h>
+
+// A new function does not inherit the source line at which the builder was in another.
+static void position_at_end(LLVMBuilderRef builder, LLVMBasicBlockRef block) {
+	if (!LLVMGetPreviousBasicBlock(block))
+		LLVMSetCurrentDebugLocation2(builder, NULL);
+	LLVMPositionBuilderAtEnd(builder, block);
+}
+
+static void insert_with_location(LLVMBuilderRef builder, LLVMValueRef instruction) {
+	LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
+	LLVMInsertIntoBuilder(builder, instruction);
+	if (location)
+		LLVMInstructionSetDebugLoc(instruction, location);
+}
+*/
 import "C"
 
 // Builder makes instructions at a position. It folds operations on constants.
@@ -16,7 +33,7 @@ func (c Context) NewBuilder() Builder { return Builder{C.LLVMCreateBuilderInCont
 func (b Builder) Dispose() { C.LLVMDisposeBuilder(b.ref) }
 
 // AtEnd moves to the end of a block.
-func (b Builder) AtEnd(block Block) { C.LLVMPositionBuilderAtEnd(b.ref, block.ref) }
+func (b Builder) AtEnd(block Block) { C.position_at_end(b.ref, block.ref) }
 
 // Before moves to just before an instruction.
 func (b Builder) Before(instruction Value) { C.LLVMPositionBuilderBefore(b.ref, instruction.ref) }
@@ -36,9 +53,9 @@ func (b Builder) Block() Block { return Block{C.LLVMGetInsertBlock(b.ref)} }
 // AddBlock appends a block to the function being built.
 func (b Builder) AddBlock(name string) Block { return b.Block().Function().AddBlock(name) }
 
-// Insert places a detached instruction.
+// Insert places a detached instruction, which keeps its source line.
 func (b Builder) Insert(instruction Value) Value {
-	C.LLVMInsertIntoBuilder(b.ref, instruction.ref)
+	C.insert_with_location(b.ref, instruction.ref)
 	return instruction
 }
 

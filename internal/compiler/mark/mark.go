@@ -29,6 +29,8 @@ const (
 	SubGroupSize = "brood-sub-group-size"
 	// CapturesByPointer, which has no value, is on block kernels that take a pointer to their captures.
 	CapturesByPointer = "brood-captures-by-pointer"
+	// FlushesDenormals, which has no value, is on code that was built with -cl-denorms-are-zero.
+	FlushesDenormals = "brood-flushes-denormals"
 )
 
 // LocalSection is the section of the globals that are local variables.

@@ -20,8 +20,10 @@ type Compile struct {
 	IncludeDirectories []string
 	// Flags are spelt the same for OpenCL and for Clang.
 	Flags []string
-	// Debug makes the built-ins that enqueue return detailed errors.
+	// Debug makes the built-ins that enqueue return detailed errors, and keeps source lines.
 	Debug bool
+	// FlushDenormals lets a device take denormal numbers as zero.
+	FlushDenormals bool
 }
 
 // UniformGroups reports whether the options ask that local sizes divide global sizes.
@@ -40,7 +42,7 @@ var clangFlags = []string{
 
 // withoutEffect ask for what Brood always does, allow what it gains nothing from or, like
 // -cl-opt-disable, ask for what no result shows.
-var withoutEffect = []string{"-cl-kernel-arg-info", "-cl-strict-aliasing", "-cl-denorms-are-zero", "-cl-no-subgroup-ifp", "-cl-opt-disable"}
+var withoutEffect = []string{"-cl-kernel-arg-info", "-cl-strict-aliasing", "-cl-no-subgroup-ifp", "-cl-opt-disable"}
 
 // ParseCompile parses the options of clBuildProgram or clCompileProgram.
 func ParseCompile(text string) (Compile, error) {
@@ -82,6 +84,8 @@ func (c *Compile) add(word string) error {
 		}
 	case word == "-g":
 		c.Debug = true
+	case word == "-cl-denorms-are-zero":
+		c.FlushDenormals = true
 	case slices.Contains(clangFlags, word):
 		c.Flags = append(c.Flags, word)
 	case !slices.Contains(withoutEffect, word):

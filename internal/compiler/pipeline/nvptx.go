@@ -9,6 +9,7 @@ import (
 )
 
 var nvptxPasses = []Pass{
+	{"no-lines", onModule(llvm.Module.DropLocations)},
 	{"marks", markKernelsForGPU},
 	{"retarget", retargetForGPU},
 	{"variables", onModule(simt.PlaceVariables)},

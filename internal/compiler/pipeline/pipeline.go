@@ -17,6 +17,8 @@ type Unit struct {
 	DetailedErrors bool
 	// UniformGroups is the build option -cl-uniform-work-group-size.
 	UniformGroups bool
+	// FlushDenormals is the build option -cl-denorms-are-zero.
+	FlushDenormals bool
 
 	// The rest is for a target's passes.
 	Target       program.Target

@@ -4,11 +4,20 @@ import "brood/internal/compiler/lower"
 
 // Portable leads from Clang's IR to a portable module.
 var Portable = []Pass{
+	{"loose-lines", onModule(lower.LoosenLines)},
 	{"blocks", onModule(lower.Blocks)},
 	{"enqueue-errors", hideEnqueueErrors},
 	{"uniform-children", requireUniformChildren},
 	{"printf", onModule(lower.Printf)},
 	{"division", onModule(lower.GuardDivision)},
+	{"denormals", allowFlushing},
+}
+
+func allowFlushing(unit *Unit) error {
+	if unit.FlushDenormals {
+		lower.AllowFlushing(unit.Module)
+	}
+	return nil
 }
 
 func requireUniformChildren(unit *Unit) error {

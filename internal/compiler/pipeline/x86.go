@@ -6,6 +6,7 @@ import (
 	"brood/internal/compiler/arch"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/lower"
+	"brood/internal/compiler/mark"
 	"brood/internal/compiler/simd"
 	"brood/internal/compiler/workgroup"
 )
@@ -18,11 +19,15 @@ var x86 = Target{
 		{"retarget", retargetKernel},
 		{"built-ins", linkBuiltIns},
 		{"coerce", coerceCalls},
+		{"keep-null", onModule(lower.KeepNullAccesses)},
 		{"inline", inline},
+		{"forget-null", onModule(lower.PresumeNoNullAccesses)},
 		{"processor", describeProcessor},
 		{"work-groups", compileGroups},
 		{"optimise", optimiseGroups},
 		{"masks", widenMasks},
+		{"traps", onModule(lower.TrapUnreachable)},
+		{"lines", onModule(lower.AttachLines)},
 	},
 	Variables: []Pass{{"retarget", retargetVariables}},
 	Output:    llvm.Object,
@@ -42,6 +47,9 @@ func describeProcessor(unit *Unit) error {
 		attributes.SetText("target-features", arch.FeatureList(unit.Target.Features))
 		attributes.SetText("prefer-vector-width", vectorBits)
 		attributes.SetText("min-legal-vector-width", vectorBits)
+		if mark.Has(attributes, mark.FlushesDenormals) {
+			attributes.SetText("denormal-fp-math", "preserve-sign,preserve-sign")
+		}
 	}
 	return nil
 }

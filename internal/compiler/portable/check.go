@@ -3,6 +3,7 @@ package portable
 import (
 	"errors"
 	"fmt"
+	"math/bits"
 	"regexp"
 	"slices"
 	"strings"
@@ -75,11 +76,25 @@ func (c *checker) checkCalls(function llvm.Value, callers []llvm.Value) {
 		if instruction.Opcode() == llvm.Alloca && (instruction.Block() != function.Entry() || !instruction.Operand(0).IsConstant()) {
 			c.report("'%s' allocates private memory at run time: use an array of a fixed size", sourceName(function))
 		}
+		if instruction.Opcode() == llvm.Alloca {
+			c.checkPrivateSize(function, instruction)
+		}
 		if instruction.Opcode() == llvm.Call && c.checkCallee(function, instruction) {
 			c.checkCalls(instruction.Callee(), append(callers, function))
 		}
 	}
 	c.finished[function] = true
+}
+
+// maxPrivateBytes keeps the size of a work-group's frame far from overflowing.
+const maxPrivateBytes = 1 << 30
+
+func (c *checker) checkPrivateSize(function, variable llvm.Value) {
+	count, _ := variable.Operand(0).Int()
+	high, bytes := bits.Mul64(uint64(count), uint64(function.Module().Layout().Size(variable.AllocatedType())))
+	if high != 0 || bytes > maxPrivateBytes {
+		c.report("'%s' has a private variable of %d bytes, and the limit is %d: use a buffer", sourceName(function), bytes, maxPrivateBytes)
+	}
 }
 
 // checkCallee reports whether a call goes to a function of the program.

@@ -8,6 +8,9 @@ func NewHelper(like llvm.Value, name string, signature llvm.Type) llvm.Value {
 	helper.SetLinkage(llvm.Internal)
 	helper.Attributes().CopyTexts(like.Attributes())
 	helper.Attributes().Add("alwaysinline", "nounwind")
+	if like.Attributes().Has(llvm.NullIsValid) {
+		helper.Attributes().Add(llvm.NullIsValid)
+	}
 	return helper
 }
 

@@ -86,6 +86,7 @@ func check(shapes *shape.Analysis) error {
 func (w *widener) body(node *flow.Node) {
 	for instruction := node.Block.FirstAfterPhis(); instruction != node.Block.Terminator(); instruction = instruction.Next() {
 		if !isHint(instruction) {
+			w.Locate(instruction)
 			w.values[instruction] = w.instruction(instruction)
 		}
 	}

@@ -41,6 +41,7 @@ const (
 	flagCapturesByPointer
 	flagIgnoresGroups
 	flagLanesAlongY
+	flagFlushesDenormals
 )
 
 const frameAlignment = 128
@@ -105,6 +106,7 @@ func (k *kernel) describe(v *version) llvm.Value {
 		flagWaits:             v.waits,
 		flagHasBarriers:       v.itemBytes > 0 || v.regions > 1,
 		flagCapturesByPointer: mark.Has(marks, mark.CapturesByPointer),
+		flagFlushesDenormals:  mark.Has(marks, mark.FlushesDenormals),
 		flagLanesAlongY:       v.along == 1,
 		flagIgnoresGroups:     !k.seesGroups,
 	} {

@@ -1,6 +1,7 @@
 #include "extract.h"
 
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Intrinsics.h>
@@ -147,6 +148,15 @@ private:
     std::deque<std::pair<GlobalObject *, GlobalObject *>> pending;
 };
 
+// A module must list the units to which its source lines belong.
+void listDebugUnits(Module &module) {
+    DebugInfoFinder finder;
+    finder.processModule(module);
+    for (DICompileUnit *unit : finder.compile_units())
+        module.getOrInsertNamedMetadata("llvm.dbg.cu")->addOperand(unit);
+    module.addModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
+}
+
 } // namespace
 
 void *brood_extract(void *module, void *const *roots, size_t root_count, const unsigned *spaces, size_t space_count) {
@@ -155,5 +165,7 @@ void *brood_extract(void *module, void *const *roots, size_t root_count, const u
     target->setTargetTriple(source.getTargetTriple());
     target->setDataLayout(source.getDataLayout());
     Extractor(*target, {spaces, space_count}).copy({reinterpret_cast<Value *const *>(roots), root_count});
+    if (!source.debug_compile_units().empty())
+        listDebugUnits(*target);
     return target;
 }
