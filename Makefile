@@ -2,6 +2,7 @@
 # make demo        installs what is missing, builds, and runs a recursive example
 # make test        installs what is missing, builds, and runs every check and test
 # make setup       only installs what a build needs
+# make bench       measures this build beside the installed OpenCL platforms
 # make gpu-check   packs the tests and the benchmark for a machine with an NVIDIA GPU
 
 GO ?= go
@@ -44,5 +45,6 @@ build/brood: FORCE
 -include make/demo.mk
 include make/platform.mk
 include make/check.mk
+include make/bench.mk
 include make/standin.mk
 include make/gpu-check.mk

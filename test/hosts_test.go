@@ -83,7 +83,9 @@ func TestCHosts(t *testing.T) {
 	})
 }
 
-func TestPyOpenCLHosts(t *testing.T) {
+// python finds an interpreter that has PyOpenCL.
+func python(t *testing.T) string {
+	t.Helper()
 	// The distribution's packages are for its own Python, which need not be first on the path.
 	pythons := []string{"/usr/bin/python3", "python3"}
 	found := slices.IndexFunc(pythons, func(python string) bool {
@@ -92,7 +94,12 @@ func TestPyOpenCLHosts(t *testing.T) {
 	if found < 0 {
 		t.Fatal("PyOpenCL is not installed; make test installs it")
 	}
-	eachHost(t, "python/*.py", func(t *testing.T, source string) string { return run(t, pythons[found], source) })
+	return pythons[found]
+}
+
+func TestPyOpenCLHosts(t *testing.T) {
+	interpreter := python(t)
+	eachHost(t, "python/*.py", func(t *testing.T, source string) string { return run(t, interpreter, source) })
 }
 
 func TestClinfoShowsBroodWithNoError(t *testing.T) {

@@ -1,0 +1,1 @@
+"""Measures OpenCL platforms side by side, through the ICD loader."""

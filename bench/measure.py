@@ -1,0 +1,97 @@
+"""Runs a workload on several platforms, which take turns."""
+
+import json
+import os
+import select
+import signal
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bench.catalog import ROOT, Workload
+
+PATIENCE_SECONDS = 180
+CACHE_VARIABLES = ("XDG_CACHE_HOME", "BROOD_CACHE_DIR", "POCL_CACHE_DIR", "CUDA_CACHE_PATH")
+
+
+@dataclass(frozen=True)
+class Platform:
+    label: str
+    icd: Path
+
+
+@dataclass
+class Result:
+    """How one platform did on one workload."""
+
+    about: str = ""
+    flops: int = 0
+    bytes: int = 0
+    lacks: str = ""
+    failure: str = ""
+    samples: list[float] = field(default_factory=list)
+
+    @property
+    def seconds(self) -> float | None:
+        return statistics.median(self.samples) if self.samples and not self.failure else None
+
+
+class Worker:
+    """A worker process. It is stopped outside its turns, as idle platforms may spin."""
+
+    def __init__(self, process: "subprocess.Popen[bytes]") -> None:
+        self._process = process
+        self.result = Result()
+        self._receive()
+
+    def take_turn(self) -> None:
+        if self.result.lacks or self.result.failure:
+            return
+        assert self._process.stdin
+        self._process.send_signal(signal.SIGCONT)
+        try:
+            self._process.stdin.write(b"\n")
+        except BrokenPipeError:
+            pass  # The missing answer says why.
+        self._receive()
+
+    def _receive(self) -> None:
+        assert self._process.stdout
+        if not select.select([self._process.stdout], [], [], PATIENCE_SECONDS)[0]:
+            self.result.failure = f"no answer in {PATIENCE_SECONDS} s"
+        elif not (line := self._process.stdout.readline()):
+            self.result.failure = f"the process ended with status {self._process.wait()}"
+        elif "seconds" in (answer := json.loads(line)):
+            self.result.samples.append(answer["seconds"])
+        else:
+            vars(self.result).update(answer)
+        self._process.send_signal(signal.SIGSTOP)
+
+
+@contextmanager
+def start(platform: Platform, workload: Workload, device: str) -> Iterator[Worker]:
+    with tempfile.TemporaryDirectory(prefix="brood-bench-") as caches:
+        environment = {**os.environ, **dict.fromkeys(CACHE_VARIABLES, caches)}
+        environment.pop("OCL_ICD_FILENAMES", None)
+        environment.update(OCL_ICD_VENDORS=str(platform.icd), PYOPENCL_NO_CACHE="1", OPENBLAS_NUM_THREADS="1")
+        command = [sys.executable, "-B", "-W", "ignore", "-m", "bench.worker", str(workload.path), device]
+        with subprocess.Popen(command, bufsize=0, cwd=ROOT, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+            try:
+                yield Worker(process)
+            finally:
+                process.kill()
+
+
+def measure(workload: Workload, platforms: list[Platform], device: str, rounds: int) -> list[Result]:
+    with ExitStack() as stack:
+        workers = [stack.enter_context(start(platform, workload, device)) for platform in platforms]
+        for number in range(rounds):
+            first = number % len(workers)
+            for worker in workers[first:] + workers[:first]:
+                worker.take_turn()
+    return [worker.result for worker in workers]

@@ -1,0 +1,137 @@
+"""What a workload describes itself to: its buffers, its launches and the results that it expects."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+import pyopencl as cl
+
+from bench.catalog import ROOT
+
+Array = npt.NDArray[Any]
+Range = tuple[int, ...]
+
+
+class Unsupported(Exception):
+    """The platform lacks something optional."""
+
+
+@dataclass
+class Expectation:
+    buffer: cl.Buffer
+    want: Array
+    tolerance: float
+    outliers: int
+    in_any_order: bool
+
+
+class Rig:
+    def __init__(self, device: cl.Device, source: Path) -> None:
+        self.device = device
+        self.context = cl.Context([device])
+        self.queue = cl.CommandQueue(self.context)
+        self.random = np.random.default_rng(1)
+        # The kernels' file: the one beside the workload, unless it borrows another.
+        self.source = source
+        # A workload that is bound by arithmetic or by memory says how much of it one run takes.
+        self.flops = 0
+        self.bytes = 0
+        self._options = ""
+        self._program: cl.Program | None = None
+        self._held: list[object] = []
+        self._initial: list[tuple[cl.Buffer, Array]] = []
+        self._steps: list[Callable[[], object]] = []
+        self._expectations: list[Expectation] = []
+
+    def borrow(self, source: str) -> None:
+        """Takes the kernels from another file of the project."""
+        self.source = ROOT / source
+
+    def _require(self, query: str, feature: str) -> int:
+        try:
+            limit = int(getattr(self.device, query))
+        except cl.Error:  # The query is newer than the platform.
+            limit = 0
+        if limit == 0:
+            raise Unsupported(f"no {feature}")
+        self._options = "-cl-std=CL2.0" if self.device.version.startswith("OpenCL 2") else "-cl-std=CL3.0"
+        return limit
+
+    def allow_children(self) -> None:
+        size = self._require("queue_on_device_max_size", "child launches")
+        flags = cl.command_queue_properties
+        default = flags.OUT_OF_ORDER_EXEC_MODE_ENABLE | flags.ON_DEVICE | flags.ON_DEVICE_DEFAULT
+        properties = [cl.queue_properties.PROPERTIES, default, cl.queue_properties.SIZE, min(size, 16 << 20)]
+        self._held.append(cl.CommandQueue(self.context, self.device, properties))
+
+    def pipe(self, packet_size: int, packets: int) -> cl.Pipe:
+        self._require("max_pipe_args", "pipes")
+        return cl.Pipe(self.context, cl.mem_flags.READ_WRITE, packet_size, packets, ())
+
+    def input(self, values: Array) -> cl.Buffer:
+        return cl.Buffer(self.context, cl.mem_flags.COPY_HOST_PTR, hostbuf=np.ascontiguousarray(values))
+
+    def state(self, values: Array) -> cl.Buffer:
+        """Returns a buffer that is set to these values before each run."""
+        buffer = self.input(values)
+        self._initial.append((buffer, np.ascontiguousarray(values)))
+        return buffer
+
+    def expect(self, buffer: cl.Buffer, want: Array, tolerance: float = 0, outliers: int = 0, in_any_order: bool = False) -> None:
+        """The tolerance is a fraction of the largest value. As many values as outliers may miss it."""
+        self._expectations.append(Expectation(buffer, np.sort(want) if in_any_order else want, tolerance, outliers, in_any_order))
+
+    def output(self, want: Array, tolerance: float = 0, outliers: int = 0, in_any_order: bool = False) -> cl.Buffer:
+        """Returns a buffer of zeros, which must hold want after each run."""
+        buffer = self.state(np.zeros_like(want))
+        self.expect(buffer, want, tolerance, outliers, in_any_order)
+        return buffer
+
+    def launcher(self, name: str, size: Range, group: Range | None, *arguments: object) -> Callable[[], object]:
+        """Returns a function that enqueues a kernel. Python's numbers become int and float."""
+        if self._program is None:
+            self._program = cl.Program(self.context, self.source.read_text()).build(self._options)
+        kernel = cl.Kernel(self._program, name)
+        for index, value in enumerate(arguments):
+            kernel.set_arg(index, np.int32(value) if isinstance(value, int) else np.float32(value) if isinstance(value, float) else value)
+        self._held.append(arguments)
+        return lambda: cl.enqueue_nd_range_kernel(self.queue, kernel, size, group)
+
+    def launch(self, name: str, size: Range, group: Range | None, *arguments: object) -> None:
+        self.step(self.launcher(name, size, group, *arguments))
+
+    def step(self, action: Callable[[], object]) -> None:
+        """Adds something to what is timed."""
+        self._steps.append(action)
+
+    def run(self) -> float:
+        """Returns the seconds from the first step to the end of all commands, if the results are right."""
+        for buffer, values in self._initial:
+            cl.enqueue_copy(self.queue, buffer, values)
+        self.queue.finish()
+        start = time.perf_counter()
+        for step in self._steps:
+            step()
+        self.queue.finish()
+        seconds = time.perf_counter() - start
+        if not self._expectations:
+            raise ValueError("the workload expects no result")
+        for expectation in self._expectations:
+            self._check(expectation)
+        return seconds
+
+    def _check(self, expectation: Expectation) -> None:
+        want = expectation.want.ravel()
+        got = np.empty_like(want)
+        cl.enqueue_copy(self.queue, got, expectation.buffer)
+        if expectation.in_any_order:
+            got.sort()
+        right = abs(got - want) <= expectation.tolerance * abs(want).max() if expectation.tolerance else got == want
+        wrong = np.flatnonzero(~right)
+        if len(wrong) > expectation.outliers:
+            first = wrong[0]
+            raise ValueError(f"{len(wrong)} of {len(want)} results are wrong; number {first} is {got[first]}, not {want[first]}")

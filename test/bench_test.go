@@ -1,0 +1,52 @@
+package test
+
+import (
+	"encoding/xml"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// bench runs Python in the project's root, where the benchmark's package is.
+func bench(t *testing.T, arguments ...string) string {
+	t.Helper()
+	return run(t, "env", append([]string{"-C", "../..", python(t), "-B"}, arguments...)...)
+}
+
+func TestEveryBenchmarkWorkloadGivesRightResults(t *testing.T) {
+	t.Parallel()
+	output := bench(t, "-m", "bench", "--rounds=1", "--chart", filepath.Join(t.TempDir(), "chart.svg"), product(t, "brood.icd"))
+	workloads, err := filepath.Glob("../bench/workloads/*/*.py")
+	if times := regexp.MustCompile(`\d [mµ]s +\|`).FindAllString(output, -1); err != nil || len(times) != len(workloads) {
+		t.Errorf("%d times for %d workloads (%v):\n%s", len(times), len(workloads), err, output)
+	}
+}
+
+func TestBenchmarkComparesPlatformsAndDrawsThem(t *testing.T) {
+	t.Parallel()
+	icd, chart := product(t, "brood.icd"), filepath.Join(t.TempDir(), "chart.svg")
+	output := bench(t, "-m", "bench", "--rounds=2", "--only=burst", "--chart", chart, "<new>="+icd, "old="+icd)
+	if !regexp.MustCompile(`<new> +\| old +\| ratio \|\n.*\n.*s +\| .*s +\| \d+\.\d\d +\|\n`).MatchString(output) {
+		t.Errorf("no table of two platforms and a ratio in:\n%s", output)
+	}
+	text, err := os.ReadFile(chart)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var svg struct {
+		Dots []string `xml:"circle>title"`
+	}
+	if err := xml.Unmarshal(text, &svg); err != nil || len(svg.Dots) != 4 || !strings.HasPrefix(svg.Dots[3], "<new>: ") {
+		t.Errorf("the chart's dots are %q (%v)", svg.Dots, err)
+	}
+}
+
+func TestBenchmarkRefusesAWrongResult(t *testing.T) {
+	t.Parallel()
+	output := bench(t, "-m", "bench.worker", "test/testdata/wrong_workload.py", "cpu")
+	if !strings.Contains(output, `"failure": "1 of 1 results are wrong; number 0 is 7, not 8"`) {
+		t.Errorf("the worker said %s", output)
+	}
+}

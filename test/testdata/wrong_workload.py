@@ -1,0 +1,8 @@
+"""A workload for the benchmark that expects what its kernel does not give."""
+
+import numpy as np
+
+
+def prepare(rig):
+    rig.borrow("test/benchmark/kernels/ordinary.cl")
+    rig.launch("one_store", (1,), None, rig.output(np.array([8], np.int32)), 7)
