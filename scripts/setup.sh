@@ -10,7 +10,7 @@ purpose=$2
 
 packages="gcc g++ libc6-dev clang-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev libclc-22 ocl-icd-opencl-dev"
 if [ "$purpose" = test ]; then
-	packages="$packages clinfo python3-numpy python3-pyopencl"
+	packages="$packages clinfo python3-numpy python3-pyopencl openmpi-bin python3-mpi4py zsh fish dpkg-dev git"
 	[ -z "$("$(dirname "$0")/python-sources.sh")" ] || packages="$packages mypy"
 fi
 

@@ -3,74 +3,139 @@ package main
 import (
 	"fmt"
 	"os"
-	"strings"
 
+	"brood/internal/binary"
 	"brood/internal/core"
 	"brood/internal/device/nvidia"
 	"brood/internal/program"
 	"brood/internal/ptx"
+	"brood/internal/session"
 )
 
 type buildCommand struct {
 	Source sourceFlags `embed:""`
 	Target string      `enum:"cpu,nvptx" default:"cpu" help:"'cpu' writes a program binary, and 'nvptx' PTX for NVIDIA's GPUs, on any machine."`
 	Output string      `short:"o" required:"" placeholder:"FILE" help:"The file to write."`
+	JSON   bool        `help:"Print the kernels and their parameters as JSON."`
+}
+
+// Help is the long description that kong shows.
+func (*buildCommand) Help() string {
+	return `A program binary holds the code of every kernel. 'brood run', the Go package and clCreateProgramWithBinary take it, and need no compiler for it on this type of machine.
+
+Examples:
+
+	brood build -o sort.bin examples/quicksort.cl
+	brood run sort.bin keys=3,1,2 count=3
+	brood build --target nvptx -o sort.ptx examples/quicksort.cl`
+}
+
+// buildReport is what --json prints.
+type buildReport struct {
+	Output  string         `json:"output"`
+	Bytes   int            `json:"bytes"`
+	Kernels []kernelReport `json:"kernels"`
+}
+
+type kernelReport struct {
+	Name       string            `json:"name"`
+	Parameters []parameterReport `json:"parameters"`
+}
+
+type parameterReport struct {
+	Name string `json:"name"`
+	Type string `json:"type"`
 }
 
 // Run writes the code of all kernels.
 func (c *buildCommand) Run() error {
+	if err := checkWritable(c.Output); err != nil {
+		return usageError{err}
+	}
+	if isSameFile(c.Output, c.Source.File) {
+		return misuse("the output would replace the source, %s", c.Source.File)
+	}
 	build := c.Source.buildBinary
 	if c.Target == ptx.Architecture {
 		build = c.Source.buildPTX
 	}
-	code, err := build()
+	code, kernels, err := build()
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(c.Output, code, 0o666)
+	stderr.EndProgress()
+	if err := os.WriteFile(c.Output, code, 0o666); err != nil || !c.JSON {
+		return err
+	}
+	return printJSON(buildReport{c.Output, len(code), reportKernels(kernels)})
 }
 
-func (s *sourceFlags) buildBinary() ([]byte, error) {
+func reportKernels(kernels []program.Kernel) []kernelReport {
+	reports := make([]kernelReport, len(kernels))
+	for i, kernel := range kernels {
+		reports[i] = kernelReport{kernel.Name, make([]parameterReport, len(kernel.Parameters))}
+		for j, parameter := range kernel.Parameters {
+			reports[i].Parameters[j] = parameterReport{parameter.Name, parameter.TypeName}
+		}
+	}
+	return reports
+}
+
+func isSameFile(first, second string) bool {
+	a, firstErr := os.Stat(first)
+	b, secondErr := os.Stat(second)
+	return firstErr == nil && secondErr == nil && os.SameFile(a, b)
+}
+
+func (s *sourceFlags) buildBinary() ([]byte, []program.Kernel, error) {
 	built, err := s.build()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer built.Release()
-	return built.Binary(built.Devices()[0])
+	stderr.Progress("generating code")
+	code, err := session.Binary(built)
+	if err != nil {
+		return nil, nil, err
+	}
+	kernels, err := built.Kernels()
+	return code, kernels, err
 }
 
 // buildPTX goes to the compiler itself, since there may be no device to build for.
-func (s *sourceFlags) buildPTX() ([]byte, error) {
+func (s *sourceFlags) buildPTX() ([]byte, []program.Kernel, error) {
 	text, err := os.ReadFile(s.File)
 	if err != nil {
-		return nil, usageError{err}
+		return nil, nil, usageError{err}
+	}
+	if binary.IsBinary(text) {
+		return nil, nil, misuse("%s is a program binary, and --target nvptx takes source", s.File)
 	}
 	directory, err := os.Getwd()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	linked, err := s.ask(program.Request{
 		Compile: &program.Compile{Source: text, FileName: s.File, Options: s.buildOptions(), Directory: directory}, Link: &program.Link{},
 	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	generated, err := s.ask(program.Request{Generate: &program.Generate{Module: linked.Module}})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return generated.Code, nil
+	return generated.Code, linked.Kernels, nil
 }
 
 func (s *sourceFlags) ask(request program.Request) (*program.Response, error) {
+	stderr.Progress("building")
 	request.Target = nvidia.Target()
 	response, err := core.PlatformCompiler().Do(&request)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w: %w", s.File, core.ErrBuildFailed, err)
 	}
-	if response.Log != "" {
-		fmt.Fprintln(os.Stderr, strings.TrimSpace(response.Log))
-	}
+	printLog(response.Log)
 	switch response.Failure {
 	case program.NoFailure:
 		return response, nil

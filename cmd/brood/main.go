@@ -2,7 +2,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -11,90 +10,94 @@ import (
 	"github.com/alecthomas/kong"
 
 	"brood/internal/core"
-)
-
-// The exit codes other than 0. Go's runtime exits with 2 when a kernel crashes the process.
-const (
-	exitFailed      = 1
-	exitBuildFailed = 3
-	exitUsage       = 64 // as in sysexits.h
+	"brood/internal/release"
+	"brood/internal/terminal"
 )
 
 type commands struct {
-	Run     runCommand     `cmd:"" help:"Build a file, run its kernels, and print or save the results."`
-	Build   buildCommand   `cmd:"" help:"Build a file, and save its code."`
-	Explain explainCommand `cmd:"" help:"Show how each kernel and block of a file becomes work-group code."`
-	Devices devicesCommand `cmd:"" help:"List the devices and their limits."`
+	Run        runCommand        `cmd:"" help:"Build a file, run its kernels, and print or save the results."`
+	Build      buildCommand      `cmd:"" help:"Compile a file ahead of time, to a program binary or to PTX."`
+	Explain    explainCommand    `cmd:"" help:"Show how each kernel and block of a file becomes work-group code."`
+	Devices    devicesCommand    `cmd:"" help:"List the devices and their limits."`
+	Doctor     doctorCommand     `cmd:"" help:"Check the installation, and say how to mend it."`
+	Completion completionCommand `cmd:"" help:"Print the script that completes commands in a shell."`
+
+	Version kong.VersionFlag `help:"Print the version."`
 }
 
+const description = `Run OpenCL C with blocks, child kernels and pipes.
+
+	brood run saxpy.cl -g 4 a=2 x=1,2,3,4 y=zeros:4
+
+Exit codes: 0 done, 1 a kernel, a check or a write failed, 3 the build failed, 64 the command or an input is wrong.`
+
 func main() {
-	parser := kong.Must(&commands{},
-		kong.Name("brood"),
-		kong.Description("Run OpenCL C with blocks, child kernels and pipes."),
-	)
-	arguments := os.Args[1:]
-	if len(arguments) == 0 {
-		arguments = []string{"--help"}
-	}
-	if err := execute(parser, arguments); err != nil {
-		fmt.Fprintln(os.Stderr, "brood:", err)
+	parser := kong.Must(&commands{}, kong.Name("brood"), kong.Description(description),
+		kong.Vars{"version": "brood " + release.Version}, kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+	err := execute(parser, os.Args[1:])
+	stderr.EndProgress()
+	if err != nil {
+		stderr.Println(stderr.Paint(terminal.Red, "brood:"), err)
 		os.Exit(exitCode(err))
 	}
 }
 
 func execute(parser *kong.Kong, arguments []string) error {
+	switch {
+	case len(arguments) == 0:
+		arguments = []string{"--help"}
+	case arguments[0] == "help":
+		arguments = append(arguments[1:], "--help")
+	case arguments[0] == completeWord:
+		_, err := fmt.Print(strings.Join(append(complete(parser.Model.Node, arguments[1:]), ""), "\n"))
+		return err
+	}
 	command, err := parser.Parse(positionalFirst(parser, arguments))
 	if err != nil {
 		return misuse("%w (see --help)", err)
 	}
-	if err := core.CheckSettings(); err != nil {
-		return usageError{err}
+	// The doctor reports bad settings with all else, and a shell's start-up must not trip on them.
+	if name := command.Selected().Name; name != "doctor" && name != "completion" {
+		if err := core.CheckSettings(); err != nil {
+			return usageError{err}
+		}
 	}
 	return command.Run()
-}
-
-// usageError is a fault in what the user asked for, found before any kernel ran.
-type usageError struct{ error }
-
-func misuse(format string, values ...any) error { return usageError{fmt.Errorf(format, values...)} }
-
-func exitCode(err error) int {
-	switch {
-	case errors.As(err, new(usageError)):
-		return exitUsage
-	case errors.Is(err, core.ErrBuildFailed), errors.Is(err, core.ErrNoExecutable):
-		return exitBuildFailed
-	default:
-		return exitFailed
-	}
-}
-
-// blame marks the core's refusal of a request as the user's fault, unless the machine is at fault.
-func blame(err error) error {
-	if err == nil || errors.Is(err, core.ErrOutOfMemory) || errors.Is(err, core.ErrOutOfResources) || errors.Is(err, core.ErrNoExecutable) {
-		return err
-	}
-	return usageError{err}
 }
 
 // positionalFirst moves a command's positional words before its flags. People put NAME=VALUE between
 // flags, and kong takes only one unbroken run of them.
 func positionalFirst(parser *kong.Kong, arguments []string) []string {
-	index := slices.IndexFunc(parser.Model.Children, func(command *kong.Node) bool { return command.Name == arguments[0] })
-	if index < 0 || slices.Contains(arguments, "--") {
+	command := commandNamed(parser.Model.Node, arguments[0])
+	if command == nil || slices.Contains(arguments, "--") {
 		return arguments
-	}
-	takesValue := map[string]bool{}
-	for _, flag := range parser.Model.Children[index].Flags {
-		takesValue["--"+flag.Name], takesValue["-"+string(flag.Short)] = !flag.IsBool(), !flag.IsBool()
 	}
 	others, positional := arguments[:1:1], []string(nil)
 	for i, word := range arguments[1:] {
-		if strings.HasPrefix(word, "-") || takesValue[arguments[i]] {
+		if flag := flagNamed(command, arguments[i]); strings.HasPrefix(word, "-") || flag != nil && !flag.IsBool() {
 			others = append(others, word)
 		} else {
 			positional = append(positional, word)
 		}
 	}
 	return slices.Insert(others, 1, positional...)
+}
+
+func commandNamed(root *kong.Node, name string) *kong.Node {
+	for _, command := range root.Children {
+		if command.Name == name {
+			return command
+		}
+	}
+	return nil
+}
+
+// flagNamed finds the flag that a word such as --kernel or -k is.
+func flagNamed(command *kong.Node, word string) *kong.Flag {
+	for _, flag := range command.Flags {
+		if word == "--"+flag.Name || word == "-"+string(flag.Short) {
+			return flag
+		}
+	}
+	return nil
 }

@@ -15,6 +15,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"brood/test/tool"
 )
 
 func TestMain(m *testing.M) {
@@ -30,12 +32,15 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	python := tool.Python(t, "numpy")
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("BROOD_COMPILER", compiler)
 			env.Setenv("BROOD_CACHE_DIR", filepath.Join(env.WorkDir, "cache"))
 			env.Setenv("EXAMPLES", examples)
+			env.Setenv("BUILD", filepath.Join(examples, "../build"))
+			env.Setenv("PYTHON", python)
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return nil
 		},

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"golang.org/x/sys/unix"
+
 	"brood/internal/array"
-	"brood/internal/core"
-	"brood/internal/program"
 )
 
 // output is a buffer that is to be printed or saved.
@@ -83,7 +83,7 @@ func planSave(buffers []*buffer, request string) (output, error) {
 	if err != nil {
 		return output{}, err
 	}
-	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+	if err := checkWritable(path); err != nil {
 		return output{}, err
 	}
 	switch strings.ToLower(filepath.Ext(path)) {
@@ -96,16 +96,32 @@ func planSave(buffers []*buffer, request string) (output, error) {
 	}
 }
 
-func (o output) write(queue *core.Queue) error {
-	return o.buffer.visit(queue, program.ReadOnly, func(bytes []byte) error {
-		result := array.Array{Layout: o.buffer.layout, Bytes: bytes}
-		if o.path == "" {
-			return o.format(result, os.Stdout)
-		}
-		file, err := os.Create(o.path)
-		if err != nil {
-			return err
-		}
-		return errors.Join(o.format(result, file), file.Close())
-	})
+// checkWritable finds out, without touching a file, whether it could be written.
+func checkWritable(path string) error {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, os.ErrNotExist):
+		path = filepath.Dir(path)
+	case err != nil:
+		return err
+	case info.IsDir():
+		return fmt.Errorf("%s is a folder", path)
+	}
+	if err := unix.Access(path, unix.W_OK); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+func (o output) write(result array.Array) error {
+	if o.path == "" {
+		return o.format(result, os.Stdout)
+	}
+	stderr.Progress("saving " + o.buffer.name)
+	defer stderr.EndProgress()
+	file, err := os.Create(o.path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(o.format(result, file), file.Close())
 }

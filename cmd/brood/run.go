@@ -1,10 +1,9 @@
 package main
 
 import (
-	"fmt"
-	"os"
-	"time"
+	"errors"
 
+	"brood/internal/array"
 	"brood/internal/core"
 )
 
@@ -21,6 +20,7 @@ type runCommand struct {
 	Print []string `short:"p" placeholder:"NAME" help:"Print a buffer in full."`
 	Save  []string `short:"s" sep:"none" placeholder:"NAME=FILE" help:"Save a buffer as FILE.npy or, if it has rows and columns, as FILE.png."`
 	Quiet bool     `short:"q" help:"Print only what the kernels print and what --print names."`
+	JSON  bool     `help:"Print one JSON object with the times, the buffers in full and what the kernels print."`
 }
 
 // Help is the long description that kong shows.
@@ -41,33 +41,30 @@ Examples:
 	brood run saxpy.cl -g 4 a=2 x=1,2,3,4 y=zeros:4
 	brood run examples/quicksort.cl keys=in.npy count=100000 --save keys=out.npy
 	brood run examples/pipeline.cl --together -k count -k keep_primes -k collect \
-	    limit=100 numbers=pipe:4 primes=pipe:4 found=zeros:25 room=25
-
-Exit codes: 0 done, 1 a kernel or a file failed, 2 a kernel crashed, 3 the build failed, 64 the command is wrong.`
+	    limit=100 numbers=pipe:4 primes=pipe:4 found=zeros:25 room=25`
 }
 
 // Run builds, launches and reports.
 func (c *runCommand) Run() error {
-	built, err := c.Source.build()
+	printed := &kernelOutput{isHeld: c.JSON}
+	opened, err := c.Source.open(printed)
 	if err != nil {
 		return err
 	}
-	context, target := built.Context(), built.Devices()[0]
+	built, err := c.Source.buildIn(opened)
+	if err != nil {
+		return err
+	}
 	stages, err := c.planStages(built)
 	if err != nil {
 		return err
 	}
-	queue, err := context.NewQueue(target, core.QueueOptions{OutOfOrder: c.Together, Profiling: true})
+	queues, err := opened.NewQueues(core.QueueOptions{OutOfOrder: c.Together, Profiling: true})
 	if err != nil {
 		return err
 	}
-	deviceQueue, err := context.NewDeviceQueue(target, core.DeviceQueueOptions{Size: target.MaxQueueBytes, Profiling: true})
-	if err != nil {
-		return err
-	}
-	deviceQueue.MakeDefault()
-
-	buffers, err := bindArguments(queue, deviceQueue, stages, c.Arguments)
+	stderr.Progress("reading the inputs")
+	buffers, err := bindArguments(queues.Host, queues.Children, stages, c.Arguments)
 	if err != nil {
 		return err
 	}
@@ -75,58 +72,67 @@ func (c *runCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	if err := c.launch(queue, stages); err != nil {
+	launches, err := launch(queues.Host, stages)
+	if err != nil {
 		return err
 	}
-	for _, output := range outputs {
-		if err := output.write(queue); err != nil {
-			return err
-		}
-	}
-	return nil
+	return errors.Join(printed.err, c.deliver(queues.Host, outputs, runReport{launches, []bufferReport{}, printed.held.String()}))
 }
 
 // launch starts no kernel until all have been accepted and their code has been generated.
-func (c *runCommand) launch(queue *core.Queue, stages []*stage) error {
+func launch(queue *core.Queue, stages []*stage) ([]launchReport, error) {
+	stderr.Progress("generating code")
+	defer stderr.EndProgress()
 	gate := queue.Context().NewUserEvent()
 	events := make([]*core.Event, len(stages))
 	ended := make(chan *core.Event, len(stages))
 	for i, s := range stages {
-		launch, err := queue.Launch(s.kernel, s.size, []*core.Event{gate})
+		event, err := queue.Launch(s.kernel, s.size, []*core.Event{gate})
 		if err != nil {
-			return blame(err)
+			return nil, blame(err)
 		}
-		events[i] = launch
-		launch.OnStatus(core.Complete, func() { ended <- launch })
+		events[i] = event
+		event.OnStatus(core.Complete, func() { ended <- event })
 	}
+	stderr.Progress("running")
 	if err := gate.Resolve(nil); err != nil {
-		return err
+		return nil, err
 	}
 	// The first failure ends the run, since other kernels may wait for ever on the failed one's pipe.
 	for range stages {
 		if err := (<-ended).Cause(); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	if c.Quiet {
-		return nil
-	}
+	reports := make([]launchReport, len(stages))
 	for i, s := range stages {
-		if err := summarize(s, events[i]); err != nil {
-			return err
+		var err error
+		if reports[i], err = reportLaunch(s, events[i]); err != nil {
+			return nil, err
 		}
 	}
-	return nil
+	return reports, nil
 }
 
-// summarize writes to standard error, so that standard output holds only results.
-func summarize(s *stage, launch *core.Event) error {
-	profile, err := launch.Profile()
-	if err != nil {
-		return err
+// deliver prints and saves the results. The summary goes to standard error, so that standard output
+// holds only results.
+func (c *runCommand) deliver(queue *core.Queue, outputs []output, report runReport) error {
+	if !c.Quiet && !c.JSON {
+		for _, summary := range report.Kernels {
+			stderr.Println(summary)
+		}
 	}
-	milliseconds := float64(profile.Completed-profile.Started) / float64(time.Millisecond)
-	fmt.Fprintf(os.Stderr, "%s: %s and %s in %.3f ms\n",
-		s.name(), counted(s.workItems(), "work-item"), counted(launch.Children(), "child launch"), milliseconds)
+	for _, o := range outputs {
+		use := o.write
+		if c.JSON && o.path == "" {
+			use = func(result array.Array) error { return report.addBuffer(o.buffer.name, result) }
+		}
+		if err := o.buffer.read(queue, use); err != nil {
+			return err
+		}
+	}
+	if c.JSON {
+		return printJSON(report)
+	}
 	return nil
 }

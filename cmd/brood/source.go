@@ -3,15 +3,16 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
-	"strings"
 
 	"brood/internal/core"
+	"brood/internal/session"
 )
 
 // sourceFlags say what to build, for the commands that do.
 type sourceFlags struct {
-	File    string   `arg:"" help:"The OpenCL C source."`
+	File    string   `arg:"" help:"The OpenCL C source, or a program binary."`
 	Define  []string `short:"D" sep:"none" placeholder:"NAME[=VALUE]" help:"Define a macro."`
 	Include []string `short:"I" sep:"none" placeholder:"FOLDER" help:"Look for includes in a folder."`
 	Options string   `placeholder:"TEXT" help:"Build options, as in --options='-cl-std=CL2.0 -Werror'. The language is OpenCL C 3.0 unless they name another."`
@@ -20,27 +21,34 @@ type sourceFlags struct {
 
 // build builds the file for the device, and prints the compiler's log.
 func (s *sourceFlags) build() (*core.Program, error) {
+	opened, err := s.open(nil)
+	if err != nil {
+		return nil, err
+	}
+	defer stderr.EndProgress()
+	return s.buildIn(opened)
+}
+
+// open opens the device. Output takes what kernels print.
+func (s *sourceFlags) open(output io.Writer) (*session.Session, error) {
+	opened, err := session.Open(s.Device, core.ContextOptions{Output: output})
+	if errors.Is(err, session.ErrNoDevice) {
+		return nil, usageError{err}
+	}
+	return opened, err
+}
+
+func (s *sourceFlags) buildIn(opened *session.Session) (*core.Program, error) {
 	text, err := os.ReadFile(s.File)
 	if err != nil {
 		return nil, usageError{err}
 	}
-	devices, err := core.Devices()
-	if err != nil {
-		return nil, err
-	}
-	if s.Device < 0 || s.Device >= len(devices) {
-		return nil, misuse("there is no device %d; 'brood devices' lists them", s.Device)
-	}
-	context, err := core.NewContext(devices[s.Device:][:1], core.ContextOptions{})
-	if err != nil {
-		return nil, err
-	}
-	built := context.NewProgram(core.Source{Text: text, FileName: s.File})
-	err = built.Build(nil, s.buildOptions())
-	if info, _ := built.BuildInfo(devices[s.Device]); info.Log != "" {
-		fmt.Fprintln(os.Stderr, strings.TrimSpace(info.Log))
-	}
+	stderr.Progress("building")
+	built, log, err := opened.Build(core.Source{Text: text, FileName: s.File}, s.buildOptions())
+	printLog(log)
 	switch {
+	case errors.Is(err, core.ErrInvalidBinary):
+		return nil, misuse("%s: %w", s.File, err)
 	case errors.Is(err, core.ErrInvalidOptions):
 		return nil, misuse("the build options are not valid")
 	case err != nil:
@@ -50,22 +58,14 @@ func (s *sourceFlags) build() (*core.Program, error) {
 }
 
 func (s *sourceFlags) buildOptions() string {
-	var options []string
-	if !strings.Contains(s.Options, "-cl-std=") {
-		options = append(options, "-cl-std=CL3.0")
-	}
+	var words []string
 	for _, macro := range s.Define {
-		options = append(options, quote("-D"+macro))
+		words = append(words, "-D"+macro)
 	}
 	for _, folder := range s.Include {
-		options = append(options, quote("-I"+folder))
+		words = append(words, "-I"+folder)
 	}
-	return strings.Join(append(options, s.Options), " ")
-}
-
-// quote keeps a word whole when the compiler splits its options.
-func quote(word string) string {
-	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(word) + `"`
+	return session.BuildOptions(words, s.Options)
 }
 
 func kernelNames(built *core.Program) ([]string, error) {

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"strings"
 
@@ -33,7 +32,7 @@ type value struct {
 }
 
 func parseValue(text string) value {
-	if strings.HasSuffix(text, ".npy") {
+	if strings.HasSuffix(strings.ToLower(text), ".npy") {
 		return value{form: fileForm, text: text}
 	}
 	v := value{form: numbersForm, text: text}
@@ -65,16 +64,11 @@ func (v value) suits(kind program.ParameterKind) bool {
 	}
 }
 
-// declaredElement is the type of a parameter, or of what it points to, if that is a built-in one.
-func declaredElement(s *slot) (array.Element, bool) {
-	return array.ElementNamed(strings.TrimSpace(strings.TrimSuffix(s.TypeName, "*")))
-}
-
 func (v value) elementFor(s *slot) (array.Element, error) {
 	if v.element != nil {
 		return *v.element, nil
 	}
-	element, found := declaredElement(s)
+	element, found := array.DeclaredElement(s.TypeName)
 	if !found {
 		return element, fmt.Errorf("%s is not a built-in numeric type, so end the value with the type to use, such as :float or :uchar", s.TypeName)
 	}
@@ -119,7 +113,7 @@ func (v value) bindValue(s *slot) error {
 		return fmt.Errorf("%s (%s) takes %d bytes, and %v has %d", s.fullName(), s.TypeName, s.Size, data.layout, data.layout.Size())
 	}
 	bytes := make([]byte, s.Size)
-	if _, err := io.ReadFull(data.reader, bytes); err != nil {
+	if err := data.read(bytes); err != nil {
 		return err
 	}
 	return s.stage.kernel.SetValue(s.index, bytes)

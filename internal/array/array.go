@@ -12,6 +12,8 @@ import (
 type Layout struct {
 	Scalar Scalar
 	Shape  []uint64
+	// Padded is set for vectors of three, whose fourth number means nothing.
+	Padded bool
 }
 
 // Array is numbers in memory.
@@ -25,7 +27,7 @@ func LayoutOf(element Element, shape ...uint64) Layout {
 	if element.Components > 1 {
 		shape = append(slices.Clone(shape), element.Stored())
 	}
-	return Layout{element.Scalar, shape}
+	return Layout{element.Scalar, shape, element.Components == 3}
 }
 
 // Size is in bytes. It is the largest uint64 if that would overflow.

@@ -6,8 +6,6 @@ import (
 	"image/png"
 	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
 )
 
 func parse(t *testing.T, typeName, numbers string, shape ...uint64) Array {
@@ -37,6 +35,7 @@ func TestText(t *testing.T) {
 		{"float", "0.1,inf,nan", "0.1 +Inf NaN\n"},
 		{"double2", "1,2,3,1e300", "1 2\n3 1e+300\n"},
 		{"int3", "1,2,3", "1 2 3 0\n"},
+		{"half", "0.5,-2", "0.5 -2\n"},
 	} {
 		var text strings.Builder
 		if err := parse(t, c[0], c[1]).WriteText(&text); err != nil || text.String() != c[2] {
@@ -54,7 +53,7 @@ func TestExcerpt(t *testing.T) {
 }
 
 func TestBadNumbersAndTypes(t *testing.T) {
-	for _, c := range [][2]string{{"char", "128"}, {"uint", "-1"}, {"int", "1.5"}, {"int", ""}, {"float", "1e39"}, {"int2", "1,2,3"}} {
+	for _, c := range [][2]string{{"char", "128"}, {"uint", "-1"}, {"int", "1.5"}, {"int", ""}, {"float", "1e39"}, {"half", "70000"}, {"int2", "1,2,3"}} {
 		element, _ := ElementNamed(c[0])
 		if _, err := Parse(element, c[1]); err == nil {
 			t.Errorf("%s took %q", c[0], c[1])
@@ -63,44 +62,6 @@ func TestBadNumbersAndTypes(t *testing.T) {
 	for _, name := range []string{"int5", "integer", "struct s", ""} {
 		if _, found := ElementNamed(name); found {
 			t.Errorf("%q is taken for a numeric type", name)
-		}
-	}
-}
-
-func encodeNPY(t *testing.T, a Array) []byte {
-	t.Helper()
-	var file bytes.Buffer
-	if err := a.WriteNPY(&file); err != nil {
-		t.Fatal(err)
-	}
-	return file.Bytes()
-}
-
-func TestNPYRoundTrip(t *testing.T) {
-	for _, scalar := range scalars {
-		for _, want := range []Array{parse(t, scalar.Name, "1,2"), parse(t, scalar.Name+"2", "1,2,3,4,5,6", 1, 3)} {
-			file := bytes.NewBuffer(encodeNPY(t, want))
-			layout, err := ReadNPYHeader(file)
-			if diff := cmp.Diff(want, Array{layout, file.Bytes()}, cmp.AllowUnexported(Scalar{})); err != nil || diff != "" {
-				t.Errorf("%v: %v\n%s", want.Layout, err, diff)
-			}
-		}
-	}
-}
-
-func TestBadNPY(t *testing.T) {
-	good := string(encodeNPY(t, parse(t, "int", "1,2")))
-	for name, file := range map[string]string{
-		"empty":      "",
-		"cut short":  good[:20],
-		"Fortran":    strings.Replace(good, "False", "True ", 1),
-		"big-endian": strings.Replace(good, "<i4", ">i4", 1),
-		"complex":    strings.Replace(good, "<i4", "<c8", 1),
-		"no shape":   strings.Replace(good, "shape", "other", 1),
-		"negative":   strings.Replace(good, "(2,)", "(-2)", 1),
-	} {
-		if layout, err := ReadNPYHeader(strings.NewReader(file)); err == nil {
-			t.Errorf("%s: read as %v", name, layout)
 		}
 	}
 }
@@ -114,6 +75,7 @@ func TestPNG(t *testing.T) {
 		{parse(t, "int", "5,5", 1, 2), []color.Color{color.Gray{0}, color.Gray{0}}},
 		{parse(t, "float", "-1,0,4,nan,inf", 1, 5), []color.Color{color.Gray{0}, color.Gray{51}, color.Gray{255}, color.Gray{0}, color.Gray{255}}},
 		{parse(t, "uchar4", "1,2,3,4", 1, 1), []color.Color{color.NRGBA{1, 2, 3, 4}}},
+		{parse(t, "uchar3", "1,2,3", 1, 1), []color.Color{color.RGBA{1, 2, 3, 255}}},
 	} {
 		var file bytes.Buffer
 		if err := c.array.WritePNG(&file); err != nil {
@@ -131,5 +93,12 @@ func TestPNG(t *testing.T) {
 	}
 	if parse(t, "int", "1,2").CheckPicture() == nil {
 		t.Error("one row of numbers passes for a picture")
+	}
+}
+
+func TestJSON(t *testing.T) {
+	text, err := parse(t, "float2", "1,0.5,nan,-inf").MarshalJSON()
+	if want := `[[1,0.5],["NaN","-Inf"]]`; err != nil || string(text) != want {
+		t.Errorf("got %s, %v; want %s", text, err, want)
 	}
 }

@@ -3,9 +3,6 @@
 package array
 
 import (
-	"encoding/binary"
-	"fmt"
-	"math"
 	"strconv"
 	"strings"
 )
@@ -29,7 +26,7 @@ var scalars = []Scalar{
 	{"short", "int16", 2, signed}, {"ushort", "uint16", 2, unsigned},
 	{"int", "int32", 4, signed}, {"uint", "uint32", 4, unsigned},
 	{"long", "int64", 8, signed}, {"ulong", "uint64", 8, unsigned},
-	{"float", "float32", 4, floating}, {"double", "float64", 8, floating},
+	{"half", "float16", 2, floating}, {"float", "float32", 4, floating}, {"double", "float64", 8, floating},
 }
 
 // Element is a scalar or vector type.
@@ -54,6 +51,11 @@ func ElementNamed(name string) (Element, bool) {
 	return Element{}, false
 }
 
+// DeclaredElement is the type of a parameter, or of what it points to, if that is a built-in one.
+func DeclaredElement(typeName string) (Element, bool) {
+	return ElementNamed(strings.TrimSpace(strings.TrimSuffix(typeName, "*")))
+}
+
 // Stored is how many scalars an element takes in memory, where three take the room of four.
 func (e Element) Stored() uint64 {
 	if e.Components == 3 {
@@ -64,66 +66,3 @@ func (e Element) Stored() uint64 {
 
 // Size is in bytes.
 func (e Element) Size() uint64 { return e.Stored() * e.Scalar.Size }
-
-// parse appends the bytes of a number.
-func (s Scalar) parse(bytes []byte, text string) ([]byte, error) {
-	bits, err := s.parseBits(text)
-	if err != nil {
-		return nil, fmt.Errorf("%q is not a number that fits in %s", text, s.Name)
-	}
-	return append(bytes, binary.LittleEndian.AppendUint64(nil, bits)[:s.Size]...), nil
-}
-
-func (s Scalar) parseBits(text string) (uint64, error) {
-	width, base := int(8*s.Size), 10
-	if strings.Contains(strings.ToLower(text), "0x") {
-		base = 0 // follows the prefix; for other text it would take a leading zero for octal
-	}
-	switch s.class {
-	case signed:
-		value, err := strconv.ParseInt(text, base, width)
-		return uint64(value), err
-	case unsigned:
-		return strconv.ParseUint(text, base, width)
-	}
-	value, err := strconv.ParseFloat(text, width)
-	if width == 32 {
-		return uint64(math.Float32bits(float32(value))), err
-	}
-	return math.Float64bits(value), err
-}
-
-// bits loads the scalar at the start of bytes, extending its sign if it has one.
-func (s Scalar) bits(bytes []byte) uint64 {
-	var word [8]byte
-	copy(word[:], bytes[:s.Size])
-	bits := binary.LittleEndian.Uint64(word[:])
-	if unused := 64 - 8*s.Size; s.class == signed {
-		return uint64(int64(bits<<unused) >> unused)
-	}
-	return bits
-}
-
-func (s Scalar) value(bytes []byte) float64 {
-	switch bits := s.bits(bytes); {
-	case s.class == signed:
-		return float64(int64(bits))
-	case s.class == unsigned:
-		return float64(bits)
-	case s.Size == 4:
-		return float64(math.Float32frombits(uint32(bits)))
-	default:
-		return math.Float64frombits(bits)
-	}
-}
-
-func (s Scalar) format(bytes []byte) string {
-	switch s.class {
-	case signed:
-		return strconv.FormatInt(int64(s.bits(bytes)), 10)
-	case unsigned:
-		return strconv.FormatUint(s.bits(bytes), 10)
-	default:
-		return strconv.FormatFloat(s.value(bytes), 'g', -1, int(8*s.Size))
-	}
-}

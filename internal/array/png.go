@@ -6,33 +6,44 @@ import (
 	"image/png"
 	"io"
 	"math"
+	"slices"
 )
-
-const channels = 4
 
 // CheckPicture returns an error unless WritePNG takes arrays of this layout.
 func (l Layout) CheckPicture() error {
 	if len(l.Shape) == 2 || l.isColour() {
 		return nil
 	}
-	return fmt.Errorf("a picture needs rows and columns of scalars or of uchar4, such as zeros:480x640, and this is %v", l)
+	return fmt.Errorf("a picture needs rows and columns of scalars, uchar3 or uchar4, such as zeros:480x640, and this is %v", l)
 }
 
 func (l Layout) isColour() bool {
-	return len(l.Shape) == 3 && l.Shape[2] == channels && l.Scalar.Name == "uchar"
+	return len(l.Shape) == 3 && (l.Shape[2] == 3 || l.Shape[2] == 4) && l.Scalar.Name == "uchar"
 }
 
-// WritePNG writes a picture. An uchar4 is red, green, blue and opacity, and an uchar is a grey.
-// Other scalars become greys from black for the least to white for the greatest.
+// WritePNG writes a picture. Three uchars are red, green and blue, a fourth is opacity, and one alone
+// is a grey. Other scalars become greys from black for the least to white for the greatest.
 func (a Array) WritePNG(w io.Writer) error {
 	if err := a.CheckPicture(); err != nil {
 		return err
 	}
 	bounds := image.Rect(0, 0, int(a.Shape[1]), int(a.Shape[0]))
 	if a.isColour() {
-		return png.Encode(w, &image.NRGBA{Pix: a.Bytes, Stride: channels * bounds.Dx(), Rect: bounds})
+		return png.Encode(w, &image.NRGBA{Pix: a.colours(), Stride: 4 * bounds.Dx(), Rect: bounds})
 	}
 	return png.Encode(w, &image.Gray{Pix: a.greys(), Stride: bounds.Dx(), Rect: bounds})
+}
+
+func (a Array) colours() []byte {
+	channels := int(a.Shape[2])
+	if channels == 4 && !a.Padded {
+		return a.Bytes
+	}
+	colours := make([]byte, 0, len(a.Bytes)/channels*4)
+	for pixel := range slices.Chunk(a.Bytes, channels) {
+		colours = append(colours, pixel[0], pixel[1], pixel[2], math.MaxUint8)
+	}
+	return colours
 }
 
 func (a Array) greys() []byte {

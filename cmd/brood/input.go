@@ -1,0 +1,96 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"brood/internal/array"
+	"brood/internal/program"
+)
+
+// contents is an array that has yet to be read.
+type contents struct {
+	layout array.Layout
+	// read fills memory of the layout's size.
+	read func(into []byte) error
+	file *os.File
+}
+
+func (c contents) close() {
+	if c.file != nil {
+		_ = c.file.Close() // it was only read
+	}
+}
+
+// open begins to read the array that a value stands for. The first slot gives numbers their type.
+func (v value) open(slots ...*slot) (contents, error) {
+	switch s := slots[0]; v.form {
+	case zerosForm:
+		layout, err := v.layoutFor(s)
+		return contents{layout: layout, read: func(into []byte) error {
+			clear(into)
+			return nil
+		}}, err
+	case fileForm:
+		return openFile(v.text, slots)
+	default:
+		return v.openNumbers(s)
+	}
+}
+
+func (v value) openNumbers(s *slot) (contents, error) {
+	element, err := v.elementFor(s)
+	if err != nil {
+		return contents{}, err
+	}
+	parsed, err := array.Parse(element, v.text)
+	switch {
+	case err != nil && exists(v.text):
+		err = errors.New("only .npy files can be read; load this one with NumPy, and save one array with numpy.save")
+	case err != nil && s.Kind != program.Value:
+		err = fmt.Errorf("%w; a buffer takes numbers, %s", err, exampleFor(s.Kind))
+	}
+	return contents{layout: parsed.Layout, read: func(into []byte) error {
+		copy(into, parsed.Bytes)
+		return nil
+	}}, err
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func openFile(path string, slots []*slot) (contents, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return contents{}, err
+	}
+	header, err := array.ReadNPYHeader(file)
+	for _, s := range slots {
+		if err == nil {
+			err = checkFileType(header, s)
+		}
+	}
+	opened := contents{header.Layout, func(into []byte) error { return header.ReadNumbers(file, into) }, file}
+	if err != nil {
+		opened.close()
+	}
+	return opened, err
+}
+
+// checkFileType refuses numbers that the kernel would take for others.
+func checkFileType(file array.NPYHeader, s *slot) error {
+	element, isKnown := array.DeclaredElement(s.TypeName)
+	switch {
+	case !isKnown:
+		return nil
+	case file.Scalar != element.Scalar:
+		return fmt.Errorf("the file holds %s, but %s is %s; save the array with .astype(%q)",
+			file.DType, s.fullName(), s.TypeName, element.Scalar.NumPy)
+	case file.Size()%element.Size() != 0 || element.Components == 3 && len(file.Shape) > 1 && file.Shape[len(file.Shape)-1] == 3:
+		return fmt.Errorf("the file holds %v, but each element of %s (%s) takes %d numbers", file.Layout, s.fullName(), s.TypeName, element.Stored())
+	}
+	return nil
+}
