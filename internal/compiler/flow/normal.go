@@ -9,14 +9,15 @@ func Normalize(function llvm.Value) (*Graph, error) {
 	if err := function.RunPasses("lower-switch,unreachableblockelim", llvm.TargetMachine{}); err != nil {
 		return nil, err
 	}
-	mergeEnds(function)
+	MergeEnds(function)
 	if err := function.RunPasses("fix-irreducible,loop-simplify,lcssa", llvm.TargetMachine{}); err != nil {
 		return nil, err
 	}
 	return New(function)
 }
 
-func mergeEnds(function llvm.Value) {
+// MergeEnds makes every path of a void function end in one block, which only returns.
+func MergeEnds(function llvm.Value) {
 	b := function.Type().Context().NewBuilder()
 	defer b.Dispose()
 	end := function.AddBlock("end")

@@ -18,14 +18,8 @@ func NewHelper(like llvm.Value, name string, signature llvm.Type) llvm.Value {
 // block of another function reaches. The map says what replaces each value from outside them, apart
 // from allocas, and gains the copy of each value. Copying stops at a block that the map already has.
 func CloneFrom(b llvm.Builder, start llvm.Block, copies map[llvm.Value]llvm.Value) {
-	for instruction := range start.Function().Entry().Instructions() {
-		if instruction.Opcode() == llvm.Alloca {
-			copies[instruction] = b.Insert(instruction.Clone())
-		}
-	}
 	order := []llvm.Block{start}
 	copies[start.Value()] = b.AddBlock(start.Name()).Value()
-	b.Jump(copies[start.Value()].AsBlock())
 	for i := 0; i < len(order); i++ {
 		for _, next := range order[i].Successors() {
 			if copies[next.Value()].IsNil() {
@@ -35,11 +29,26 @@ func CloneFrom(b llvm.Builder, start llvm.Block, copies map[llvm.Value]llvm.Valu
 		}
 	}
 	for _, block := range order {
+		copyVariables(b, block, copies)
+	}
+	b.Jump(copies[start.Value()].AsBlock())
+	for _, block := range order {
 		b.AtEnd(copies[block.Value()].AsBlock())
 		copyInstructions(b, block, copies)
 	}
 	for _, block := range order {
 		connectCopies(block, copies)
+	}
+}
+
+// copyVariables copies only the allocas that a block uses, as a function may be cloned in many parts.
+func copyVariables(b llvm.Builder, block llvm.Block, copies map[llvm.Value]llvm.Value) {
+	for instruction := range block.Instructions() {
+		for _, value := range append(instruction.Operands(), instruction) {
+			if value.Opcode() == llvm.Alloca && copies[value].IsNil() {
+				copies[value] = b.Insert(value.Clone())
+			}
+		}
 	}
 }
 

@@ -59,10 +59,10 @@ func (it *item) cut() (*regions, error) {
 		}
 		it.AtEnd(region.function.AddBlock("variables"))
 		rewrite.CloneFrom(it.Builder, region.start, copies)
-		state.dropUnchangedSaves(copies)
 		for _, next := range r.all[1:] {
 			if call := copies[next.call]; !call.IsNil() {
 				region.next = append(region.next, next)
+				state.dropUnchangedSaves(next, copies)
 				call.Erase()
 			}
 		}

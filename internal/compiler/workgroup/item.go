@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
+	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/mark"
 	"brood/internal/compiler/rewrite"
@@ -112,14 +114,23 @@ func (it *item) loadArgument(t llvm.Type, marks llvm.Attributes) llvm.Value {
 // optimize simplifies the kernel while it is still one function of one work-item. It leaves out the
 // passes that duplicate or thread branches, which would only add divergent ones.
 func (it *item) optimize() error {
-	const combine = "instcombine<no-verify-fixpoint>"
-	pipeline := "sroa,early-cse,memcpyopt," + combine + ",simplifycfg"
+	const combine = "instcombine<no-verify-fixpoint>,"
+	stages := []string{"sroa,early-cse,memcpyopt", combine + "simplifycfg"}
 	if !it.plain {
-		pipeline += ",loop-mssa(loop-rotate,licm),loop-unroll<O2;no-partial;no-runtime;no-peeling>" +
-			",sroa,gvn<no-pre>,sccp," + combine + ",dse,simplifycfg"
+		stages = append(stages, "loop-mssa(loop-rotate,licm),loop-unroll<O2;no-partial;no-runtime;no-peeling>,sroa,gvn<no-pre>,sccp",
+			combine+"dse,simplifycfg")
 	}
 	if it.lanes > 1 {
-		pipeline += ",scalarizer,early-cse,instsimplify"
+		stages = append(stages, "scalarizer,early-cse,instsimplify")
 	}
-	return it.function.RunPasses(pipeline+",adce", it.Machine)
+	for _, stage := range append(stages, "adce") {
+		if strings.HasPrefix(stage, combine) {
+			// It sinks whole chains into a block that returns, which keeps all their operands alive across barriers.
+			flow.MergeEnds(it.function)
+		}
+		if err := it.function.RunPasses(stage, it.Machine); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -10,10 +10,10 @@ import (
 // mostCopies is how many regions may share the same code. Each has its own copy of it.
 const mostCopies = 4
 
-// limitOverlap adds barriers where too many regions flow together, and all items are sure to come.
-// Otherwise a run of barriers that can be skipped makes code that grows with its square.
+// limitOverlap adds cuts where too many regions flow together. Otherwise a run of barriers that can
+// be skipped makes code that grows with its square.
 func (it *item) limitOverlap() error {
-	if it.plain || it.waits || !it.seesGroups {
+	if it.plain || !it.waits && !it.seesGroups {
 		return nil
 	}
 	graph, err := flow.Normalize(it.function)
@@ -21,9 +21,13 @@ func (it *item) limitOverlap() error {
 		return err
 	}
 	group := it.pathShapes(graph)
-	// An item that has skipped a barrier must get to the end without meeting another.
-	if slices.ContainsFunc(graph.Nodes, func(node *flow.Node) bool { return group.IsPartial(node) && hasCut(node) }) {
-		return nil
+	cut, suits := barrierCall, func(node *flow.Node) bool { return !group.IsPartial(node) }
+	if it.waits || slices.ContainsFunc(graph.Nodes, func(node *flow.Node) bool { return group.IsPartial(node) && hasCut(node) }) {
+		if it.subGroupSize > 0 {
+			return nil
+		}
+		// Not all items may come. Without sub-groups, this kind of cut waits for nobody.
+		cut, suits = subGroupBarrierCall, func(*flow.Node) bool { return true }
 	}
 	// A region is known by the node in which it starts.
 	leaving := make([]flow.Set, len(graph.Nodes))
@@ -32,9 +36,9 @@ func (it *item) limitOverlap() error {
 		for _, predecessor := range node.Predecessors {
 			arriving = arriving.With(leaving[predecessor.Index]...)
 		}
-		if len(arriving) > mostCopies && !group.IsPartial(node) && len(node.Successors) > 0 {
+		if len(arriving) > mostCopies && suits(node) && len(node.Successors) > 0 {
 			it.Before(node.Block.FirstAfterPhis())
-			it.callCut(barrierCall)
+			it.callCut(cut)
 		}
 		if node.Index == 0 || hasCut(node) {
 			arriving = flow.Set{node}

@@ -24,15 +24,17 @@ type state struct {
 	costs   map[llvm.Value]int
 	// variables stand for the carried values within a region.
 	variables map[llvm.Value]llvm.Value
-	// saves maps each store that saves a value to that value.
-	saves map[llvm.Value]llvm.Value
+	// saves has the stores that come before each cut.
+	saves map[*region][]saving
 }
+
+type saving struct{ store, value llvm.Value }
 
 func (it *item) planState(graph *flow.Graph, r *regions) *state {
 	s := &state{
 		item: it, regions: r,
 		slots: map[llvm.Value]slot{}, recipes: map[llvm.Value][]llvm.Value{}, costs: map[llvm.Value]int{},
-		variables: map[llvm.Value]llvm.Value{}, saves: map[llvm.Value]llvm.Value{},
+		variables: map[llvm.Value]llvm.Value{}, saves: map[*region][]saving{},
 	}
 	cuts := r.all[1:]
 	if r.lockstep = len(cuts) == 0; !r.lockstep && !it.plain && !it.waits {
@@ -42,7 +44,7 @@ func (it *item) planState(graph *flow.Graph, r *regions) *state {
 			// An item may keep what it read before it wrote there, so loaded values are not shared.
 			s.group = it.groupShapes(graph, it.readsLaunch)
 		}
-		if it.lanes > 1 {
+		if it.lanes > 1 && r.firstSubGroupBarrier == r.firstYield { // else a gang's lanes may stop at different cuts
 			s.gang = it.gangShapes(graph)
 		}
 	}
@@ -167,7 +169,7 @@ func (s *state) connect() {
 		s.AtEnd(block)
 		for _, value := range s.live[cut.resume] {
 			if slot, saved := s.slots[value]; saved {
-				s.saves[s.save(slot, s.Get(s.variables[value]))] = value
+				s.saves[cut] = append(s.saves[cut], saving{s.save(slot, s.Get(s.variables[value])), value})
 			}
 		}
 		s.save(s.regions.resumeAt, s.Int32(cut.number))
@@ -196,10 +198,10 @@ func (s *state) recover(value llvm.Value) llvm.Value {
 }
 
 // dropUnchangedSaves removes from a region the saves of values that it only hands on.
-func (s *state) dropUnchangedSaves(copies map[llvm.Value]llvm.Value) {
-	for store, value := range s.saves {
-		if !copies[store].IsNil() && copies[value].IsNil() {
-			copies[store].Erase()
+func (s *state) dropUnchangedSaves(next *region, copies map[llvm.Value]llvm.Value) {
+	for _, save := range s.saves[next] {
+		if copies[save.value].IsNil() {
+			copies[save.store].Erase()
 		}
 	}
 }

@@ -86,3 +86,16 @@ KERNEL(many_barriers_that_can_be_skipped)
     EXCHANGE(1) EXCHANGE(3) EXCHANGE(5) EXCHANGE(7) EXCHANGE(9) EXCHANGE(11)
     MINE[0] = x;
 }
+
+#define LEAVE_OR_EXCHANGE(k) if (get_local_id(0) == 3 * k) { MINE[1] = x; return; } \
+    if (in[k] & 1) { ring[lid] = x; barrier(CLK_LOCAL_MEM_FENCE); x += ring[0]; barrier(CLK_LOCAL_MEM_FENCE); } \
+    for (uint i = 0; i < x % 3; i++) x += in[lid + k];
+
+KERNEL(many_barriers_that_can_be_skipped_after_early_returns)
+{
+    local uint ring[MOST_ITEMS];
+    uint lid = get_local_linear_id(), x = in[get_global_linear_id()];
+    LEAVE_OR_EXCHANGE(1) LEAVE_OR_EXCHANGE(2) LEAVE_OR_EXCHANGE(3) LEAVE_OR_EXCHANGE(4)
+    LEAVE_OR_EXCHANGE(5) LEAVE_OR_EXCHANGE(6) LEAVE_OR_EXCHANGE(7)
+    MINE[0] = x;
+}
