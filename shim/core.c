@@ -13,6 +13,7 @@
 
 #include "attachment.h"
 #include "dispatch.h"
+#include "files.h"
 #include "listing.h"
 #include "platform.h"
 #include "signals.h"
@@ -87,8 +88,12 @@ static bool attach(void *core) {
 // A library that fails to open has started nothing, so the next call may try again.
 static bool load_core(void) {
     pthread_mutex_lock(&lock);
-    void *core = state == NOT_LOADED ? open_core() : NULL;
-    if (core) state = attach(core) ? LOADED : BROKEN;
+    if (state == NOT_LOADED) {
+        struct host_files files = protect_host_files();
+        void *core = open_core();
+        if (core) state = attach(core) ? LOADED : BROKEN;
+        restore_host_files(&files);
+    }
     bool loaded = state == LOADED;
     pthread_mutex_unlock(&lock);
     return loaded;

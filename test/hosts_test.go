@@ -36,7 +36,7 @@ func product(t *testing.T, name string) string {
 // the test unless the command succeeds and leaves standard error empty.
 func run(t *testing.T, name string, arguments ...string) string {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	ctx, cancel := context.WithTimeout(t.Context(), patience+*soakLength)
 	defer cancel()
 	command := exec.CommandContext(ctx, name, arguments...)
 	command.Dir, command.WaitDelay = "testdata", 10*time.Second
@@ -75,11 +75,17 @@ func eachHost(t *testing.T, pattern string, start func(t *testing.T, source stri
 	}
 }
 
+func buildHost(t *testing.T, source string) string {
+	t.Helper()
+	host := filepath.Join(t.TempDir(), "host")
+	run(t, "cc", "-std=gnu11", "-D_GNU_SOURCE", "-g", "-Wall", "-Wextra", "-Werror", "-pthread", "-o", host, source,
+		"-Wl,--as-needed", "-lOpenCL", "-ldl")
+	return host
+}
+
 func TestCHosts(t *testing.T) {
 	eachHost(t, "hosts/*.c", func(t *testing.T, source string) string {
-		host := filepath.Join(t.TempDir(), "host")
-		run(t, "cc", "-std=gnu11", "-D_GNU_SOURCE", "-g", "-Wall", "-Wextra", "-Werror", "-pthread", "-o", host, source, "-lOpenCL", "-ldl")
-		return run(t, host)
+		return run(t, buildHost(t, source))
 	})
 }
 

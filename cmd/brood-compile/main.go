@@ -5,15 +5,13 @@ package main
 import (
 	"fmt"
 	"os"
-	"runtime"
+	"strconv"
 
 	"golang.org/x/sys/unix"
 
 	"brood/internal/compiler"
+	"brood/internal/protocol"
 )
-
-// Clang and LLVM recurse deeply, and only the main thread's stack can grow for them.
-func init() { runtime.LockOSThread() }
 
 func main() {
 	if len(os.Args) > 1 {
@@ -27,22 +25,29 @@ func main() {
 }
 
 func serve() error {
-	growStackLimit()
+	leaveHostAlone()
 	responses, err := takeStandardOutput()
 	if err != nil {
 		return err
 	}
-	return compiler.Compiler{DumpFolder: os.Getenv("BROOD_DUMP")}.Serve(os.Stdin, responses)
+	if err := prepareStack(responses); err != nil {
+		return fmt.Errorf("preparing the stack: %w", err)
+	}
+	return protocol.Serve(os.Stdin, responses, compiler.Compiler{DumpFolder: os.Getenv("BROOD_DUMP")}.Handle)
 }
 
-// growStackLimit makes room for the long chains of operators in generated sources. The kernel leaves
-// at least 128 MiB below the stack, and without the room a build just meets the usual limit.
-func growStackLimit() {
-	const wanted = 120 << 20
-	var limit unix.Rlimit
-	if unix.Getrlimit(unix.RLIMIT_STACK, &limit) == nil && limit.Cur < wanted {
-		limit.Cur = min(wanted, limit.Max)
-		_ = unix.Setrlimit(unix.RLIMIT_STACK, &limit)
+// leaveHostAlone closes the files that the host did not mark as its own, so that its pipes end and
+// its locks go when it closes them. It also asks to be killed first if memory runs out. Without
+// /proc it does neither, which a build does not need.
+func leaveHostAlone() {
+	_ = os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0)
+	open, _ := os.ReadDir("/proc/self/fd")
+	for _, entry := range open {
+		descriptor, _ := strconv.Atoi(entry.Name())
+		flags, err := unix.FcntlInt(uintptr(descriptor), unix.F_GETFD, 0)
+		if err == nil && descriptor > unix.Stderr && flags&unix.FD_CLOEXEC == 0 {
+			_ = unix.Close(descriptor)
+		}
 	}
 }
 

@@ -64,6 +64,7 @@ type storedReport struct {
 var (
 	parameterKinds = []program.ParameterKind{
 		program.Value, program.GlobalBuffer, program.ConstantBuffer, program.LocalBuffer, program.Pipe, program.DeviceQueue,
+		program.Sampler,
 	}
 	accesses = []program.Access{program.NoAccess, program.ReadOnly, program.WriteOnly, program.ReadWrite}
 )

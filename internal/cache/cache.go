@@ -5,13 +5,17 @@ package cache
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/fxamacker/cbor/v2"
 
+	"brood/internal/headroom"
 	"brood/internal/program"
+	"brood/internal/protocol"
 )
 
 // Compiler is what the cache stands in front of.
@@ -25,6 +29,13 @@ type Compiler interface {
 type Cache struct {
 	compiler Compiler
 	store    store
+}
+
+// entry is what is stored.
+type entry struct {
+	Response program.Response
+	// Libraries describes the files of Response.Libraries as they were.
+	Libraries string
 }
 
 // New returns a cache of at most limit bytes in a folder, which it makes when first needed.
@@ -56,10 +67,36 @@ func (c *Cache) Do(request *program.Request) (*program.Response, error) {
 	if len(response.Includes) > 0 || len(response.Absent) > 0 {
 		key = here
 	}
-	if encoded, err := cbor.Marshal(response); err == nil {
-		_ = c.store.put(key, encoded) // the next request just misses
-	}
+	_ = c.keep(key, response) // the next request just misses
 	return response, nil
+}
+
+func (c *Cache) keep(key string, response *program.Response) error {
+	libraries, err := describe(response.Libraries)
+	if err != nil {
+		return err
+	}
+	if err := headroom.Check(heapCopies * uint64(len(response.Module)+len(response.Code))); err != nil {
+		return err
+	}
+	encoded, err := cbor.Marshal(entry{*response, libraries})
+	if err != nil {
+		return err
+	}
+	return c.store.put(key, encoded)
+}
+
+// describe gives a text that changes when one of the files does.
+func describe(paths []string) (string, error) {
+	var text strings.Builder
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		if err != nil {
+			return "", err
+		}
+		fmt.Fprintln(&text, info.Size(), info.ModTime().UnixNano())
+	}
+	return text.String(), nil
 }
 
 // keys names a request twice. A response that looked at no file holds in any working directory;
@@ -89,15 +126,17 @@ func (c *Cache) lookUp(request *program.Request, key string) *program.Response {
 	if err != nil {
 		return nil
 	}
-	mode, err := cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid}.DecMode()
-	var response program.Response
-	if err != nil || mode.Unmarshal(encoded, &response) != nil {
+	var stored entry
+	if protocol.Decode(encoded, &stored) != nil {
 		return nil
 	}
-	if request.Compile != nil && !filesAreUnchanged(&response, request.Compile.Directory) {
+	if libraries, err := describe(stored.Response.Libraries); err != nil || libraries != stored.Libraries {
 		return nil
 	}
-	return &response
+	if request.Compile != nil && !filesAreUnchanged(&stored.Response, request.Compile.Directory) {
+		return nil
+	}
+	return &stored.Response
 }
 
 // filesAreUnchanged reports whether the compiler would find the same includes again.

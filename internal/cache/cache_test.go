@@ -206,3 +206,17 @@ func TestConcurrentWriters(t *testing.T) {
 		t.Errorf("the cache holds %d bytes", size)
 	}
 }
+
+func TestUpgradedLibraryIsNoticed(t *testing.T) {
+	f, library := newFixture(t), filepath.Join(t.TempDir(), "libLLVM.so")
+	f.compiler.response.Libraries = []string{library}
+	for _, version := range []string{"old", "newer"} {
+		f.must(os.WriteFile(library, []byte(version), 0o600))
+		f.expect(false, "first with "+version, compile("a"))
+		f.expect(true, "again with "+version, compile("a"))
+	}
+	f.must(os.Remove(library))
+	for range 2 {
+		f.expect(false, "from a process whose library is gone", compile("a"))
+	}
+}

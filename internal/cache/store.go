@@ -6,9 +6,10 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"syscall"
 	"time"
+
+	"brood/internal/headroom"
 )
 
 // store is a bounded folder of entries. An entry is a checksum followed by its contents, and
@@ -22,12 +23,14 @@ const (
 	entrySuffix = ".entry"
 	// draftName is where the one writer that holds the ledger prepares an entry.
 	draftName = "draft"
+	// heapCopies is how many copies of an entry are made as it is read or written.
+	heapCopies = 3
 )
 
 var (
 	errNotPrivate = errors.New("the cache folder is open to other users")
 	errDamaged    = errors.New("the cache entry is damaged")
-	errTooLarge   = errors.New("the entry is larger than the cache")
+	errTooLarge   = errors.New("the entry is larger than the cache, or than the process may write")
 )
 
 // open returns the folder if it is private. Entries are code that the host will run, and they
@@ -62,6 +65,13 @@ func (s store) get(key string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = root.Close() }() // it was only read
+	info, err := root.Stat(key + entrySuffix)
+	if err != nil {
+		return nil, err
+	}
+	if err := headroom.Check(heapCopies * uint64(info.Size())); err != nil {
+		return nil, err
+	}
 	entry, err := root.ReadFile(key + entrySuffix)
 	if err != nil {
 		return nil, err
@@ -73,12 +83,19 @@ func (s store) get(key string) ([]byte, error) {
 	return entry[sha256.Size:], nil
 }
 
+// maxFileBytes is `ulimit -f`. A write past it would raise SIGXFSZ, which ends the host.
+func maxFileBytes() uint64 {
+	var limit syscall.Rlimit
+	_ = syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit) // cannot fail for this resource
+	return limit.Cur
+}
+
 func (s store) put(key string, contents []byte) (err error) {
 	entry := append(checksum(key, contents), contents...)
-	if uint64(len(entry)) > s.limit {
+	if uint64(len(entry)) > min(s.limit, maxFileBytes()) {
 		return errTooLarge
 	}
-	if err := os.MkdirAll(filepath.Clean(s.folder), 0o700); err != nil {
+	if err := os.MkdirAll(s.folder, 0o700); err != nil {
 		return err
 	}
 	root, err := s.open()

@@ -40,6 +40,9 @@ func (k *clKernel) setArgument(index int, kind program.ParameterKind, size C.siz
 	switch kind {
 	case program.Pipe:
 		return k.core.SetPipe(index, pipeOf(C.cl_mem(handleArgument(size, value))).core)
+	case program.Sampler:
+		handleArgument(size, value)
+		refuse(C.CL_INVALID_SAMPLER) // no device can make one
 	case program.DeviceQueue:
 		return k.core.SetQueue(index, lookUp[*deviceQueue](handleArgument(size, value), C.CL_INVALID_DEVICE_QUEUE).core)
 	}
@@ -55,14 +58,18 @@ func handleArgument(size C.size_t, value unsafe.Pointer) unsafe.Pointer {
 	return *(*unsafe.Pointer)(value)
 }
 
-// The information is always there, with or without -cl-kernel-arg-info.
-//
 //export broodGetKernelArgInfo
 func broodGetKernelArgInfo(handle C.cl_kernel, index C.cl_uint, name C.cl_kernel_arg_info,
 	capacity C.size_t, value unsafe.Pointer, size *C.size_t,
 ) (status C.cl_int) {
 	defer answer(&status)
-	reply(parameterInfo(kernelOf(handle).parameter(index), name), capacity, value, size)
+	k := kernelOf(handle)
+	info := parameterInfo(k.parameter(index), name)
+	if k.program.hidesParameters.Load() {
+		k.program.context.notify("add -cl-kernel-arg-info to the build options to ask about a kernel's arguments")
+		refuse(C.CL_KERNEL_ARG_INFO_NOT_AVAILABLE)
+	}
+	reply(info, capacity, value, size)
 	return
 }
 
@@ -73,6 +80,7 @@ var (
 		program.ConstantBuffer: C.CL_KERNEL_ARG_ADDRESS_CONSTANT,
 		program.LocalBuffer:    C.CL_KERNEL_ARG_ADDRESS_LOCAL,
 		program.Pipe:           C.CL_KERNEL_ARG_ADDRESS_GLOBAL,
+		program.Sampler:        C.CL_KERNEL_ARG_ADDRESS_PRIVATE,
 		program.DeviceQueue:    C.CL_KERNEL_ARG_ADDRESS_PRIVATE,
 	}
 	accessQualifiers = map[program.Access]C.cl_kernel_arg_access_qualifier{

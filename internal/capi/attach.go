@@ -13,6 +13,7 @@ import "C"
 import (
 	"os"
 	"strings"
+	"time"
 	"unsafe"
 
 	"brood/internal/capi/handle"
@@ -34,6 +35,7 @@ var (
 func attachCore(shim *C.struct_brood_attachment) (status C.cl_int) {
 	defer answer(&status)
 	adoptEnvironment(shim.environment)
+	time.AfterFunc(time.Hour, func() {}).Stop() // Go opens its poller now, while the shim holds the standard streams
 	core.SetHome(C.GoString(shim.directory))
 	platform, cpuType = shim.platform, shim.cpu_type
 

@@ -5,6 +5,7 @@ import "C"
 
 import (
 	"errors"
+	"strings"
 	"unsafe"
 
 	"brood/internal/binary"
@@ -22,7 +23,8 @@ type buildStep struct {
 
 func newBuildStep(deviceCount C.cl_uint, deviceList *C.cl_device_id, options *C.char, callback C.program_callback, userData unsafe.Pointer) buildStep {
 	require(callback != nil || userData == nil, C.CL_INVALID_VALUE)
-	return buildStep{each(list(deviceList, deviceCount, C.CL_INVALID_VALUE), deviceOf), C.GoString(options), callback, userData}
+	text := string(hostText(options, core.MaxOptionBytes+1)) // enough for the core to refuse
+	return buildStep{each(list(deviceList, deviceCount, C.CL_INVALID_VALUE), deviceOf), text, callback, userData}
 }
 
 // wasTried reports whether a step got as far as the compiler, so that the build log has the result.
@@ -50,6 +52,9 @@ func broodBuildProgram(handle C.cl_program, deviceCount C.cl_uint, deviceList *C
 	p := programOf(handle)
 	step := newBuildStep(deviceCount, deviceList, options, callback, userData)
 	err := p.core.Build(step.devices, step.options)
+	if err == nil {
+		p.hidesParameters.Store(p.core.Source() != nil && options != nil && !strings.Contains(step.options, "-cl-kernel-arg-info"))
+	}
 	step.finish(p.context, handle, err, C.CL_INVALID_BUILD_OPTIONS, C.CL_BUILD_PROGRAM_FAILURE)
 	return
 }

@@ -78,6 +78,7 @@ func broodCreateContext(properties *C.cl_context_properties, deviceCount C.cl_ui
 	if callback != nil {
 		options.Notify = c.notify
 	}
+	c.users.Store(1) // so that the callback already hears what the core has to say
 	var err error
 	c.core, err = core.NewContext(members, options)
 	c.check(err)
@@ -86,11 +87,7 @@ func broodCreateContext(properties *C.cl_context_properties, deviceCount C.cl_ui
 			c.parts = append(c.parts, part)
 		}
 	}
-	handle := C.cl_context(c.publish(c))
-	if err := core.CheckSettings(); err != nil {
-		c.notify(err.Error())
-	}
-	return handle
+	return C.cl_context(c.publish(c))
 }
 
 //export broodRetainContext

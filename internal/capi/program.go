@@ -1,12 +1,13 @@
 package capi
 
-// #include <string.h>
 // #include "opencl.h"
 import "C"
 
 import (
 	"bytes"
+	"errors"
 	"strings"
+	"sync/atomic"
 	"unsafe"
 
 	"brood/internal/core"
@@ -17,6 +18,8 @@ type clProgram struct {
 	object
 	core    *core.Program
 	context *clContext
+	// hidesParameters is set by a build of source whose options leave out -cl-kernel-arg-info.
+	hidesParameters atomic.Bool
 }
 
 func programOf(handle C.cl_program) *clProgram {
@@ -37,22 +40,24 @@ func (p *clProgram) destroy() {
 func broodCreateProgramWithSource(context C.cl_context, count C.cl_uint, pieces **C.char, lengths *C.size_t, status *C.cl_int) C.cl_program {
 	defer answer(status)
 	c, given := contextOf(context), sizes(lengths, count)
-	var source []byte
+	var texts [][]byte
+	var size uint64
 	for i, piece := range nonEmptyList(pieces, count) {
 		require(piece != nil, C.CL_INVALID_VALUE)
-		var length C.size_t
-		if given == nil || given[i] == 0 {
-			length = C.strlen(piece)
-		} else {
-			// Hosts often count the terminator, or the whole of a larger array.
-			length = C.strnlen(piece, C.size_t(given[i]))
+		most := uint64(core.MaxSourceBytes + 1)
+		if given != nil && given[i] != 0 {
+			most = min(most, given[i]) // hosts often count the terminator, or the whole of a larger array
 		}
-		text := hostBytes(unsafe.Pointer(piece), length, C.CL_INVALID_VALUE)
+		text := hostText(piece, most)
 		if i > 0 { // a piece is often a file, whose byte-order mark would land amid the source
 			text = bytes.TrimPrefix(text, []byte("\uFEFF"))
 		}
-		source = append(source, text...)
+		if texts, size = append(texts, text), size+uint64(len(text)); size > core.MaxSourceBytes {
+			break
+		}
 	}
+	c.check(core.CheckSourceSize(size))
+	source := bytes.Join(texts, nil)
 	return c.publishProgram(c.core.NewProgram(core.Source{Text: source}))
 }
 
@@ -78,7 +83,7 @@ func broodCreateProgramWithBinary(context C.cl_context, count C.cl_uint, deviceL
 	}
 	made, err := c.core.NewProgramFromBinaries(targets, contents)
 	for i, content := range contents {
-		if err != nil && content != nil && core.CheckBinary(content) != nil {
+		if err != nil && content != nil && errors.Is(core.CheckBinary(content), core.ErrInvalidBinary) {
 			statuses[i] = C.CL_INVALID_BINARY
 		}
 	}

@@ -52,6 +52,7 @@ var codes = []struct {
 	{core.ErrInvalidDevice, C.CL_INVALID_DEVICE},
 	{core.ErrInvalidContext, C.CL_INVALID_CONTEXT},
 	{core.ErrOutOfMemory, C.CL_MEM_OBJECT_ALLOCATION_FAILURE},
+	{core.ErrOutOfHostMemory, C.CL_OUT_OF_HOST_MEMORY},
 	{core.ErrInvalidMemory, C.CL_INVALID_MEM_OBJECT},
 	{core.ErrInvalidBufferSize, C.CL_INVALID_BUFFER_SIZE},
 	{core.ErrInvalidPipeSize, C.CL_INVALID_PIPE_SIZE},

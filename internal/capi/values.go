@@ -1,5 +1,6 @@
 package capi
 
+// #include <string.h>
 // #include "opencl.h"
 import "C"
 
@@ -45,6 +46,14 @@ func flagIf(condition bool, flag C.cl_bitfield) C.cl_bitfield {
 func hostBytes(address unsafe.Pointer, size C.size_t, invalid C.cl_int) []byte {
 	require(address != nil && size <= math.MaxInt64 && uintptr(size) <= ^uintptr(address), invalid)
 	return unsafe.Slice((*byte)(address), size)
+}
+
+// hostText views an optional C string, or its first bytes if it has more.
+func hostText(text *C.char, most uint64) []byte {
+	if text == nil {
+		return nil
+	}
+	return unsafe.Slice((*byte)(unsafe.Pointer(text)), C.strnlen(text, C.size_t(most)))
 }
 
 // list views a C array, whose count must be zero exactly when it is absent.

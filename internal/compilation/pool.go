@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -27,6 +29,9 @@ const (
 
 // Pool gives each request a process to itself. It starts none until it has a request.
 type Pool struct {
+	// MemoryLimit bounds the memory of each process. Set it before the first request.
+	MemoryLimit uint64
+
 	path      string
 	timeLimit time.Duration
 	turns     chan struct{} // holds a token for each request that is being served
@@ -39,7 +44,7 @@ type Pool struct {
 // NewPool makes a pool of the compiler at path.
 func NewPool(path string, timeLimit time.Duration) *Pool {
 	size := min(max(runtime.NumCPU(), 2), maxProcesses)
-	return &Pool{path: path, timeLimit: timeLimit, turns: make(chan struct{}, size)}
+	return &Pool{MemoryLimit: math.MaxUint64, path: path, timeLimit: timeLimit, turns: make(chan struct{}, size)}
 }
 
 // Identity differs between builds of the compiler. It starts no process, and keeps its first
@@ -65,7 +70,7 @@ func (p *Pool) unusable(cause error) error {
 }
 
 // Do returns the compiler's response, or an error if the compiler is missing, crashes or passes
-// the time limit.
+// a limit.
 func (p *Pool) Do(request *program.Request) (*program.Response, error) {
 	p.turns <- struct{}{}
 	defer func() { <-p.turns }()
@@ -75,7 +80,17 @@ func (p *Pool) Do(request *program.Request) (*program.Response, error) {
 			return response, err
 		}
 	}
-	fresh, err := startProcess(p.path)
+	// What the host preloads or puts on its library path, such as a sanitizer or another LLVM, is
+	// not meant for the compiler. But on some machines that path is where the compiler's LLVM is.
+	response, err := p.serveFresh(request, "LD_PRELOAD", "LD_AUDIT", "LD_LIBRARY_PATH")
+	if errors.Is(err, errCrashed) && strings.Contains(err.Error(), "error while loading shared libraries") {
+		return p.serveFresh(request, "LD_PRELOAD", "LD_AUDIT")
+	}
+	return response, err
+}
+
+func (p *Pool) serveFresh(request *program.Request, hiddenVariables ...string) (*program.Response, error) {
+	fresh, err := startProcess(p.path, hiddenVariables)
 	if err != nil {
 		return nil, p.unusable(err)
 	}
@@ -90,9 +105,13 @@ func (p *Pool) Close() {
 }
 
 func (p *Pool) serve(server *process, request *program.Request) (*program.Response, error) {
-	response, err := server.exchange(request, p.timeLimit)
+	response, err := server.exchange(request, p.timeLimit, p.MemoryLimit)
 	if err != nil {
 		return nil, err
+	}
+	if server.privateBytes() > p.MemoryLimit/4 { // what it keeps would count against the next request
+		server.stop()
+		return response, nil
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()

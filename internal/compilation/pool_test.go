@@ -256,3 +256,18 @@ func TestHostThatIgnoresItsChildren(t *testing.T) {
 		t.Error("the compiler outlived its host")
 	}
 }
+
+func TestLibraryPathIsUsedOnlyIfNeeded(t *testing.T) {
+	t.Setenv("LD_LIBRARY_PATH", t.TempDir())
+	path := filepath.Join(t.TempDir(), CompilerName)
+	script := "#!/bin/sh\n[ \"$LD_LIBRARY_PATH\" ] && exec '" + self() + "'\necho 'error while loading shared libraries' >&2\n"
+	if err := os.WriteFile(path, []byte(script), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for path, want := range map[string]bool{self(): false, path: true} {
+		environment, err := os.ReadFile("/proc/" + serverOf(t, newPool(t, path, time.Minute), order("")) + "/environ")
+		if got := strings.Contains(string(environment), "LD_LIBRARY_PATH="); err != nil || got != want {
+			t.Errorf("%s has the library path: %v (%v)", path, got, err)
+		}
+	}
+}

@@ -13,44 +13,46 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/fxamacker/cbor/v2"
-
+	"brood/internal/headroom"
 	"brood/internal/program"
+	"brood/internal/protocol"
+	"brood/internal/quantity"
 )
 
 var errCrashed = errors.New("the compiler " + CompilerName + " crashed")
 
-// exitGrace is how long a process that has hung up gets to finish saying why.
-const exitGrace = time.Second
+const (
+	// exitGrace is how long a process that has hung up gets to finish saying why.
+	exitGrace = time.Second
+	// watchInterval is the time between looks at the memory of a process at work.
+	watchInterval = 50 * time.Millisecond
+)
 
 // process is one running compiler.
 type process struct {
 	command    *exec.Cmd
 	link       *link
-	responses  *cbor.Decoder
 	complaints excerpt
 	exited     chan struct{}
 	retirement *time.Timer // belongs to the pool
 }
 
-func startProcess(path string) (*process, error) {
+// startProcess gives the process the host's environment, less the hidden variables.
+func startProcess(path string, hidden []string) (*process, error) {
+	defer holdClosedStreams()()
 	ours, theirs, err := newLink()
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = theirs.Close() }() // the process has its own copy
 
-	// Build logs quote source, which need not be UTF-8.
-	mode, err := cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid}.DecMode()
-	if err != nil {
-		ours.close()
-		return nil, err
-	}
-	p := &process{command: exec.Command(path), link: ours, responses: mode.NewDecoder(ours), exited: make(chan struct{})}
+	p := &process{command: exec.Command(path), link: ours, exited: make(chan struct{})}
 	p.command.Stdin, p.command.Stdout, p.command.Stderr = theirs, theirs, &p.complaints
 	p.command.WaitDelay = exitGrace
-	// What the host preloads, such as a sanitizer or a profiler, is not meant for the compiler.
-	p.command.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "LD_PRELOAD=") })
+	p.command.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(hidden, name)
+	})
 	// In a group of its own, it does not get the signals that a terminal sends to the host.
 	p.command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 
@@ -77,22 +79,49 @@ func (p *process) supervise(started chan<- error) {
 }
 
 // exchange sends a request and reads its response. After an error the process is gone.
-func (p *process) exchange(request *program.Request, timeLimit time.Duration) (*program.Response, error) {
-	deadline := time.AfterFunc(timeLimit, p.link.interrupt)
-	var response program.Response
-	err := cbor.NewEncoder(p.link).Encode(request)
-	if err == nil {
-		err = p.responses.Decode(&response)
+func (p *process) exchange(request *program.Request, timeLimit time.Duration, memoryLimit uint64) (*program.Response, error) {
+	answered, verdict := make(chan struct{}), make(chan error)
+	go func() {
+		passed := p.watch(answered, timeLimit, memoryLimit)
+		if passed != nil {
+			p.link.interrupt()
+		}
+		verdict <- passed
+	}()
+	response, err := protocol.Exchange(p.link, request)
+	close(answered)
+	passed := <-verdict
+	if errors.Is(err, protocol.ErrTooLarge) || errors.Is(err, headroom.ErrExhausted) {
+		passed = err
 	}
-	if !deadline.Stop() {
+	if passed != nil {
 		p.stop()
-		return nil, fmt.Errorf("the compiler %s was stopped after %v; set BROOD_BUILD_TIME_LIMIT to allow more", CompilerName, timeLimit)
+		return nil, passed
 	}
 	if err != nil {
 		return nil, p.postMortem(err)
 	}
 	p.complaints.reset() // not before the request: a new process may have said its last words by then
-	return &response, nil
+	response.Libraries = p.libraries()
+	return response, nil
+}
+
+// watch returns the limit that the process passes before it has answered, if any.
+func (p *process) watch(answered <-chan struct{}, timeLimit time.Duration, memoryLimit uint64) error {
+	deadline, looks := time.After(timeLimit), time.Tick(watchInterval)
+	for {
+		select {
+		case <-answered:
+			return nil
+		case <-deadline:
+			return fmt.Errorf("the compiler %s was stopped after %v; set BROOD_BUILD_TIME_LIMIT to allow more", CompilerName, timeLimit)
+		case <-looks:
+			if p.privateBytes() > memoryLimit {
+				return fmt.Errorf("the compiler %s was stopped at %s of memory; set BROOD_BUILD_MEMORY_LIMIT to allow more",
+					CompilerName, quantity.Bytes(memoryLimit))
+			}
+		}
+	}
 }
 
 func (p *process) postMortem(cause error) error {

@@ -17,6 +17,7 @@ import (
 	"brood/internal/compiler/golden"
 	"brood/internal/device/cpu"
 	"brood/internal/program"
+	"brood/internal/protocol"
 )
 
 // TestBuild holds the log and the kernels' descriptions for each source in testdata/build.
@@ -136,7 +137,7 @@ func TestServeAnswersEachRequestInTurn(t *testing.T) {
 	for _, options := range []string{"-bad\xff", ""} {
 		requests.Write(must(cbor.Marshal(program.Request{Target: plainTarget, Compile: &program.Compile{Options: options}})))
 	}
-	if err := (compiler.Compiler{}).Serve(&requests, &responses); err != nil {
+	if err := protocol.Serve(&requests, &responses, compiler.Compiler{}.Handle); err != nil {
 		t.Fatal(err)
 	}
 	decoder := cbor.NewDecoder(&responses)

@@ -12,9 +12,6 @@ package compiler
 import (
 	"errors"
 	"fmt"
-	"io"
-
-	"github.com/fxamacker/cbor/v2"
 
 	"brood/internal/compiler/builtin"
 	"brood/internal/compiler/llvm"
@@ -25,27 +22,6 @@ import (
 type Compiler struct {
 	// DumpFolder, if set, gets the IR after each pass and the assembly.
 	DumpFolder string
-}
-
-// Serve answers a CBOR sequence of requests, one at a time, until it ends.
-func (c Compiler) Serve(requests io.Reader, responses io.Writer) error {
-	// Paths and options are the host's bytes, which need not be UTF-8.
-	decoding, err := cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid}.DecMode()
-	if err != nil {
-		return err
-	}
-	decoder, encoder := decoding.NewDecoder(requests), cbor.NewEncoder(responses)
-	for {
-		var request program.Request
-		if err := decoder.Decode(&request); errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return fmt.Errorf("reading a request: %w", err)
-		}
-		if err := encoder.Encode(c.Handle(request)); err != nil {
-			return fmt.Errorf("writing a response: %w", err)
-		}
-	}
 }
 
 // Handle answers one request.

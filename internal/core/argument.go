@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 
+	"brood/internal/headroom"
 	"brood/internal/program"
 )
 
@@ -135,6 +136,11 @@ func (k *Kernel) bind(l *launch, q *Queue, description *program.Kernel) ([]*life
 	if total := k.localBytes(description); total > q.device.LocalMemoryBytes {
 		return nil, refuse(ErrOutOfResources, "%s needs %d bytes of local memory, and the device has %d",
 			description.Name, total, q.device.LocalMemoryBytes)
+	}
+	if len(k.block) > commandBytes { // the queue's backlog allows for less
+		if err := headroom.Check(uint64(len(k.block))); err != nil {
+			return nil, err
+		}
 	}
 	l.Arguments = append([]byte(nil), k.block...)
 	uses := make([]*lifetime, 0, len(k.arguments)+2) // the launch adds its code and default queue

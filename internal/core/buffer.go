@@ -3,6 +3,7 @@ package core
 import (
 	"sync"
 
+	"brood/internal/headroom"
 	"brood/internal/program"
 )
 
@@ -31,6 +32,9 @@ func (c *Context) NewBuffer(size uint64, options BufferOptions) (*Buffer, error)
 	if err := c.checkBuffer(size, options); err != nil {
 		return nil, err
 	}
+	if err := headroom.Check(size - uint64(len(options.Host)) + objectBytes); err != nil {
+		return nil, err
+	}
 	storage, err := newStorage(c.devices, size, options.Host)
 	if err != nil {
 		return nil, err
@@ -42,8 +46,7 @@ func (c *Context) NewBuffer(size uint64, options BufferOptions) (*Buffer, error)
 		b.life.callDestructors(call)
 	})
 	if options.Contents != nil {
-		err := b.write(0, 0, options.Contents)
-		if err != nil {
+		if err := b.write(0, 0, options.Contents); err != nil {
 			b.Release()
 			return nil, err
 		}

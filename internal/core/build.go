@@ -1,12 +1,14 @@
 package core
 
 import (
+	"errors"
 	"os"
 	"slices"
 	"strings"
 
 	"brood/internal/binary"
 	"brood/internal/program"
+	"brood/internal/rescue"
 )
 
 // Build, Compile and Link return when they are done. With no devices named they work on all.
@@ -162,11 +164,24 @@ func (p *Program) endBuild(d *Device, result outcome) {
 	}
 }
 
+// consult is the one way to the compiler.
+func consult(compiler Compiler, request *program.Request) (response *program.Response, err error) {
+	defer rescue.Into(&err)
+	if err := checkRequestSize(request); err != nil {
+		return nil, err
+	}
+	return compiler.Do(request)
+}
+
 // ask has the compiler do a Compile or Link request.
 func (c *Context) ask(d *Device, request program.Request) outcome {
 	request.Target = d.Target
-	response, err := c.options.Compiler.Do(&request)
+	response, err := consult(c.options.Compiler, &request)
 	switch {
+	case errors.Is(err, ErrInvalidOptions):
+		return outcome{log: "error: " + err.Error() + "\n", kind: ErrInvalidOptions}
+	case errors.Is(err, ErrOutOfHostMemory):
+		return outcome{log: "error: " + err.Error() + "\n", kind: ErrOutOfHostMemory}
 	case err != nil:
 		return outcome{log: "error: " + err.Error() + "\n", kind: ErrBuildFailed}
 	case response.Failure == program.InvalidOptions:

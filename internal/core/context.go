@@ -7,14 +7,15 @@
 package core
 
 import (
-	"fmt"
 	"io"
 	"os"
 	"slices"
 	"sync/atomic"
+	"syscall"
 
 	"brood/internal/device"
 	"brood/internal/program"
+	"brood/internal/rescue"
 )
 
 // Device is a device together with its description.
@@ -70,6 +71,7 @@ func NewContext(devices []*Device, options ContextOptions) (*Context, error) {
 		options.Compiler = platformCompiler()
 	}
 	c := &Context{options: options}
+	c.callbacks.run = c.attempt
 	for _, d := range devices {
 		if err := d.Fault(); err != nil {
 			return nil, refuse(ErrDeviceUnavailable, "%v", err)
@@ -99,14 +101,22 @@ func (c *Context) slot(d *Device) (int, error) {
 // report tells the user's callback, if there is one, why something failed.
 func (c *Context) report(message string) {
 	if c.options.Notify != nil {
-		c.options.Notify(message)
+		_ = rescue.Call(func() { c.options.Notify(message) }) // there is nobody else to tell
+	}
+}
+
+// attempt calls a function whose panic no command or call could answer for.
+func (c *Context) attempt(function func()) {
+	if err := rescue.Call(function); err != nil {
+		c.report(err.Error())
 	}
 }
 
 // advise passes on what no error code would reveal, so it must reach the user some way.
 func (c *Context) advise(message string) {
 	if c.options.Notify == nil {
-		fmt.Fprintln(os.Stderr, "brood:", message)
+		// Not through os.Stderr, which ends the process if the stream is a broken pipe.
+		_, _ = syscall.Write(syscall.Stderr, []byte("brood: "+message+"\n"))
 	}
 	c.report(message)
 }

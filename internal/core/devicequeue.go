@@ -1,6 +1,9 @@
 package core
 
-import "brood/internal/device"
+import (
+	"brood/internal/device"
+	"brood/internal/headroom"
+)
 
 // DeviceQueueOptions are the properties of a device queue.
 type DeviceQueueOptions struct {
@@ -29,6 +32,9 @@ func (c *Context) NewDeviceQueue(d *Device, options DeviceQueueOptions) (*Device
 	}
 	if options.Size > d.MaxQueueBytes {
 		return nil, refuse(ErrInvalidQueueSize, "%d bytes is more than the device's limit of %d", options.Size, d.MaxQueueBytes)
+	}
+	if err := headroom.Check(d.MaxQueueBytes); err != nil { // a device may reserve that for all its queues
+		return nil, err
 	}
 	object, err := d.backend.NewQueue(options.Size, options.Profiling)
 	if err != nil {

@@ -5,6 +5,8 @@ import "sync"
 // dispatcher runs the user's callbacks in order on a goroutine of its own. Commands end on a
 // device's workers and on host threads that may hold locks, and neither can afford to run them.
 type dispatcher struct {
+	run func(callback func())
+
 	mu      sync.Mutex
 	waiting []func()
 	running bool
@@ -30,7 +32,7 @@ func (d *dispatcher) drain() {
 			return
 		}
 		for _, callback := range batch {
-			callback()
+			d.run(callback)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"brood/internal/device"
+	"brood/internal/headroom"
 )
 
 // Every error of this package wraps exactly one of these, which errors.Is finds.
@@ -15,6 +16,7 @@ var (
 	ErrDeviceUnavailable = errors.New("device unavailable")
 	ErrInvalidContext    = errors.New("objects of different contexts")
 	ErrOutOfMemory       = device.ErrOutOfMemory
+	ErrOutOfHostMemory   = headroom.ErrExhausted
 	ErrOutOfResources    = errors.New("out of resources")
 
 	ErrInvalidMemory     = errors.New("invalid memory object")

@@ -92,7 +92,7 @@ func newExecutable(d *Device, compiler Compiler, linked *binary.Program) *execut
 
 func (x *executable) generate(name string) (binary.Code, error) {
 	return x.code[name].get(func() (binary.Code, error) {
-		response, err := x.compiler.Do(&program.Request{
+		response, err := consult(x.compiler, &program.Request{
 			Target: x.device.Target, Generate: &program.Generate{Module: x.binary.Module, Kernel: name},
 		})
 		if err == nil && response.Failure != program.NoFailure {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"brood/internal/headroom"
 	"brood/internal/program"
 )
 
@@ -17,7 +18,7 @@ type Kernel struct {
 	onDevice    []*deviceKernel // by the context's slots; nil where the program is not built
 
 	mu        sync.Mutex
-	block     []byte // holds the values and the sizes of local buffers
+	block     []byte // holds the values
 	arguments []argument
 }
 
@@ -65,6 +66,13 @@ func kernelNames(kernels []program.Kernel) string {
 
 // attachKernel makes a kernel with no arguments set. The caller holds p.mu.
 func (p *Program) attachKernel(onDevice []*deviceKernel, description *program.Kernel) (*Kernel, error) {
+	if description.ArgumentBytes > maxArgumentBytes {
+		return nil, refuse(ErrOutOfResources, "the arguments of %s take %d bytes, and the limit is %d; pass large values in buffers",
+			description.Name, description.ArgumentBytes, maxArgumentBytes)
+	}
+	if err := headroom.Check(description.ArgumentBytes); err != nil {
+		return nil, err
+	}
 	var executables []*lifetime
 	for _, built := range onDevice {
 		if built != nil {

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"brood/internal/device"
+	"brood/internal/headroom"
 )
 
 // Pipe is a queue of packets between kernels. Each device of the context has a copy, and the packets
@@ -43,6 +44,9 @@ func (p *Pipe) addCopy(d *Device) error {
 		return refuse(ErrInvalidPipeSize, "a packet of %d bytes is over the device's limit of %d", p.packetSize, d.MaxPipePacketBytes)
 	case uint64(p.packetSize)*uint64(p.packets) > d.MaxAllocationBytes:
 		return refuse(ErrOutOfMemory, "%d packets of %d bytes are over the device's limit of %d bytes", p.packets, p.packetSize, d.MaxAllocationBytes)
+	}
+	if err := headroom.Check(uint64(p.packetSize)*uint64(p.packets) + objectBytes); err != nil {
+		return err
 	}
 	object, err := d.backend.NewPipe(p.packetSize, p.packets)
 	if err != nil {

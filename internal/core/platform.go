@@ -95,6 +95,7 @@ func PlatformCompiler() Compiler { return platformCompiler() }
 var platformCompiler = sync.OnceValue(func() Compiler {
 	s, _ := settings()
 	pool := compilation.NewPool(compilerPath(), s.BuildTimeLimit)
+	pool.MemoryLimit = s.BuildMemoryLimit
 	if s.CacheFolder == "" || s.CacheBytes == 0 || s.Dump != "" {
 		return pool
 	}

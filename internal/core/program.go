@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"brood/internal/binary"
+	"brood/internal/headroom"
 	"brood/internal/program"
 )
 
@@ -82,6 +83,12 @@ func CheckBinary(bytes []byte) error {
 }
 
 func decodeBinary(bytes []byte) (*binary.Program, error) {
+	if len(bytes) > maxBinaryBytes {
+		return nil, refuse(ErrInvalidBinary, "it has %d bytes, and the limit is %d", len(bytes), maxBinaryBytes)
+	}
+	if err := headroom.Check(uint64(len(bytes))); err != nil {
+		return nil, err
+	}
 	decoded, err := binary.Decode(bytes)
 	if err != nil {
 		return nil, refuse(ErrInvalidBinary, "%v", err)

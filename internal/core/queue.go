@@ -22,6 +22,7 @@ type Queue struct {
 	device  *Device
 	slot    int
 	options QueueOptions
+	backlog backlog
 
 	mu sync.Mutex
 	// barrier is what every new command follows. In an in-order queue, that is the last command.
@@ -96,7 +97,11 @@ func (q *Queue) enqueue(c command, after []*Event) (*Event, error) {
 			return nil, refuse(ErrInvalidContext, "event %d of the wait list is not of the queue's context", i)
 		}
 	}
+	if err := q.backlog.admit(); err != nil {
+		return nil, err
+	}
 	if !holdAll(c.uses) {
+		q.backlog.ended.Add(1)
 		return nil, refuse(ErrInvalidMemory, "the command uses an object that has been released")
 	}
 	e := &Event{context: q.context, queue: q, work: c.work, held: c.uses}

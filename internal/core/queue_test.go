@@ -13,6 +13,7 @@ import (
 
 	"brood/internal/device"
 	"brood/internal/program"
+	"brood/internal/rescue"
 )
 
 // orderModel knows which commands of a queue must end before the next one starts.
@@ -206,4 +207,22 @@ func TestProfiling(t *testing.T) {
 	expectEqual(t, "the number of children", events[0].Children(), 3)
 	expectError(t, errorOf(gate.Profile()), ErrNoProfile)
 	expectError(t, errorOf(must(b.queue.Marker(nil)).Profile()), ErrNoProfile)
+}
+
+func TestPanicsFailOnlyTheirCommands(t *testing.T) {
+	b := newBench(t)
+	broken := func() error { panic("broken") }
+	for _, enqueue := range []func() (*Event, error){
+		func() (*Event, error) { return b.queue.enqueueTransfer(transfer{1, broken}, nil) },
+		func() (*Event, error) { return b.queue.enqueueTransfer(transfer{inPlaceBytes + 1, broken}, nil) },
+		func() (*Event, error) { return b.queue.Call(func() { check(broken()) }, nil) },
+	} {
+		expectError(t, must(enqueue()).Wait(), ErrCommandFailed)
+		expectEqual(t, "the message", <-b.messages, rescue.ErrPanic.Error()+": broken")
+	}
+	gate := b.context.NewUserEvent()
+	gate.OnStatus(Complete, func() { check(broken()) })
+	check(gate.Resolve(nil))
+	expectEqual(t, "the message", <-b.messages, rescue.ErrPanic.Error()+": broken")
+	b.expectContents(b.buffer("fine"), "fine")
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"brood/internal/device"
+	"brood/internal/rescue"
 )
 
 // There is no scheduler thread. Whoever meets a command's last dependency starts it: the host as
@@ -86,6 +87,8 @@ func (e *Event) start() (ended bool, err error) {
 	e.mu.Lock()
 	e.advance(Running)
 	e.mu.Unlock()
+	defer rescue.Into(&err)
+	ended = true // if it panics
 	return e.work.start(e)
 }
 
@@ -102,8 +105,11 @@ func (e *Event) end(err error, ready []*Event) []*Event {
 		}
 	}
 	// Objects go first, so that a host that has waited for the command is their only user.
-	dropAll(e.held, e.context.callbacks.post)
+	e.context.attempt(func() { dropAll(e.held, e.context.callbacks.post) })
 	e.held, e.work = nil, nil
+	if e.queue != nil {
+		e.queue.backlog.ended.Add(1)
+	}
 
 	failure := e.failure.Load()
 	for _, dependent := range e.publish(failure) {

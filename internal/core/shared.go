@@ -7,7 +7,9 @@ import (
 	"sync"
 
 	"brood/internal/device"
+	"brood/internal/headroom"
 	"brood/internal/program"
+	"brood/internal/rescue"
 )
 
 // Shared virtual memory is offered by the devices that can use any address of the host's. So there
@@ -44,6 +46,9 @@ func (c *Context) AllocateShared(size, alignment uint64) ([]byte, error) {
 	}
 	if bits.OnesCount64(alignment) > 1 || alignment > maxSharedAlignment {
 		return nil, refuse(ErrInvalidValue, "an alignment of %d is not a power of two up to %d", alignment, maxSharedAlignment)
+	}
+	if err := headroom.Check(size + objectBytes); err != nil {
+		return nil, err
 	}
 	d := c.devices[slot]
 	alignment = max(alignment, d.Alignment)
@@ -133,9 +138,6 @@ func (q *Queue) Call(function func(), after []*Event) (*Event, error) {
 type call func()
 
 func (c call) start(e *Event) (ended bool, err error) {
-	go func() {
-		c()
-		e.finish(nil)
-	}()
+	go func() { e.finish(rescue.Call(c)) }()
 	return false, nil
 }

@@ -3,8 +3,10 @@ package core
 import (
 	"errors"
 	"math/bits"
+	"runtime/debug"
 
 	"brood/internal/program"
+	"brood/internal/rescue"
 )
 
 // Host memory that is given to a command must stay valid until the command ends.
@@ -20,10 +22,17 @@ type transfer struct {
 
 func (t transfer) start(e *Event) (ended bool, err error) {
 	if t.size <= inPlaceBytes {
-		return true, t.do()
+		return true, t.run()
 	}
-	go func() { e.finish(t.do()) }()
+	go func() { e.finish(t.run()) }()
 	return false, nil
+}
+
+// run fails the command, and not the process, if the host's memory has gone.
+func (t transfer) run() (err error) {
+	defer rescue.Into(&err)
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	return t.do()
 }
 
 func (q *Queue) enqueueTransfer(t transfer, after []*Event, buffers ...*Buffer) (*Event, error) {

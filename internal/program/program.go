@@ -54,6 +54,8 @@ const (
 	LocalBuffer
 	Pipe
 	DeviceQueue
+	// Sampler can be declared but never set, since no device has images.
+	Sampler
 )
 
 // Access is the access qualifier of a pipe.

@@ -63,6 +63,8 @@ type Response struct {
 	Absent []string
 	// Volatile is set when the result depends on the clock, so that it must not be cached.
 	Volatile bool
+	// Libraries lists the shared libraries that the result depends on. The pool fills it in.
+	Libraries []string
 
 	// Library is set when Link made a library rather than an executable.
 	Library bool

@@ -15,10 +15,11 @@ import (
 
 // Settings holds the value of every variable. The table says what each means.
 type Settings struct {
-	Compiler       string
-	BuildTimeLimit time.Duration
-	CacheFolder    string
-	CacheBytes     uint64
+	Compiler         string
+	BuildTimeLimit   time.Duration
+	BuildMemoryLimit uint64
+	CacheFolder      string
+	CacheBytes       uint64
 
 	Workers, Lanes       int
 	DefaultGroupCompiler bool
@@ -50,6 +51,11 @@ func Table() []Variable {
 			"BROOD_BUILD_TIME_LIMIT", "a time, such as `90s` or `10m`", "`5m`",
 			"How long the compiler may work on one program or kernel before it is stopped and the build fails.",
 			func(s *Settings, text string) error { return parseTime(&s.BuildTimeLimit, text) },
+		},
+		{
+			"BROOD_BUILD_MEMORY_LIMIT", "bytes, such as `500M` or `16G`", "`4G`",
+			"How much memory the compiler may take for one program or kernel before it is stopped and the build fails.",
+			func(s *Settings, text string) error { return parseBytes(&s.BuildMemoryLimit, text) },
 		},
 		{
 			"BROOD_CACHE_DIR", "a path", "`$XDG_CACHE_HOME/brood`, or `~/.cache/brood`",
@@ -111,7 +117,7 @@ func Table() []Variable {
 // Load reads the environment. The settings are usable even with an error, which names the
 // variables that have bad values and so keep their defaults.
 func Load() (Settings, error) {
-	s := Settings{BuildTimeLimit: 5 * time.Minute, CacheBytes: 1 << 30}
+	s := Settings{BuildTimeLimit: 5 * time.Minute, BuildMemoryLimit: 4 << 30, CacheBytes: 1 << 30}
 	if folder, err := os.UserCacheDir(); err == nil {
 		s.CacheFolder = filepath.Join(folder, "brood")
 	}

@@ -13,12 +13,16 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"brood/internal/headroom"
 )
 
 const (
 	slotBytes = unsafe.Sizeof(uintptr(0))
 	// chunkSlots are made usable at a time. They fill whole pages of every size in use.
 	chunkSlots = 1 << 13
+	// objectBytes is about what the object behind a handle takes.
+	objectBytes = 1 << 10
 	// quarantine is how many slots must die after one before it is reused, so that a handle used
 	// soon after its release gives an error rather than another object.
 	quarantine = 1 << 12
@@ -100,6 +104,9 @@ func (t *Table) take() (int, error) {
 	}
 	index := t.used
 	if index%chunkSlots == 0 {
+		if err := headroom.Check(chunkSlots * objectBytes); err != nil {
+			return 0, err
+		}
 		pages := unsafe.Slice((*byte)(unsafe.Pointer(&t.slots[index])), chunkSlots*slotBytes)
 		if err := unix.Mprotect(pages, unix.PROT_READ|unix.PROT_WRITE); err != nil {
 			return 0, fmt.Errorf("allocating handles: %w", err)

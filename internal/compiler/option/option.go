@@ -44,6 +44,15 @@ var clangFlags = []string{
 // -cl-opt-disable, ask for what no result shows.
 var withoutEffect = []string{"-cl-kernel-arg-info", "-cl-strict-aliasing", "-cl-no-subgroup-ifp", "-cl-opt-disable"}
 
+// vendorHints are for other compilers, and are passed over by another platform for CPUs too.
+var vendorHints = []string{"-cl-intel-no-prera-scheduling"}
+
+// isWarning takes -Wall and -Wno-error=unused, but not -Wp,-MD and its kin, which carry other options.
+func isWarning(word string) bool {
+	name, found := strings.CutPrefix(word, "-W")
+	return found && name != "" && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-=+#") == ""
+}
+
 // ParseCompile parses the options of clBuildProgram or clCompileProgram.
 func ParseCompile(text string) (Compile, error) {
 	words, err := split(text)
@@ -86,9 +95,9 @@ func (c *Compile) add(word string) error {
 		c.Debug = true
 	case word == "-cl-denorms-are-zero":
 		c.FlushDenormals = true
-	case slices.Contains(clangFlags, word):
+	case slices.Contains(clangFlags, word), isWarning(word):
 		c.Flags = append(c.Flags, word)
-	case !slices.Contains(withoutEffect, word):
+	case !slices.Contains(withoutEffect, word) && !slices.Contains(vendorHints, word):
 		return fmt.Errorf("unknown build option %q: Brood takes the options of the OpenCL specification", word)
 	}
 	return nil

@@ -51,7 +51,7 @@ func (c *checker) report(format string, arguments ...any) {
 func (c *checker) checkParameters(kernel llvm.Value) {
 	for i := range kernel.Parameters() {
 		base := argumentText(kernel, "base_type", i)
-		if base == "sampler_t" || strings.HasPrefix(base, "image") && strings.HasSuffix(base, "_t") {
+		if strings.HasPrefix(base, "image") && strings.HasSuffix(base, "_t") {
 			c.report("kernel '%s' takes the %s '%s', but the device has no images; test __IMAGE_SUPPORT__ around such kernels",
 				kernel.Name(), base, argumentText(kernel, "name", i))
 		}

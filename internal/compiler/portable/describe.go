@@ -105,6 +105,8 @@ func describeParameter(kernel llvm.Value, index int, slot Slot) program.Paramete
 		parameter.Kind = program.Pipe
 	} else if argumentText(kernel, "base_type", index) == "queue_t" {
 		parameter.Kind = program.DeviceQueue
+	} else if argumentText(kernel, "base_type", index) == "sampler_t" {
+		parameter.Kind = program.Sampler
 	}
 	return parameter
 }

@@ -7,6 +7,7 @@ import (
 	"brood/internal/device/nvidia/cuda"
 	"brood/internal/device/nvidia/native"
 	"brood/internal/device/printf"
+	"brood/internal/rescue"
 )
 
 // maxRunners is how many of the host's launches the GPU is given at once.
@@ -40,7 +41,8 @@ func (d *Device) Start(launch *device.Launch, done func(device.Result)) {
 	}()
 }
 
-func (d *Device) run(launch *device.Launch, result *device.Result) error {
+func (d *Device) run(launch *device.Launch, result *device.Result) (err error) {
+	defer rescue.Into(&err)
 	k, ok := launch.Kernel.(*kernel)
 	if !ok || k.module.session.Device != d {
 		return errors.New("the kernel was not loaded on this GPU")
@@ -63,7 +65,7 @@ func (d *Device) run(launch *device.Launch, result *device.Result) error {
 	if err := f.prepare(); err != nil {
 		return fromDriver("prepare a stream", err)
 	}
-	err := f.run(queues)
+	err = f.run(queues)
 	if err != nil {
 		_ = r.stream.Wait() // for what was begun before the failure, which is the one to report
 	}

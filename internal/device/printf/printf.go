@@ -3,6 +3,7 @@ package printf
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
 	"regexp"
 	"strconv"
@@ -11,8 +12,12 @@ import (
 	"github.com/x448/float16"
 )
 
-// maxField bounds widths and precisions, and with them the text of one call.
-const maxField = 1 << 16
+const (
+	// maxField bounds widths and precisions.
+	maxField = 1 << 16
+	// maxCallBytes bounds the text of one call, which is gathered before it is written.
+	maxCallBytes = 4 << 20
+)
 
 // Strings finds the text of a string literal by its address.
 type Strings func(address uint64) (text string, found bool)
@@ -90,6 +95,7 @@ func field(digits string) int {
 // Append formats one call. Each argument is the bytes of its value after the default promotions.
 // A directive that has no argument, or one of an impossible size, is printed as it stands.
 func (f *Format) Append(out []byte, arguments [][]byte, literals Strings) []byte {
+	start := len(out)
 	for _, p := range f.parts {
 		var values [][]byte
 		if p.directive != nil && len(arguments) > 0 {
@@ -103,6 +109,9 @@ func (f *Format) Append(out []byte, arguments [][]byte, literals Strings) []byte
 				out = append(out, ',')
 			}
 			out = p.directive.appendValue(out, value, literals)
+			if len(out)-start > maxCallBytes {
+				return fmt.Appendf(out[:start+maxCallBytes], "\n(cut at the limit of %d bytes for one printf)\n", maxCallBytes)
+			}
 		}
 	}
 	return out

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+
+	"brood/internal/rescue"
 )
 
 const (
@@ -15,7 +17,8 @@ const (
 )
 
 // Write formats the records that a device's printf has left.
-func Write(output io.Writer, records []byte, literals Strings) error {
+func Write(output io.Writer, records []byte, literals Strings) (err error) {
+	defer rescue.Into(&err)
 	formats := map[uint64]*Format{}
 	var text []byte
 	for len(records) > 0 {

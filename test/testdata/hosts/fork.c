@@ -1,4 +1,6 @@
 // A child that is forked after use gets a working platform of its own, and so does its child.
+#include <pthread.h>
+
 #include "host.h"
 
 static struct host inherited;
@@ -21,10 +23,23 @@ static void descend(void) {
     compute(inherited);
 }
 
+// The parent's workers and compiler are busy on other threads meanwhile.
+static _Atomic int busy = 1;
+
+static void *keep_busy(void *unused) {
+    struct host h = open_host();
+    while (busy) EQUAL(result_of(h, build(h, "kernel void k(global int *out) { *out = sizeof __TIME__; }", NULL)), 9);
+    return unused;
+}
+
 int main(void) {
     inherited = open_host();
     compute(inherited);
-    for (int i = 0; i < 2; i++) EQUAL(in_child(descend), 0);
+    pthread_t other;
+    OK(pthread_create(&other, NULL, keep_busy, NULL));
+    for (int i = 0; i < 3; i++) EQUAL(in_child(descend), 0);
+    busy = 0;
+    OK(pthread_join(other, NULL));
     generation = 10;
     compute(inherited);
 }

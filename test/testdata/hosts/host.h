@@ -135,3 +135,16 @@ static inline int in_child(void (*function)(void)) {
     EQUAL(waitpid(child, &status, 0), child);
     return status;
 }
+
+// A context's callback that keeps the last message.
+static inline void CL_CALLBACK keep_message(const char *message, const void *info, size_t size, void *last) {
+    (void)info, (void)size;
+    *(char **)last = strdup(message);
+}
+
+static inline struct host open_listening_host(char **last_message) {
+    struct host h = open_host();
+    h.context = MAKE(clCreateContext, NULL, 1, &h.device, keep_message, last_message);
+    h.queue = MAKE(clCreateCommandQueueWithProperties, h.context, h.device, NULL);
+    return h;
+}

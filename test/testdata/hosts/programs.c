@@ -18,6 +18,11 @@ static cl_program through_binary(cl_program program) {
     cl_int status = 1;
     REFUSED(CL_INVALID_BINARY, clCreateProgramWithBinary, h.context, 1, &h.device, SIZES(size / 2), binaries, &status);
     EQUAL(status, CL_INVALID_BINARY);
+    for (size_t i = 0; i < size; i += size / 50) {
+        binary[i] ^= 1;
+        REFUSED(CL_INVALID_BINARY, clCreateProgramWithBinary, h.context, 1, &h.device, &size, binaries, NULL);
+        binary[i] ^= 1;
+    }
     cl_program copy = MAKE(clCreateProgramWithBinary, h.context, 1, &h.device, &size, binaries, &status);
     OK(status);
     free(memset(binary, 0, size));
@@ -91,9 +96,32 @@ static void described(void) {
     EQUAL(read_int(h, out, 0), first);
 }
 
+static cl_int ask_for_name(cl_program program) {
+    return clGetKernelArgInfo(MAKE(clCreateKernel, program, "k"), 0, CL_KERNEL_ARG_NAME, 0, NULL, NULL);
+}
+
+static void described_on_request(void) {
+    const char *source = "kernel void k(int a) {}";
+    OK(ask_for_name(build(h, source, NULL)));
+    EQUAL(ask_for_name(build(h, source, "")), CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
+    EQUAL(ask_for_name(build(h, source, "-w")), CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
+}
+
+// A sampler can be declared, but none can be made.
+static void with_sampler(void) {
+    cl_program program = through_binary(build(h, "kernel void s(sampler_t s) {} kernel void k(global int *out) { *out = 3; }", NULL));
+    OK(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    EQUAL(result_of(h, program), 3);
+    cl_kernel kernel = MAKE(clCreateKernel, program, "s");
+    EQUAL(clSetKernelArg(kernel, 0, sizeof(cl_sampler), &h.queue), CL_INVALID_SAMPLER);
+    EQUAL(clEnqueueTask(h.queue, kernel, NO_EVENTS), CL_INVALID_KERNEL_ARGS);
+}
+
 int main(void) {
     h = open_host();
     from_pieces();
     linked();
     described();
+    described_on_request();
+    with_sampler();
 }

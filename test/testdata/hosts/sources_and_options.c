@@ -58,10 +58,28 @@ static void linking_with_compile_options(struct host h) {
     EQUAL(result_of(h, MAKE(clLinkProgram, h.context, 0, NULL, options, 1, &object, NULL, NULL)), 8);
 }
 
+// No option loads a plug-in or writes a file, and none has a meaning for a shell.
+static void options_are_data(struct host h) {
+    char scratch[] = "/tmp/brood-XXXXXX";
+    CHECK(mkdtemp(scratch) && chdir(scratch) == 0);
+    const char *refused[] = {
+        "-Xclang -load -Xclang x.so", "-load x.so", "-fplugin=x.so", "-fpass-plugin=x.so", "-mllvm -stats", "-o out",
+        "-MF out", "-dependency-file out", "-Wp,-MD,out", "-save-temps", "@options", "-include x.h",
+        "-cl-nv-verbose", "-cl-nv-maxrregcount=32", "-cl-intel-256-GRF-per-thread", "-O3", // as on other CPU platforms
+    };
+    for (size_t i = 0; i < sizeof refused / sizeof *refused; i++)
+        EQUAL(clBuildProgram(new_program(h, STORING("1")), 0, NULL, refused[i], NULL, NULL), CL_INVALID_BUILD_OPTIONS);
+    EQUAL(RESULT(STORING("1"), "-I -load -I @options -I \"$(touch out)\" -D \"A=;touch out\" -I \"x -o out\""), 1);
+    EQUAL(RESULT(STORING("1"), "-cl-intel-no-prera-scheduling"), 1);
+    CONTAINS(build_log(h, build(h, "kernel void k() { int idle; }", "-Wall -Wno-comment")), "unused variable");
+    CHECK(chdir("/") == 0 && rmdir(scratch) == 0); // so it is still empty
+}
+
 int main(void) {
     struct host h = open_host();
     saved_sources(h);
     include_paths(h);
     effects(h);
+    options_are_data(h);
     linking_with_compile_options(h);
 }

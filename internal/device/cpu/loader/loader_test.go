@@ -21,7 +21,7 @@ func outside(name string) (uint64, bool) {
 	return address, found
 }
 
-func compileSample(t *testing.T, flags ...string) []byte {
+func compileSample(t testing.TB, flags ...string) []byte {
 	object := filepath.Join(t.TempDir(), "sample.o")
 	flags = append(flags, "-O2", "-fcf-protection=none", "-c", "-o", object, "testdata/sample.c")
 	if output, err := exec.Command(cmp.Or(os.Getenv("CC"), "cc"), flags...).CombinedOutput(); err != nil {
