@@ -31,10 +31,13 @@ const description = `Run OpenCL C with blocks, child kernels and pipes.
 
 Exit codes: 0 done, 1 a kernel, a check or a write failed, 3 the build failed, 64 the command or an input is wrong.`
 
-func main() {
-	parser := kong.Must(&commands{}, kong.Name("brood"), kong.Description(description),
+func newParser() *kong.Kong {
+	return kong.Must(&commands{}, kong.Name("brood"), kong.Description(description),
 		kong.Vars{"version": "brood " + release.Version}, kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
-	err := execute(parser, os.Args[1:])
+}
+
+func main() {
+	err := execute(newParser(), os.Args[1:])
 	stderr.EndProgress()
 	if err != nil {
 		stderr.Println(stderr.Paint(terminal.Red, "brood:"), err)

@@ -16,7 +16,7 @@ var (
 	ErrDeviceUnavailable = errors.New("device unavailable")
 	ErrInvalidContext    = errors.New("objects of different contexts")
 	ErrOutOfMemory       = device.ErrOutOfMemory
-	ErrOutOfHostMemory   = headroom.ErrExhausted
+	ErrOutOfHostMemory   = headroom.ErrExhausted // which is an ErrOutOfMemory too
 	ErrOutOfResources    = errors.New("out of resources")
 
 	ErrInvalidMemory     = errors.New("invalid memory object")

@@ -4,13 +4,13 @@
 package headroom
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"sync/atomic"
 
 	"golang.org/x/sys/unix"
 
+	"brood/internal/device"
 	"brood/internal/quantity"
 )
 
@@ -22,7 +22,7 @@ const (
 )
 
 // ErrExhausted is wrapped by the errors of Check.
-var ErrExhausted = errors.New("out of host memory")
+var ErrExhausted = fmt.Errorf("%w in the host", device.ErrOutOfMemory)
 
 var taken atomic.Uint64
 
