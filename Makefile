@@ -2,6 +2,8 @@
 # make demo        installs what is missing, builds, and runs a recursive example
 # make test        installs what is missing, builds, and runs every check and test
 # make setup       only installs what a build needs
+# make install     installs under PREFIX and registers the platform; make uninstall undoes that
+# make package     leaves a .deb and a .tar.gz in build/
 # make bench       measures this build beside the installed OpenCL platforms
 # make gpu-check   packs the tests and the benchmark for a machine with an NVIDIA GPU
 
@@ -14,7 +16,7 @@ PRODUCTS := build/brood build/brood.icd build/libbrood.so build/libbrood-core.so
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-.PHONY: all products setup demo test clean FORCE
+.PHONY: all products locked-products setup demo test clean FORCE
 MAKEFLAGS += --no-print-directory
 
 # These start make again, because what it learns about LLVM is right only once that is installed.
@@ -32,7 +34,12 @@ test:
 setup:
 	@scripts/setup.sh install build
 
-products: $(PRODUCTS)
+# A second make in this checkout waits here, and then finds the generated files whole and fresh.
+products:
+	@mkdir -p build
+	@flock --close build/.lock $(MAKE) locked-products
+
+locked-products: $(PRODUCTS)
 
 clean:
 	rm -rf build
@@ -41,9 +48,10 @@ clean:
 build/brood: FORCE
 	$(GO) build -o $@ ./cmd/brood
 
--include make/compiler.mk
--include make/demo.mk
+include make/compiler.mk
+include make/demo.mk
 include make/platform.mk
+include make/install.mk
 include make/check.mk
 include make/bench.mk
 include make/standin.mk

@@ -5,7 +5,7 @@ LINTER ?= build/tools/$(LINTER_VERSION)/golangci-lint
 
 # The compiler serves one request at a time, the hosts under test/ are other processes, and the
 # stand-in for the GPU has one lock, so the race detector has nothing to see in them.
-SEQUENTIAL_PACKAGES := ^brood/(internal/compiler|cmd/brood-compile|test/standin|test/benchmark|test$$)(/|$$)
+SEQUENTIAL_PACKAGES := ^brood/(internal/compiler|cmd/brood-compile|test/standin|test/benchmark|test/install|test$$)(/|$$)
 
 PYTHON_SOURCES = $(shell scripts/python-sources.sh)
 
@@ -18,22 +18,22 @@ check-format:
 		{ echo "Run gofmt -w on:" $$unformatted; exit 1; }
 
 check-vet: products
-	$(GO) vet ./...
+	$(WITH_LLVM) $(GO) vet ./...
 
 check-lint: products $(LINTER)
-	$(LINTER) run ./...
+	$(WITH_LLVM) $(LINTER) run ./...
 
 # C and C++ inside Go packages carry -Werror in their #cgo lines, and the test hosts get it from
 # the tests that build them.
-check-c: $(SHIM_SOURCES)
-	$(CC) $(SHIM_FLAGS) $(CPPFLAGS) -Werror -fsyntax-only $^
+check-c: products
+	$(CC) $(SHIM_FLAGS) $(CPPFLAGS) -Werror -fsyntax-only $(SHIM_SOURCES)
 
 check-python:
 	$(if $(PYTHON_SOURCES),mypy --strict $(PYTHON_SOURCES))
 
 # Results are never cached: Go cannot see that a test depends on what is in build/.
 check-go: products
-	$(GO) test -count=1 $$($(GO) list ./... | grep -E '$(SEQUENTIAL_PACKAGES)')
+	$(WITH_LLVM) $(GO) test -count=1 $$($(GO) list ./... | grep -E '$(SEQUENTIAL_PACKAGES)')
 	$(GO) test -count=1 -race $$($(GO) list ./... | grep -vE '$(SEQUENTIAL_PACKAGES)')
 
 # The linter runs for seconds and takes minutes to compile, so it is built without optimisation.

@@ -1,7 +1,15 @@
 # The compiler, and the built-in functions that it embeds.
 
-LLVM_HOME := /usr/lib/llvm-22
-LIBCLC := /usr/lib/clc/nvptx64--.bc
+# The #cgo lines name Debian's folder, so that plain go commands work there. Another goes before it.
+DEBIAN_LLVM_HOME := /usr/lib/llvm-22
+LLVM_HOME ?= $(DEBIAN_LLVM_HOME)
+LIBCLC ?= $(firstword $(wildcard $(addsuffix /clc/nvptx64--.bc,$(LLVM_HOME)/share /usr/lib /usr/lib64 /usr/share)))
+export LLVM_HOME LIBCLC
+ifneq ($(LLVM_HOME),$(DEBIAN_LLVM_HOME))
+WITH_LLVM := CGO_CPPFLAGS='-isystem $(LLVM_HOME)/include $(CGO_CPPFLAGS)' \
+	CGO_LDFLAGS='-L$(LLVM_HOME)/lib -Wl,-rpath,$(LLVM_HOME)/lib $(CGO_LDFLAGS)'
+endif
+
 OPENCL_BASE_HEADER := $(LLVM_HOME)/lib/clang/22/include/opencl-c-base.h
 
 BUILTIN := internal/compiler/builtin
@@ -13,12 +21,12 @@ BUILTIN_INPUTS := $(wildcard $(LIBCLC) $(OPENCL_BASE_HEADER)) \
 		$(addprefix internal/compiler/,arch clang frontend llvm/extract lower mark))))
 
 $(PREPARED_BUILTINS): $(BUILTIN_INPUTS)
-	$(GO) run ./$(BUILTIN)/prepare -libclc $(LIBCLC) -header $(OPENCL_BASE_HEADER) \
+	$(WITH_LLVM) $(GO) run ./$(BUILTIN)/prepare -libclc $(LIBCLC) -header $(OPENCL_BASE_HEADER) \
 		-library $(BUILTIN)/library -output $(@D)
 	@touch $@
 
 build/brood-compile: $(PREPARED_BUILTINS) FORCE
-	$(GO) build -o $@ ./cmd/brood-compile
+	$(WITH_LLVM) $(GO) build -o $@ ./cmd/brood-compile
 
 .PHONY: clean-builtins
 clean: clean-builtins

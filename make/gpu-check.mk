@@ -10,7 +10,7 @@ PACK_GO_FLAGS := -ldflags='-s -w'
 RECORD := -driver='$(CURDIR)/$(STANDIN)' -compiler='$(CURDIR)/build/brood-compile' -recording='$(CURDIR)/$(PACK)/recording'
 
 .PHONY: gpu-check
-gpu-check: build/brood-compile $(STANDIN)
+gpu-check: products $(STANDIN)
 	rm -rf $(PACK)
 	mkdir -p $(PACK)/recording
 	cp -R --parents $(PACK_KERNELS) $(PACK)

@@ -8,7 +8,11 @@ set -eu
 action=$1
 purpose=$2
 
-packages="gcc g++ libc6-dev clang-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev libclc-22 ocl-icd-opencl-dev"
+debian_llvm=/usr/lib/llvm-22
+llvm=${LLVM_HOME:-$debian_llvm}
+
+packages="gcc g++ libc6-dev ocl-icd-opencl-dev"
+[ "$llvm" != $debian_llvm ] || packages="$packages clang-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev libclc-22"
 if [ "$purpose" = test ]; then
 	packages="$packages clinfo python3-numpy python3-pyopencl openmpi-bin python3-mpi4py zsh fish dpkg-dev git"
 	[ -z "$("$(dirname "$0")/python-sources.sh")" ] || packages="$packages mypy"
@@ -27,17 +31,25 @@ as_root() {
 	if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
 }
 
+check_llvm() {
+	for file in include/llvm-c include/clang lib/libLLVM-22.so lib/libclang-cpp.so lib/clang/22/include/opencl-c-base.h; do
+		[ -e "$llvm/$file" ] || stop "There is no $llvm/$file." \
+			"Install LLVM and Clang 22 with their development files, and give make their folder as LLVM_HOME."
+	done
+	[ -f "${LIBCLC:-}" ] || stop "Install libclc 22, and give make the path of its nvptx64--.bc as LIBCLC."
+}
+
 check_other_system() {
+	check_llvm
 	missing=
 	has cc && has c++ || missing="$missing\n  a C and a C++ compiler"
-	[ -d /usr/lib/llvm-22/include/llvm-c ] && [ -d /usr/lib/llvm-22/include/clang ] ||
-		missing="$missing\n  LLVM and Clang 22 with their development files, in (or linked from) /usr/lib/llvm-22"
-	[ -f /usr/lib/clc/nvptx64--.bc ] || missing="$missing\n  libclc 22, in (or linked from) /usr/lib/clc"
 	echo '#include <CL/cl_icd.h>' | cc -E - >/dev/null 2>&1 ||
 		missing="$missing\n  the OpenCL headers and an ICD loader (ocl-icd)"
 	if [ "$purpose" = test ]; then
-		has clinfo || missing="$missing\n  clinfo"
-		python3 -c 'import pyopencl' 2>/dev/null || missing="$missing\n  PyOpenCL"
+		for tool in clinfo mpirun zsh fish git dpkg-shlibdeps; do
+			has $tool || missing="$missing\n  $tool"
+		done
+		python3 -c 'import pyopencl, mpi4py' 2>/dev/null || missing="$missing\n  PyOpenCL and mpi4py"
 	fi
 	[ -z "$missing" ] || stop "$(printf 'Install these, then run make again:%b' "$missing")"
 }
@@ -84,6 +96,7 @@ if ! has apt-get || ! has dpkg-query; then
 	exit
 fi
 
+[ "$llvm" = $debian_llvm ] || check_llvm
 missing=$(missing_packages)
 [ -n "$missing" ] || exit 0
 [ "$action" = install ] || stop "These packages are missing:$missing" "Run 'make setup' to install them."
