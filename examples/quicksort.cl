@@ -1,8 +1,11 @@
 // Quicksort, in which each partition launches a kernel for each of its two sides.
 //
-//     brood run examples/quicksort.cl keys=31,41,59,26,53,58,97,93,23,84 count=10
+//     brood run examples/quicksort.cl keys=31,41,59,26,53,58,97,93,23,84 count=10 -D SHORT_RUN=1
 
+// A run of at most this many keys is sorted with no more launches.
+#ifndef SHORT_RUN
 #define SHORT_RUN 32
+#endif
 
 void insertion_sort(global int *keys, uint count) {
     for (uint i = 1; i < count; i++) {
