@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"brood/internal/core"
+	"brood/internal/rescue"
 	"brood/internal/session"
 )
 
@@ -108,8 +109,9 @@ func await[T any](ctx context.Context, work func() (T, error)) (T, error) {
 	done := make(chan error, 1)
 	go func() {
 		var err error
+		defer func() { done <- err }()
+		defer rescue.Into(&err)
 		value, err = work()
-		done <- err
 	}()
 	select {
 	case err := <-done:

@@ -11,6 +11,9 @@ import (
 // ErrMissing is wrapped by the errors that installing the compiler would mend.
 var ErrMissing = errors.New("the compiler is missing")
 
+// ErrNoLLVM is wrapped by the errors of a compiler whose libraries are missing.
+var ErrNoLLVM = errors.New("the compiler needs the libraries of LLVM and Clang 22, which Debian and Ubuntu have in libllvm22 and libclang-cpp22")
+
 func missing(path string) error {
 	return fmt.Errorf("%w: there is no %s; install Brood's package, or run 'make install' in its source, "+
 		"then put %s on the PATH or set BROOD_COMPILER to it", ErrMissing, path, CompilerName)

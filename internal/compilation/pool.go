@@ -10,7 +10,6 @@ import (
 	"os"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -83,7 +82,7 @@ func (p *Pool) Do(request *program.Request) (*program.Response, error) {
 	// What the host preloads or puts on its library path, such as a sanitizer or another LLVM, is
 	// not meant for the compiler. But on some machines that path is where the compiler's LLVM is.
 	response, err := p.serveFresh(request, "LD_PRELOAD", "LD_AUDIT", "LD_LIBRARY_PATH")
-	if errors.Is(err, errCrashed) && strings.Contains(err.Error(), "error while loading shared libraries") {
+	if errors.Is(err, ErrNoLLVM) {
 		return p.serveFresh(request, "LD_PRELOAD", "LD_AUDIT")
 	}
 	return response, err

@@ -137,6 +137,9 @@ func (p *process) postMortem(cause error) error {
 		}
 	}
 	p.stop()
+	if complaints := p.complaints.text(); strings.Contains(complaints, "error while loading shared libraries") {
+		return fmt.Errorf("%w: %s", ErrNoLLVM, complaints)
+	}
 	return fmt.Errorf("%w (%s)\n%s", errCrashed, how, p.complaints.text())
 }
 

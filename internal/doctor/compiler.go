@@ -29,9 +29,8 @@ func checkCompiler(settings setting.Settings) Finding {
 	switch err := probe(pool); {
 	case err == nil:
 		return fine("%s built a kernel, which launched a child on the CPU", path)
-	case strings.Contains(err.Error(), "error while loading shared libraries"):
-		return trouble(Failed, err, "Install the libraries of LLVM and Clang 22. On Debian or Ubuntu:\n"+
-			"sudo apt-get install libllvm22 libclang-cpp22")
+	case strings.Contains(err.Error(), compilation.ErrNoLLVM.Error()): // a build's error is only its log
+		return trouble(Failed, err, "Put their folder on LD_LIBRARY_PATH, or run:\nsudo apt-get install libllvm22 libclang-cpp22")
 	default:
 		return trouble(Failed, err, "Install Brood again, so that "+path+" is of the same build as this command.")
 	}

@@ -17,7 +17,7 @@ type Target struct {
 	// CapturesByPointer makes block kernels take a global pointer to their captures, not the values.
 	CapturesByPointer bool
 	// Runtime changes whenever the device's runtime could no longer run code generated earlier.
-	// The compiler ignores it; it keeps stale code in stored binaries from being used.
+	// It keeps stale code in stored binaries, and the compiler of another build, from being used.
 	Runtime string
 }
 
