@@ -23,7 +23,10 @@ func (j *job) compile(source *program.Compile) (llvm.Module, program.Failure, er
 	if err != nil {
 		return module, program.CompileFailed, internalError(err)
 	}
-	unit := pipeline.Unit{Module: module, DetailedErrors: options.Debug, UniformGroups: options.UniformGroups(), FlushDenormals: options.FlushDenormals}
+	unit := pipeline.Unit{
+		Module: module, DetailedErrors: options.Debug, UniformGroups: options.UniformGroups(),
+		FlushDenormals: options.FlushDenormals, Unoptimised: options.Unoptimised,
+	}
 	if err := j.newDump("program").run(pipeline.Portable, &unit); err != nil {
 		return module, program.CompileFailed, internalError(err)
 	}

@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	randomKernels = flag.Int("random-kernels", 24, "how many random kernels to hold against the default compiler")
+	randomKernels = flag.Int("random-kernels", 300, "how many random kernels to hold against the default compiler")
 	firstSeed     = flag.Int("first-seed", 0, "the seed of the first random kernel")
 )
 
@@ -48,6 +48,18 @@ var ranges = []device.Range{
 	grid([3]uint64{48, 1, 1}, [3]uint64{24, 1, 1}, [3]uint64{1<<32 - 20}),
 }
 
+func rangesFor(kernel program.Kernel) []device.Range {
+	local := kernel.RequiredLocalSize
+	if local[0] == 0 {
+		return ranges
+	}
+	global := [3]uint64{3 * local[0], local[1], local[2]}
+	if !kernel.UniformGroups {
+		global[0]--
+	}
+	return []device.Range{grid(global, local, [3]uint64{}), grid(global, local, [3]uint64{1<<31 - 20, 1, 2})}
+}
+
 // widths lists the vector widths that this machine has.
 func widths() []int {
 	machine := must(cpu.New(cpu.Options{}))
@@ -62,11 +74,12 @@ func outputs(t *testing.T, options cpu.Options, request program.Request) map[str
 	results := map[string][]uint32{}
 	for _, description := range built.Kernels {
 		generated := succeed(t, program.Request{Target: built.target, Generate: &program.Generate{Module: built.Module, Kernel: description.Name}})
-		if report := generated.Reports[0]; !options.DefaultGroupCompiler && report.Lanes < cmp.Or(int(description.RequiredSubGroupSize), options.Lanes) {
+		fewestLanes := min(options.Lanes, cmp.Or(int(description.RequiredLocalSize[0]), options.Lanes))
+		if report := generated.Reports[0]; !options.DefaultGroupCompiler && report.Lanes < cmp.Or(int(description.RequiredSubGroupSize), fewestLanes) {
 			t.Errorf("%s runs in %d lanes: %s", description.Name, report.Lanes, report.Fallback)
 		}
 		kernel := must(built.program.LoadKernel(&description, generated.Code))
-		for _, items := range ranges {
+		for _, items := range rangesFor(description) {
 			results[fmt.Sprint(description.Name, " over ", items)] = built.transform(t, kernel, items)
 		}
 	}
@@ -85,16 +98,17 @@ func (l *loaded) transform(t *testing.T, kernel device.Kernel, items device.Rang
 	return output
 }
 
-func holdAgainstDefault(t *testing.T, request program.Request, workers int) {
+// holdAgainstDefault compares what a request gives at some widths with what the default compiler makes of a reference.
+func holdAgainstDefault(t *testing.T, request, reference program.Request, widths []int) {
 	t.Helper()
-	want := outputs(t, cpu.Options{DefaultGroupCompiler: true, Lanes: 4, Workers: workers}, request)
+	want := outputs(t, cpu.Options{DefaultGroupCompiler: true, Lanes: 4}, reference)
 	for name, words := range want {
 		if slices.Max(words) == 0 {
 			t.Errorf("%s wrote nothing", name)
 		}
 	}
-	for _, lanes := range widths() {
-		for name, got := range outputs(t, cpu.Options{Lanes: lanes, Workers: workers}, request) {
+	for _, lanes := range widths {
+		for name, got := range outputs(t, cpu.Options{Lanes: lanes}, request) {
 			for i := range got {
 				if got[i] != want[name][i] {
 					t.Fatalf("%s in %d lanes: word %d is %#x, and by the default compiler %#x", name, lanes, i, got[i], want[name][i])
@@ -108,12 +122,14 @@ func TestSIMDAgreesWithDefault(t *testing.T) {
 	for _, path := range must(filepath.Glob("testdata/groups/*.cl")) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			holdAgainstDefault(t, buildRequest(path), 0)
+			holdAgainstDefault(t, buildRequest(path), buildRequest(path), widths())
 		})
 	}
 }
 
+// The reference is unoptimised, so that it shares no fault of LLVM's passes. The widths take turns.
 func TestSIMDAgreesOnRandomKernels(t *testing.T) {
+	widths, header := widths(), must(os.ReadFile("testdata/groups/items.h"))
 	for seed := *firstSeed; seed < *firstSeed+*randomKernels; seed++ {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			t.Parallel()
@@ -123,11 +139,12 @@ func TestSIMDAgreesOnRandomKernels(t *testing.T) {
 					t.Log(source)
 				}
 			}()
-			holdAgainstDefault(t, program.Request{Link: &program.Link{}, Compile: &program.Compile{
-				Source:  []byte(source),
-				Headers: map[string][]byte{"items.h": must(os.ReadFile("testdata/groups/items.h"))},
-				Options: "-cl-std=CL2.0 -w",
-			}}, 0)
+			request := func(options string) program.Request {
+				return program.Request{Link: &program.Link{}, Compile: &program.Compile{
+					Source: []byte(source), Headers: map[string][]byte{"items.h": header}, Options: "-cl-std=CL2.0 -w " + options,
+				}}
+			}
+			holdAgainstDefault(t, request(""), request("-cl-opt-disable"), []int{widths[seed%len(widths)]})
 		})
 	}
 }

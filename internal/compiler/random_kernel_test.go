@@ -3,6 +3,7 @@ package compiler_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 )
 
@@ -17,25 +18,46 @@ type generator struct {
 	// leaves is set where break and continue may stand.
 	leaves bool
 	labels []string
+	// unused names the variables that this kernel does without.
+	unused []string
+}
+
+// Each kernel has some of these. That keeps it short, and lets those that it has meet more often.
+var variables = []struct{ name, declaration, result string }{
+	{"shared", "local uint shared[MOST_ITEMS]; shared[lid] = a; barrier(CLK_LOCAL_MEM_FENCE);", "0"},
+	{"table", "uint table[8] = {1, 2, 3};", "table[a % 8] + table[1]"},
+	{"records", "struct { uchar tag; ushort half_word; uint word; } records[3] = {{0}};", "records[b % 3].word + records[1].tag + records[2].half_word"},
+	{"small", "uchar small = x;", "small"},
+	{"middle", "short middle = seed;", "middle"},
+	{"large", "ulong large = gx;", "large ^ large >> 32"},
+	{"real", "float real = x;", "as_uint(real)"},
+	{"four", "uint4 four = (uint4)(a, b, c, d);", "four.x + four.y * 3 + (four.z ^ four.w)"},
 }
 
 func randomKernel(seed uint64) string {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
+	isLong := seed%32 == 0
 	g.line(`#include "items.h"
 #pragma OPENCL FP_CONTRACT OFF
 KERNEL(random) {
-local uint shared[MOST_ITEMS];
 const int id = get_global_linear_id(), x = get_local_id(0), y = get_local_id(1), lid = get_local_linear_id(), size = group_size();
 const uint group = get_group_id(0), seed = in[group %% 64], gx = get_global_id(0);
-uint a = in[id], b = seed, c = id, d = 7, table[8] = {1, 2, 3};
-uchar small = x; short middle = seed; ulong large = gx; float real = x; uint4 four = (uint4)(a, b, c, d);
-struct { uchar tag; ushort half_word; uint word; } records[3] = {{0}};
-shared[lid] = a; barrier(CLK_LOCAL_MEM_FENCE);`)
-	g.statements(3, 4+g.IntN(5))
-	g.line(`uint8 all = (uint8)(a, b, c, d ^ small ^ middle, large ^ large >> 32, as_uint(real), four.x + four.y * 3 + (four.z ^ four.w),
-table[a %% 8] + table[1] + records[b %% 3].word + records[1].tag + records[2].half_word);
-vstore8(all + vload8(0, MINE), 0, MINE);
-}`)
+uint a = in[id], b = seed, c = id, d = 7;`)
+	results := "a * 3 + b * 5 + c * 7 + d"
+	for _, variable := range variables {
+		if !isLong && g.IntN(3) > 0 {
+			g.unused = append(g.unused, variable.name)
+			continue
+		}
+		g.line("%s", variable.declaration)
+		results = fmt.Sprintf("(%s) * 11 + (uint)(%s)", results, variable.result)
+	}
+	if isLong {
+		g.statements(3, 4+g.IntN(5))
+	} else {
+		g.statements(2, 1+g.IntN(3))
+	}
+	g.line("MINE[7] += %s;\n}", results)
 	return g.text.String()
 }
 
@@ -46,6 +68,9 @@ func (g *generator) line(format string, arguments ...any) {
 // fill picks a template and replaces each $u, $v, $c, $i and $n by a uniform value, any value, a
 // condition, an index and a small number.
 func (g *generator) fill(depth int, templates ...string) string {
+	templates = slices.DeleteFunc(templates, func(template string) bool {
+		return slices.ContainsFunc(g.unused, func(name string) bool { return strings.Contains(template, name) })
+	})
 	pieces := strings.Split(templates[g.IntN(len(templates))], "$")
 	for i := 1; i < len(pieces); i++ {
 		var part string
@@ -103,7 +128,7 @@ func (g *generator) statements(depth, count int) {
 			g.branch(depth)
 		case choice < 9:
 			g.loop(depth)
-		case !g.parted && choice < 11:
+		case !g.parted && choice < 11 && !slices.Contains(g.unused, "shared"):
 			g.exchange()
 		default:
 			g.jump()
@@ -117,7 +142,9 @@ func (g *generator) assignment() {
 		"records[$v % 3].tag = $v", "records[$u % 3].word += $v", "records[$v % 3].half_word = $v",
 		"four = four.yzwx + $v", "four ^= vload4($i % 1000, in)", "four.xy += vload2(0, in + $i % 4000)", "four.xyz += vload3(id, in)",
 		"four[$v % 4] = $v", "MINE[$v % 8] += $v", "MINE[$n] ^= $v", "atomic_add(&out[$u % 8], $v)", "atomic_max(&out[8 + $v % 8], $v)",
-		"atomic_xor(&out[16 + x % 16], $v)"))
+		"atomic_xor(&out[16 + x % 16], $v)", "MINE[1] += $v; MINE[2] ^= MINE[$n]; MINE[3] = $v; MINE[4] += a",
+		"{ global const uint *p = in + $i % 1300 * 3; a += p[0] * p[2]; b ^= p[1]; }",
+		"{ global const uchar *p = (global const uchar *)in + $i * 2; small += p[0] - p[1] * p[$n]; }"))
 }
 
 // nested writes a block of statements under changed rules.

@@ -20,9 +20,7 @@ func MarkKernels(module llvm.Module, kernel string, capturesByPointer bool) {
 			markBlockKernel(function, capturesByPointer)
 		case function.Name() == kernel, kernel == "" && portable.IsKernel(function):
 			markArguments(function)
-			if size := portable.RequiredSubGroupSize(function); size > 0 {
-				function.Attributes().SetText(mark.SubGroupSize, mark.Format(size))
-			}
+			markRequirements(function)
 		default:
 			function.SetLinkage(llvm.Internal)
 		}
@@ -55,6 +53,22 @@ func isMarked(function llvm.Value) bool {
 
 func setNumber(attributes llvm.Attributes, key string, number int64) {
 	attributes.SetText(key, mark.Format(uint64(number)))
+}
+
+func markRequirements(kernel llvm.Value) {
+	marks, local := kernel.Attributes(), portable.RequiredLocalSize(kernel)
+	if size := portable.RequiredSubGroupSize(kernel); size > 0 {
+		marks.SetText(mark.SubGroupSize, mark.Format(size))
+	}
+	if local[0] == 0 {
+		return
+	}
+	for dimension, size := range local {
+		marks.SetText(mark.RequiredLocalSize[dimension], mark.Format(size))
+	}
+	if portable.HasUniformGroups(kernel) {
+		marks.SetText(mark.UniformGroups, "")
+	}
 }
 
 func markArguments(kernel llvm.Value) portable.ArgumentBlock {

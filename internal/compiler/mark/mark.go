@@ -29,9 +29,16 @@ const (
 	SubGroupSize = "brood-sub-group-size"
 	// CapturesByPointer, which has no value, is on block kernels that take a pointer to their captures.
 	CapturesByPointer = "brood-captures-by-pointer"
+	// UniformGroups, which has no value, is on kernels whose groups all have the enqueued size.
+	UniformGroups = "brood-uniform-groups"
+	// Unoptimised, which has no value, is on code that was built with -cl-opt-disable.
+	Unoptimised = "brood-unoptimised"
 	// FlushesDenormals, which has no value, is on code that was built with -cl-denorms-are-zero.
 	FlushesDenormals = "brood-flushes-denormals"
 )
+
+// RequiredLocalSize are the marks of a kernel's reqd_work_group_size, by dimension.
+var RequiredLocalSize = [3]string{"brood-local-size-0", "brood-local-size-1", "brood-local-size-2"}
 
 // LocalSection is the section of the globals that are local variables.
 const LocalSection = "brood.local"

@@ -24,6 +24,8 @@ type Compile struct {
 	Debug bool
 	// FlushDenormals lets a device take denormal numbers as zero.
 	FlushDenormals bool
+	// Unoptimised asks for plain code, quickly.
+	Unoptimised bool
 }
 
 // UniformGroups reports whether the options ask that local sizes divide global sizes.
@@ -40,9 +42,8 @@ var clangFlags = []string{
 	"-cl-uniform-work-group-size", "-w", "-Werror",
 }
 
-// withoutEffect ask for what Brood always does, allow what it gains nothing from or, like
-// -cl-opt-disable, ask for what no result shows.
-var withoutEffect = []string{"-cl-kernel-arg-info", "-cl-strict-aliasing", "-cl-no-subgroup-ifp", "-cl-opt-disable"}
+// withoutEffect ask for what Brood always does, or allow what it gains nothing from.
+var withoutEffect = []string{"-cl-kernel-arg-info", "-cl-strict-aliasing", "-cl-no-subgroup-ifp"}
 
 // vendorHints are for other compilers, and are passed over by another platform for CPUs too.
 var vendorHints = []string{"-cl-intel-no-prera-scheduling"}
@@ -95,6 +96,8 @@ func (c *Compile) add(word string) error {
 		c.Debug = true
 	case word == "-cl-denorms-are-zero":
 		c.FlushDenormals = true
+	case word == "-cl-opt-disable":
+		c.Unoptimised = true
 	case slices.Contains(clangFlags, word), isWarning(word):
 		c.Flags = append(c.Flags, word)
 	case !slices.Contains(withoutEffect, word) && !slices.Contains(vendorHints, word):

@@ -16,4 +16,16 @@ var groupPipeline = "always-inline,globaldce,function(" + strings.Join([]string{
 
 const combine = "instcombine<no-verify-fixpoint>"
 
-func optimiseGroups(unit *Unit) error { return unit.Module.RunPasses(groupPipeline, unit.Machine) }
+func optimiseGroups(unit *Unit) error {
+	if !unit.Unoptimised {
+		return unit.Module.RunPasses(groupPipeline, unit.Machine)
+	}
+	err := unit.Module.RunPasses("always-inline,globaldce,function(lower-expect)", unit.Machine)
+	for function := range unit.Module.Functions() {
+		if !function.IsDeclaration() {
+			function.Attributes().Remove("alwaysinline")
+			function.Attributes().Add("noinline", "optnone") // which makes code generation quick too
+		}
+	}
+	return err
+}

@@ -19,6 +19,8 @@ type Unit struct {
 	UniformGroups bool
 	// FlushDenormals is the build option -cl-denorms-are-zero.
 	FlushDenormals bool
+	// Unoptimised is the build option -cl-opt-disable.
+	Unoptimised bool
 
 	// The rest is for a target's passes.
 	Target       program.Target

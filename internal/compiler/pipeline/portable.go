@@ -1,6 +1,9 @@
 package pipeline
 
-import "brood/internal/compiler/lower"
+import (
+	"brood/internal/compiler/lower"
+	"brood/internal/compiler/mark"
+)
 
 // Portable leads from Clang's IR to a portable module.
 var Portable = []Pass{
@@ -10,12 +13,15 @@ var Portable = []Pass{
 	{"uniform-children", requireUniformChildren},
 	{"printf", onModule(lower.Printf)},
 	{"division", onModule(lower.GuardDivision)},
-	{"denormals", allowFlushing},
+	{"options", markOptions},
 }
 
-func allowFlushing(unit *Unit) error {
+func markOptions(unit *Unit) error {
 	if unit.FlushDenormals {
-		lower.AllowFlushing(unit.Module)
+		lower.MarkFunctions(unit.Module, mark.FlushesDenormals)
+	}
+	if unit.Unoptimised {
+		lower.MarkFunctions(unit.Module, mark.Unoptimised)
 	}
 	return nil
 }

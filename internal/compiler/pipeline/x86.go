@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"slices"
 	"strconv"
 
 	"brood/internal/compiler/arch"
@@ -57,10 +58,12 @@ func describeProcessor(unit *Unit) error {
 // compileGroups is the work-group hook.
 func compileGroups(unit *Unit) error {
 	var compile workgroup.Compiler = workgroup.SIMD
-	if unit.Target.DefaultGroupCompiler {
+	kernels := lower.MarkedKernels(unit.Module)
+	unit.Unoptimised = slices.ContainsFunc(kernels, func(kernel llvm.Value) bool { return mark.Has(kernel.Attributes(), mark.Unoptimised) })
+	if unit.Target.DefaultGroupCompiler || unit.Unoptimised {
 		compile = workgroup.Default
 	}
-	reports, err := compile(unit.Module, lower.MarkedKernels(unit.Module),
+	reports, err := compile(unit.Module, kernels,
 		workgroup.Options{Machine: unit.Machine, Lanes: unit.Target.Lanes})
 	if err != nil {
 		return err

@@ -16,19 +16,18 @@ const packetSize = "brood-packet-size"
 // Describe tells what a host must know of a kernel.
 func Describe(kernel llvm.Value) program.Kernel {
 	arguments := LayOutArguments(kernel)
-	uniform, _ := kernel.Attributes().Text("uniform-work-group-size")
 	description := program.Kernel{
 		Name:          kernel.Name(),
 		ArgumentBytes: uint64(arguments.Bytes),
-		UniformGroups: uniform == "true",
+		UniformGroups: HasUniformGroups(kernel),
 		Attributes:    attributeText(kernel),
 
+		RequiredLocalSize:    RequiredLocalSize(kernel),
 		RequiredSubGroupSize: RequiredSubGroupSize(kernel),
 	}
 	for i, slot := range arguments.Slots {
 		description.Parameters = append(description.Parameters, describeParameter(kernel, i, slot))
 	}
-	copy(description.RequiredLocalSize[:], numbers(kernel, "reqd_work_group_size"))
 
 	var locals []llvm.Value
 	for _, global := range Reach([]llvm.Value{kernel}, func(v llvm.Value) bool { return v.IsFunction() && IsBlockKernel(v) }) {
@@ -41,6 +40,18 @@ func Describe(kernel llvm.Value) program.Kernel {
 	}
 	description.LocalBytes = Bytes(locals)
 	return description
+}
+
+// HasUniformGroups reports whether a kernel's local size must divide its global size.
+func HasUniformGroups(kernel llvm.Value) bool {
+	uniform, _ := kernel.Attributes().Text("uniform-work-group-size")
+	return uniform == "true"
+}
+
+// RequiredLocalSize returns zeros for a kernel that takes any.
+func RequiredLocalSize(kernel llvm.Value) (size [3]uint64) {
+	copy(size[:], numbers(kernel, "reqd_work_group_size"))
+	return size
 }
 
 // RequiredSubGroupSize returns 0 for a kernel that leaves the size to the device.

@@ -35,8 +35,6 @@ func (a access) build() []llvm.Value {
 		defer a.CompilerFence()
 	}
 	switch form := a.shapes.Of(a.pointer); {
-	case form.IsStrided() && !a.canUseStride(form.Stride) && a.stored == nil && len(a.leaves) == 1:
-		return rewrite.If(a.Builder, a.all(a.mask), func() []llvm.Value { return a.oneByOne(form.Stride) }, a.scattered)
 	case form.Varying || !a.canUseStride(form.Stride):
 		return a.scattered()
 	case form.Presumed:
@@ -93,31 +91,6 @@ func (a access) atOneAddress() []llvm.Value {
 		value := a.Load(part.leaves[0].Type, address)
 		value.SetAlignment(part.alignment())
 		return []llvm.Value{a.splat(value)}
-	})
-}
-
-// oneByOne loads the lanes of a whole gang, whose addresses cost nothing, quicker than a gather does.
-func (a access) oneByOne(stride int64) []llvm.Value {
-	vector := a.leaves[0].Vector(a.Lanes).Poison()
-	for lane := range a.Lanes {
-		value := a.Load(a.leaves[0].Type, a.Advance(a.first(a.pointer), a.Int64(a.leaves[0].offset+int64(lane)*stride)))
-		value.SetAlignment(a.alignment())
-		vector = a.With(vector, value, lane)
-	}
-	return []llvm.Value{vector}
-}
-
-// scattered stores lane by lane: a scatter instruction is no quicker, and pays for idle lanes too.
-func (a access) scattered() []llvm.Value {
-	if a.stored != nil {
-		return a.eachLane(a.instruction)
-	}
-	return a.byParts(func(part access) []llvm.Value {
-		pointers, mask := a.pointersAt(a.pointer, part.leaves[0].offset), a.mask
-		if !a.HasMaskRegisters { // LLVM would branch for each lane, so idle lanes load a dummy
-			pointers, mask = a.Select(mask, pointers, a.splat(a.Variable(part.leaves[0].Type))), a.maskType().AllOnes()
-		}
-		return []llvm.Value{part.masked("llvm.masked.gather", part.leaves[0].Vector(a.Lanes).Zero(), pointers, mask)}
 	})
 }
 

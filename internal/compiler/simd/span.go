@@ -1,9 +1,6 @@
 package simd
 
 import (
-	"math/bits"
-	"slices"
-
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/rewrite"
 )
@@ -25,17 +22,12 @@ type span struct {
 func (a access) span(stride int64) (span, bool) {
 	element, count := a.leaves[0], len(a.leaves)
 	size := a.layout.Size(element.Type)
-	for i, other := range a.leaves {
-		if other.Type != element.Type || other.offset != element.offset+int64(i)*size {
-			return span{}, false
-		}
-	}
 	s := span{a, int(stride / size)}
-	fits := s.period() <= 1<<bits.Len(uint(count-1))
+	fits := s.period() <= ceilPowerOfTwo(count)
 	if a.stored == nil || a.HasMaskRegisters { // a store must leave the gaps alone
 		fits = fits || int64(s.period())*size <= widestStride && s.period() <= 2*longestMaskedPeriod
 	}
-	return s, stride%size == 0 && s.period() >= count && fits
+	return s, a.isRow() && stride%size == 0 && s.period() >= count && fits
 }
 
 // spans covers the access with one span, or else with one for each scalar. It is nil if neither works.
@@ -88,28 +80,36 @@ func (s span) under(laneMask llvm.Value) []llvm.Value {
 	element, period := s.leaves[0], s.period()
 	lowest := min(0, int64(s.step*(s.Lanes-1))) * s.layout.Size(element.Type)
 	address := s.Advance(s.first(s.pointer), s.Int64(element.offset+lowest))
-	mask := s.Shuffle(laneMask, s.maskType().Zero(), s.layOut(func(lane, _ int) int { return lane }, s.Lanes))
-	if s.stored != nil {
-		order := s.layOut(func(lane, part int) int { return part*s.Lanes + lane }, -1)
-		s.masked("llvm.masked.store", s.Shuffle(s.concatenate(s.stored), llvm.Value{}, order), address, mask)
+	mask := s.Shuffle(laneMask, s.maskType().Zero(), indices(period*s.Lanes, func(i int) int {
+		if i%period < len(s.leaves) {
+			return s.place(i / period)
+		}
+		return s.Lanes
+	}))
+	switch {
+	case s.stored != nil:
+		s.masked("llvm.masked.store", s.concatenate(s.toRows(padded(s.placed(s.stored), period))), address, mask)
 		return nil
+	case laneMask.IsConstant():
+		return s.placed(s.fromRows(s.loadThroughGaps(address))[:len(s.leaves)])
+	default:
+		rows := s.masked("llvm.masked.load", element.Vector(period*s.Lanes).Zero(), address, mask)
+		return s.placed(s.fromRows(s.inRegisters(rows))[:len(s.leaves)])
 	}
-	var memory llvm.Value
-	if laneMask.IsConstant() {
-		memory = s.loadThroughGaps(address)
-	} else {
-		memory = s.masked("llvm.masked.load", element.Vector(period*s.Lanes).Zero(), address, mask)
+}
+
+// placed reverses parts if the lanes run backwards.
+func (s span) placed(parts []llvm.Value) []llvm.Value {
+	placed := make([]llvm.Value, len(parts))
+	for i, part := range parts {
+		placed[i] = s.Shuffle(part, llvm.Value{}, indices(s.Lanes, s.place))
 	}
-	parts := make([]llvm.Value, len(s.leaves))
-	for part := range parts {
-		parts[part] = s.Shuffle(memory, llvm.Value{}, indices(s.Lanes, func(lane int) int { return s.place(lane)*period + part }))
-	}
-	return parts
+	return placed
 }
 
 // loadThroughGaps reads the gaps between the lanes too, which lie in their pages. It must not read
 // the gap after the last, so its last register is loaded from a little earlier.
-func (s span) loadThroughGaps(address llvm.Value) llvm.Value {
+func (s span) loadThroughGaps(address llvm.Value) []llvm.Value {
 	element, gap := s.leaves[0], s.period()-len(s.leaves)
 	registers := make([]llvm.Value, s.period())
 	for i := range registers {
@@ -118,28 +118,5 @@ func (s span) loadThroughGaps(address llvm.Value) llvm.Value {
 		loaded.SetAlignment(s.alignment())
 		registers[i] = s.Shuffle(loaded, llvm.Value{}, indices(s.Lanes, func(at int) int { return min(at+early, s.Lanes-1) }))
 	}
-	return s.concatenate(registers)
-}
-
-// layOut builds a shuffle mask with one index for each element in memory.
-func (s span) layOut(index func(lane, part int) int, gap int) []int {
-	return indices(s.period()*s.Lanes, func(i int) int {
-		if part := i % s.period(); part < len(s.leaves) {
-			return index(s.place(i/s.period()), part)
-		}
-		return gap
-	})
-}
-
-// concatenate joins vectors of one type, and pads them to a power of two.
-func (w *widener) concatenate(vectors []llvm.Value) llvm.Value {
-	for len(vectors) > 1 {
-		var joined []llvm.Value
-		for pair := range slices.Chunk(vectors, 2) {
-			both := indices(2*pair[0].Type().Len(), func(i int) int { return i })
-			joined = append(joined, w.Shuffle(pair[0], pair[len(pair)-1], both))
-		}
-		vectors = joined
-	}
-	return vectors[0]
+	return registers
 }

@@ -55,6 +55,9 @@ func (k *kernel) fieldAddress(group llvm.Value, f field) llvm.Value {
 }
 
 func (k *kernel) read(group llvm.Value, f field) llvm.Value {
+	if size := k.knownSize(f); size > 0 {
+		return k.Int64(size)
+	}
 	return k.Load(k.Context.Int(64), k.fieldAddress(group, f))
 }
 

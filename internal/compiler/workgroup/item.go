@@ -2,7 +2,6 @@ package workgroup
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -79,9 +78,6 @@ func (k *kernel) newItem(how strategy) *item {
 	it.function.ParameterAttributes(groupParameter).Add("readonly")
 	for i := laneParameter; i < itemParameters; i++ {
 		it.function.ParameterAttributes(i).Add("noundef")
-		if how.lanes > 1 {
-			it.function.ParameterAttributes(i).SetRange(32, 0, math.MaxInt32)
-		}
 	}
 
 	k.AtEnd(it.function.AddBlock("entry"))
@@ -92,6 +88,9 @@ func (k *kernel) newItem(how strategy) *item {
 	rewrite.CloneFrom(k.Builder, k.function.Entry(), copies)
 	it.placeLocalVariables()
 	it.implementVocabulary()
+	if how.lanes > 1 {
+		it.boundIDs()
+	}
 	return it
 }
 
@@ -115,6 +114,9 @@ func (it *item) loadArgument(t llvm.Type, marks llvm.Attributes) llvm.Value {
 // passes that duplicate or thread branches, which would only add divergent ones.
 func (it *item) optimize() error {
 	const combine = "instcombine<no-verify-fixpoint>,"
+	if mark.Has(it.function.Attributes(), mark.Unoptimised) {
+		return nil
+	}
 	stages := []string{"sroa,early-cse,memcpyopt", combine + "simplifycfg"}
 	if !it.plain {
 		stages = append(stages, "loop-mssa(loop-rotate,licm),loop-unroll<O2;no-partial;no-runtime;no-peeling>,sroa,gvn<no-pre>,sccp",

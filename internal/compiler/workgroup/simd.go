@@ -36,7 +36,7 @@ func SIMD(module llvm.Module, kernels []llvm.Value, options Options) ([]program.
 }
 
 // compileVectors returns the widest version first. Where the runtime may cut the range as it likes,
-// groups can be made to suit the best version, so that is the only one.
+// groups can be made to suit the best version, so that is the only one, as it is for a required size.
 func (k *kernel) compileVectors() ([]*version, error) {
 	native := strategy{lanes: cmp.Or(int(k.subGroupSize), k.Lanes)}
 	it, err := k.prepare(native)
@@ -48,9 +48,12 @@ func (k *kernel) compileVectors() ([]*version, error) {
 		return nil, err
 	}
 	var versions []*version
-	if !k.seesGroups {
+	switch {
+	case !k.seesGroups:
 		it.strategy = best
-	} else if best != native {
+	case k.requiredSize(0) > 0:
+		it.lanes = k.fitLanes(best.lanes)
+	case best != native:
 		wide, err := k.compile(best)
 		if err != nil {
 			return nil, err
@@ -121,6 +124,9 @@ func (it *item) widen(region *region) error {
 			return err
 		}
 		return it.widen(region)
+	}
+	if simd.MergeNeighbours(shapes) {
+		shapes = it.gangShapes(graph)
 	}
 	options := simd.Options{Lanes: it.lanes, HasMaskRegisters: it.Lanes >= simd.MaskRegisterLanes}
 	options.IsCached = func(pointer llvm.Value) bool {

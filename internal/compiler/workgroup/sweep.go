@@ -132,13 +132,18 @@ func (s *sweep) alongRow(twice bool, body func(x, present llvm.Value)) {
 		}
 		body(x, s.ICmp(llvm.SLT, llvm.ConstVector(numbers), s.Splat(s.Sub(width, x), s.lanes)))
 	}
+	unmasked := func(x llvm.Value) { body(x, s.Context.Int(1).Vector(s.lanes).AllOnes()) }
+	if constant, ok := width.Int(); ok && constant%lanes == 0 {
+		rewrite.For(s.Builder, width, lanes, unmasked)
+		return
+	}
 	if !twice {
 		rewrite.For(s.Builder, width, lanes, masked)
 		return
 	}
 	whole := s.And(width, width.Type().Const(-lanes))
 	rewrite.When(s.Builder, s.ICmp(llvm.SGT, whole, whole.Type().Zero()), func() {
-		rewrite.For(s.Builder, whole, lanes, func(x llvm.Value) { body(x, s.Context.Int(1).Vector(s.lanes).AllOnes()) })
+		rewrite.For(s.Builder, whole, lanes, unmasked)
 	})
 	rewrite.When(s.Builder, s.ICmp(llvm.NE, whole, width), func() { masked(whole) })
 }

@@ -94,3 +94,40 @@ KERNEL(a_stretch_for_each_item)
     for (int k = 0; k < 7 + in[0] % 2; k++)
         MINE[k] = in[i % 100 * 40 + k] + 1;
 }
+
+#define ROWS(name, type, fields)                                                                    \
+    KERNEL(name)                                                                                    \
+    {                                                                                               \
+        typedef struct { type at[fields]; } Row;                                                    \
+        int i = get_global_linear_id();                                                             \
+        global const Row *rows = (global const Row *)in, *chosen = rows + in[i] % 90;               \
+        global type *mine = (global type *)MINE;                                                    \
+        type sum = rows[i % 128].at[1] - rows[i % 128].at[fields - 1] + rows[127 - i % 128].at[0] * rows[127 - i % 128].at[1]; \
+        if (sum & 1)                                                                                \
+            _Pragma("unroll") for (int k = 0; k < fields; k++) sum = sum * 3 + chosen->at[k];       \
+        if (i % 5)                                                                                  \
+            _Pragma("unroll") for (int k = 0; k < min(fields, (int)(32 / sizeof(type))); k++) mine[k] += sum >> k % 7; \
+    }
+
+ROWS(rows_of_2_bytes, uchar, 2)
+ROWS(rows_of_3_bytes, uchar, 3)
+ROWS(rows_of_6_shorts, ushort, 6)
+ROWS(rows_of_8_words, uint, 8)
+ROWS(rows_of_19_words, uint, 19)
+ROWS(rows_of_4_longs, ulong, 4)
+
+KERNEL(neighbours_that_alias)
+{
+    int i = get_global_linear_id();
+    global uint *mine = MINE, *same = mine + (in[i] & 1), *far = out + 64 + 8 * (i ^ (in[i] == 0));
+    mine[0] = in[i];
+    mine[1] = mine[0] + same[0];
+    same[1] += mine[2] + mine[1];
+    mine[2] += 5;
+    far[3] = mine[2] + mine[3];
+    far[4] = mine[3] + mine[4];
+    ((global uchar *)mine)[17] = 9;
+    mine[5] = mine[4] + as_uint((float)far[3]);
+    mine[6] = atomic_add(&mine[5], 2);
+    mine[7] = mine[5] + mine[6];
+}

@@ -1,0 +1,90 @@
+package simd
+
+import (
+	"slices"
+
+	"brood/internal/compiler/llvm"
+)
+
+// In memory, each lane's scalars lie together in a row. In registers, the same scalar of all lanes does.
+
+// longestDirectRow is the most bytes in a row at which one shuffle picks a part from all rows.
+const longestDirectRow = 8
+
+// halves reports whether rows are better split into their even and odd scalars first. That takes a
+// shuffle for each register and step, where picking each part directly takes one for each pair of them.
+func (w *widener) halves(registers []llvm.Value) bool {
+	period := len(registers)
+	return period%2 == 0 && int64(period)*w.layout.Size(registers[0].Type().Element()) > longestDirectRow
+}
+
+// fromRows turns the rows of all lanes, in as many registers as a row has scalars, into parts.
+func (w *widener) fromRows(registers []llvm.Value) []llvm.Value {
+	period := len(registers)
+	parts := make([]llvm.Value, period)
+	if !w.halves(registers) {
+		rows := w.concatenate(registers)
+		for part := range parts {
+			parts[part] = w.Shuffle(rows, llvm.Value{}, indices(w.Lanes, func(lane int) int { return lane*period + part }))
+		}
+		return parts
+	}
+	for parity := range 2 {
+		var half []llvm.Value
+		for pair := range slices.Chunk(registers, 2) {
+			half = append(half, w.Shuffle(pair[0], pair[1], indices(w.Lanes, func(i int) int { return 2*i + parity })))
+		}
+		for i, part := range w.fromRows(half) {
+			parts[2*i+parity] = part
+		}
+	}
+	return parts
+}
+
+// toRows is the reverse of fromRows.
+func (w *widener) toRows(parts []llvm.Value) []llvm.Value {
+	period := len(parts)
+	if !w.halves(parts) {
+		order := indices(period*w.Lanes, func(i int) int { return i%period*w.Lanes + i/period })
+		return w.inRegisters(w.Shuffle(w.concatenate(parts), llvm.Value{}, order))
+	}
+	var even, odd, registers []llvm.Value
+	for pair := range slices.Chunk(parts, 2) {
+		even, odd = append(even, pair[0]), append(odd, pair[1])
+	}
+	even, odd = w.toRows(even), w.toRows(odd)
+	for i := range even {
+		for _, start := range []int{0, w.Lanes / 2} {
+			registers = append(registers, w.Shuffle(even[i], odd[i], indices(w.Lanes, func(at int) int { return at%2*w.Lanes + start + at/2 })))
+		}
+	}
+	return registers
+}
+
+// concatenate joins vectors of one type.
+func (w *widener) concatenate(vectors []llvm.Value) llvm.Value {
+	length := len(vectors) * vectors[0].Type().Len()
+	for len(vectors) > 1 {
+		var joined []llvm.Value
+		for pair := range slices.Chunk(vectors, 2) {
+			both := indices(min(2*pair[0].Type().Len(), length), func(i int) int { return i })
+			joined = append(joined, w.Shuffle(pair[0], pair[len(pair)-1], both))
+		}
+		vectors = joined
+	}
+	return vectors[0]
+}
+
+// inRegisters cuts a long vector into vectors of one scalar for each lane.
+func (w *widener) inRegisters(long llvm.Value) []llvm.Value {
+	registers := make([]llvm.Value, long.Type().Len()/w.Lanes)
+	for i := range registers {
+		registers[i] = w.Shuffle(long, llvm.Value{}, indices(w.Lanes, func(at int) int { return i*w.Lanes + at }))
+	}
+	return registers
+}
+
+// padded fills a row's parts up to a period.
+func padded(parts []llvm.Value, period int) []llvm.Value {
+	return slices.Concat(parts, slices.Repeat([]llvm.Value{parts[0].Type().Poison()}, period-len(parts)))
+}
