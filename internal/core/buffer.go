@@ -27,6 +27,11 @@ type Buffer struct {
 	mappings []*mapping
 }
 
+var (
+	errForeignBuffer  = refuse(ErrInvalidContext, "the buffer is not of the queue's context")
+	errBufferReleased = refuse(ErrInvalidMemory, "the buffer has been released")
+)
+
 // NewBuffer makes a buffer. Without options its contents are undefined.
 func (c *Context) NewBuffer(size uint64, options BufferOptions) (*Buffer, error) {
 	if err := c.checkBuffer(size, options); err != nil {
@@ -88,7 +93,7 @@ func (b *Buffer) NewSubBuffer(offset, size uint64) (*Buffer, error) {
 		}
 	}
 	if !b.life.hold() {
-		return nil, refuse(ErrInvalidMemory, "the buffer has been released")
+		return nil, errBufferReleased
 	}
 	part := &Buffer{context: b.context, storage: b.storage, parent: b, offset: offset, size: size}
 	part.life.begin(func(call func(func())) {
@@ -104,9 +109,6 @@ func (b *Buffer) Context() *Context { return b.context }
 
 // Size is in bytes.
 func (b *Buffer) Size() uint64 { return b.size }
-
-// Parent returns the buffer of which b is a part, or nil.
-func (b *Buffer) Parent() *Buffer { return b.parent }
 
 // Offset is where a sub-buffer starts in its parent.
 func (b *Buffer) Offset() uint64 { return b.offset }

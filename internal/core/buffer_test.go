@@ -188,3 +188,14 @@ func TestContentsFollowCommandsAcrossDevices(t *testing.T) {
 	check(must(otherQueue.Migrate([]*Buffer{buffer}, nil)).Wait())
 	expectEqual(t, "the buffer's device", buffer.storage.current, 1)
 }
+
+// The bench finds a view that is left on the device.
+func TestFailedUnmapGivesTheViewBack(t *testing.T) {
+	b := newBench(t)
+	buffer, gate := b.buffer("abcd"), b.context.NewUserEvent()
+	view, _, err := b.queue.Map(buffer, 0, 4, program.ReadWrite, nil)
+	check(err)
+	unmapped := must(b.queue.Unmap(buffer, &view[0], []*Event{gate}))
+	check(gate.Resolve(ErrInvalidValue))
+	expectError(t, unmapped.Wait(), ErrCommandFailed)
+}

@@ -11,6 +11,7 @@ import (
 // is enqueued, so the commands only make the view and the buffer agree. Where the device shares
 // the host's memory they are the same bytes, and nothing is copied.
 type mapping struct {
+	life   lifetime // from Unmap on, so that the view is given back even if that command fails
 	view   []byte
 	offset uint64
 	access program.Access
@@ -20,11 +21,8 @@ type mapping struct {
 // Map returns a view of a range of the buffer, which is valid from the end of the command until
 // Unmap. With program.WriteOnly its contents are undefined.
 func (q *Queue) Map(b *Buffer, offset, size uint64, access program.Access, after []*Event) ([]byte, *Event, error) {
-	if b.context != q.context {
-		return nil, nil, refuse(ErrInvalidContext, "the buffer is not of the queue's context")
-	}
-	if !b.life.hold() {
-		return nil, nil, refuse(ErrInvalidMemory, "the buffer has been released")
+	if err := q.holdBuffer(b); err != nil {
+		return nil, nil, err
 	}
 	defer b.life.drop(callNow)
 	m, err := b.newMapping(q.slot, offset, size, access)
@@ -48,22 +46,39 @@ func (q *Queue) Map(b *Buffer, offset, size uint64, access program.Access, after
 
 // Unmap ends the mapping whose view starts at the given byte.
 func (q *Queue) Unmap(b *Buffer, first *byte, after []*Event) (*Event, error) {
+	if err := q.holdBuffer(b); err != nil {
+		return nil, err
+	}
+	defer b.life.drop(callNow)
 	m := b.takeMapping(first)
 	if m == nil {
 		return nil, refuse(ErrInvalidValue, "the address is not that of a mapping of the buffer")
 	}
 	do := func() error {
-		defer b.giveBack(m)
 		if m.access == program.ReadOnly {
 			return nil
 		}
 		return b.write(q.slot, m.offset, m.view)
 	}
-	e, err := q.enqueueTransfer(transfer{q.mappingCost(m), do}, after, b)
+	m.life.begin(func(func(func())) { b.giveBack(m) })
+	e, err := q.enqueue(command{work: transfer{q.mappingCost(m), do}, uses: []*lifetime{&m.life, &b.life}}, after)
 	if err != nil {
 		b.addMapping(m)
+		return nil, err
 	}
-	return e, err
+	m.life.release()
+	return e, nil
+}
+
+// holdBuffer adds a user to a buffer that the queue may use.
+func (q *Queue) holdBuffer(b *Buffer) error {
+	if b.context != q.context {
+		return errForeignBuffer
+	}
+	if !b.life.hold() {
+		return errBufferReleased
+	}
+	return nil
 }
 
 // mappingCost is how many bytes a map or unmap is likely to copy.

@@ -87,9 +87,10 @@ func (e *Event) start() (ended bool, err error) {
 	e.mu.Lock()
 	e.advance(Running)
 	e.mu.Unlock()
-	defer rescue.Into(&err)
-	ended = true // if it panics
-	return e.work.start(e)
+	if thrown := rescue.Call(func() { ended, err = e.work.start(e) }); thrown != nil {
+		return true, thrown
+	}
+	return ended, err
 }
 
 // end makes the event complete or failed, and appends to ready the commands that now can start.

@@ -39,7 +39,7 @@ func (q *Queue) enqueueTransfer(t transfer, after []*Event, buffers ...*Buffer) 
 	uses := make([]*lifetime, len(buffers))
 	for i, b := range buffers {
 		if b.context != q.context {
-			return nil, refuse(ErrInvalidContext, "the buffer is not of the queue's context")
+			return nil, errForeignBuffer
 		}
 		uses[i] = &b.life
 	}

@@ -10,7 +10,7 @@ import (
 // ErrPanic is wrapped by the errors that Into makes.
 var ErrPanic = errors.New("a fault of Brood's own, which you should report")
 
-// Into, when deferred, stops a panic and stores it as an error.
+// Into stops a panic and stores it as an error. It must be deferred.
 func Into(err *error) {
 	switch thrown := recover().(type) {
 	case nil:

@@ -89,8 +89,8 @@ static void it_may_be_unwritable(void) {
     }
 }
 
-// Each writer is a new entry's first, or races with another for it. Half are killed as soon as they
-// or anyone else has a draft, and the cache is small enough that all evict.
+// Writers race for the same entries, in a cache so small that they evict. Half are killed as soon as
+// a draft is seen.
 static void it_is_shared(void) {
     enum { WRITERS = 16 };
     setenv("BROOD_CACHE_DIR", "shared", 1);

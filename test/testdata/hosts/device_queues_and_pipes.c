@@ -74,7 +74,7 @@ int main(void) {
     h = open_host();
     h.context = MAKE(clCreateContextFromType, NULL, CL_DEVICE_TYPE_DEFAULT, advise, &advised);
     h.queue = MAKE(clCreateCommandQueue, h.context, h.device, 0);
-    cl_program program = build(h, source, "-cl-std=CL2.0");
+    cl_program program = build(h, source, "-cl-std=CL2.0 -cl-kernel-arg-info");
     EQUAL(INFO(size_t, clGetProgramInfo, program, CL_PROGRAM_NUM_KERNELS), 4);
     queues(program);
     pipes(program);
