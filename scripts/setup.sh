@@ -14,7 +14,7 @@ llvm=${LLVM_HOME:-$debian_llvm}
 packages="gcc g++ libc6-dev ocl-icd-opencl-dev"
 [ "$llvm" != $debian_llvm ] || packages="$packages clang-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev libclc-22"
 if [ "$purpose" = test ]; then
-	packages="$packages clinfo python3-numpy python3-pyopencl openmpi-bin python3-mpi4py zsh fish dpkg-dev git"
+	packages="$packages clinfo gdb python3-numpy python3-pyopencl openmpi-bin python3-mpi4py zsh fish dpkg-dev git"
 	[ -z "$("$(dirname "$0")/python-sources.sh")" ] || packages="$packages mypy"
 fi
 

@@ -68,7 +68,7 @@ static void *open_core(void) {
     snprintf(path, sizeof path, "%s/%s", directory, CORE_FILE);
     remember_host_signals();
     void *core = copies == 0 ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : open_fresh_copy(path);
-    return_spare_signals();
+    return_spare_signals(core);
     if (core) copies++;
     return core;
 }

@@ -1,5 +1,6 @@
 #include "signals.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <stddef.h>
 
@@ -13,6 +14,8 @@ static const int fault_signals[] = {SIGSEGV, SIGBUS, SIGFPE};
 static const int spare_signals[] = {SIGPIPE, SIGURG};
 
 static struct sigaction host_actions[NSIG], go_actions[NSIG];
+// Takes away the handlers that catch kernels' faults, which stand in front of Go's and the host's.
+static void (*remove_kernel_handlers)(void);
 
 static void read_actions(const int *signals, size_t count, struct sigaction *actions) {
     for (size_t i = 0; i < count; i++) sigaction(signals[i], NULL, &actions[signals[i]]);
@@ -33,12 +36,14 @@ void remember_host_signals(void) {
     read_actions(spare_signals, COUNT(spare_signals), host_actions);
 }
 
-void return_spare_signals(void) {
+void return_spare_signals(void *core) {
+    remove_kernel_handlers = core ? dlsym(core, "brood_remove_handlers") : NULL;
     read_actions(fault_signals, COUNT(fault_signals), go_actions);
     for (size_t i = 0; i < COUNT(spare_signals); i++) sigaction(spare_signals[i], &host_actions[spare_signals[i]], NULL);
 }
 
 void return_fault_signals(void) {
+    if (remove_kernel_handlers) remove_kernel_handlers();
     for (size_t i = 0; i < COUNT(fault_signals); i++) {
         int number = fault_signals[i];
         struct sigaction current;

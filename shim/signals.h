@@ -11,7 +11,7 @@ void restore_signal_mask(const sigset_t *mask);
 
 // These two surround the loading of the core.
 void remember_host_signals(void);
-void return_spare_signals(void);
+void return_spare_signals(void *core); // which is NULL if the loading failed
 
 // For a forked child, in which the runtime that took the signals no longer runs.
 void return_fault_signals(void);

@@ -47,6 +47,7 @@ var platformDevices = sync.OnceValues(func() ([]*Device, error) {
 	s, _ := settings()
 	processor, err := cpu.New(cpu.Options{
 		Workers: s.Workers, Lanes: s.Lanes, DefaultGroupCompiler: s.DefaultGroupCompiler, CapturesByPointer: s.CapturesByPointer,
+		PerfFolder: s.PerfFolder,
 	})
 	if err != nil {
 		return nil, fromDevice("starting the CPU device", err)

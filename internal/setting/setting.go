@@ -27,7 +27,7 @@ type Settings struct {
 
 	CUDADriver string
 
-	Dump string
+	Dump, PerfFolder string
 }
 
 // NoDriver is the CUDADriver that leaves all GPUs out.
@@ -110,6 +110,11 @@ func Table() []Variable {
 			"BROOD_DUMP", "a folder", "none",
 			"Where the compiler writes its IR after each pass. The cache is not used meanwhile.",
 			func(s *Settings, text string) error { return parsePath(&s.Dump, text) },
+		},
+		{
+			"BROOD_PERF_DIR", "a folder", "none",
+			"Where the CPU's kernels are written as they are loaded, so that `perf` finds their names and lines.",
+			func(s *Settings, text string) error { return parsePath(&s.PerfFolder, text) },
 		},
 	}
 }

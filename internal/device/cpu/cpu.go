@@ -29,6 +29,8 @@ type Options struct {
 	Lanes int
 	// DefaultGroupCompiler and CapturesByPointer are passed on in the program.Target.
 	DefaultGroupCompiler, CapturesByPointer bool
+	// PerfFolder is where kernels are written for a profiler to find, if it is not empty.
+	PerfFolder string
 }
 
 // Device implements device.Device.
@@ -36,6 +38,7 @@ type Device struct {
 	description device.Description
 	pool        native.Pool
 	flights     flights
+	perfFolder  string
 
 	startWorkers sync.Once
 	workers      sync.WaitGroup
@@ -59,7 +62,7 @@ func New(options Options) (*Device, error) {
 		workers = cores
 	}
 	// Idle workers leave a core to the host.
-	pool, ok := native.NewPool(workers, cores-1)
+	pool, ok := native.NewPool(workers, cores-1, maxAllocationBytes(limits.memoryBytes))
 	if !ok {
 		return nil, fmt.Errorf("reserve stacks for %d workers: %w", workers, device.ErrOutOfMemory)
 	}
@@ -72,7 +75,7 @@ func New(options Options) (*Device, error) {
 		DefaultGroupCompiler: options.DefaultGroupCompiler,
 		CapturesByPointer:    options.CapturesByPointer,
 	}
-	return &Device{description: describe(target, workers, limits.memoryBytes), pool: pool}, nil
+	return &Device{description: describe(target, workers, limits.memoryBytes), pool: pool, perfFolder: options.PerfFolder}, nil
 }
 
 // Describe implements device.Device.
@@ -95,5 +98,5 @@ func (d *Device) NewQueue(_ uint64, profiling bool) (device.Object, error) {
 	return &memory{bytes: bytes, free: func() { native.Free(bytes) }}, nil
 }
 
-// Fault implements device.Device. A fault in a kernel ends the process, as one in the host does.
+// Fault implements device.Device. A fault in a kernel fails only its own launch.
 func (d *Device) Fault() error { return nil }

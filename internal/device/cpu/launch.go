@@ -12,6 +12,7 @@ import (
 
 	"brood/internal/device"
 	"brood/internal/device/cpu/native"
+	"brood/internal/program"
 )
 
 // briefLaunch is how much work is done sooner by one worker than by waking another.
@@ -23,6 +24,11 @@ type flight struct {
 	kernel *kernel
 	items  uint64
 	done   func(device.Result)
+}
+
+// addressIn reads an argument that is an object.
+func (f flight) addressIn(parameter program.Parameter) uint64 {
+	return binary.NativeEndian.Uint64(f.launch.Arguments[parameter.Offset:])
 }
 
 // flights gives each flight a ticket that native code can hold.
@@ -69,8 +75,10 @@ func (d *Device) Start(launch *device.Launch, done func(device.Result)) {
 			d.workers.Go(func() { d.pool.Work(seat, d.deliver) })
 		}
 	})
+	f := flight{launch, k, items, done}
+	f.countAsPipeUser(1, false)
 	request := native.Request{
-		Ticket:       d.flights.add(flight{launch, k, items, done}),
+		Ticket:       d.flights.add(f),
 		Kernel:       k.code,
 		Range:        launch.Range,
 		Arguments:    launch.Arguments,

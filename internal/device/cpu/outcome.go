@@ -22,6 +22,7 @@ var adviceTexts = []struct {
 func (d *Device) deliver(outcome native.Outcome) {
 	f := d.flights.take(outcome.Ticket)
 	f.kernel.remember(f.items, (outcome.Ended-outcome.Started)*time.Duration(outcome.Seats))
+	f.countAsPipeUser(-1, outcome.Failure != native.NoFailure)
 	if outcome.Printed == nil && outcome.Advice == 0 {
 		d.finish(f, &outcome)
 		return
@@ -34,11 +35,11 @@ func (d *Device) deliver(outcome native.Outcome) {
 }
 
 func (d *Device) finish(f flight, outcome *native.Outcome) {
-	f.done(device.Result{Err: f.failure(outcome), Started: outcome.Started, Ended: outcome.Ended, Children: outcome.Children})
+	f.done(device.Result{Err: d.failure(f, outcome), Started: outcome.Started, Ended: outcome.Ended, Children: outcome.Children})
 	d.flights.count.Add(-1)
 }
 
-func (f flight) failure(outcome *native.Outcome) error {
+func (d *Device) failure(f flight, outcome *native.Outcome) error {
 	if outcome.Failure == native.NoFailure {
 		return nil
 	}
@@ -50,18 +51,23 @@ func (f flight) failure(outcome *native.Outcome) error {
 	default:
 		culprit = "child " + outcome.FailedKernel
 	}
+	id := outcome.FailedGroup
+	group := fmt.Sprintf("work-group (%d, %d, %d)", id[0], id[1], id[2])
 	switch outcome.Failure {
+	case native.Faulted:
+		return fmt.Errorf("in %s, %s %s", culprit, group, f.describeFault(outcome.Fault))
 	case native.Diverged:
-		id := outcome.FailedGroup
-		return fmt.Errorf("in %s, the items of work-group (%d, %d, %d) wait at different barriers; all items of a group must reach the same one",
-			culprit, id[0], id[1], id[2])
+		return fmt.Errorf("in %s, the items of %s wait at different barriers; all items of a group must reach the same one", culprit, group)
 	case native.EventFailed:
 		return fmt.Errorf("%s %w", culprit, device.ErrEventFailed)
 	case native.EventNeverSet:
 		return fmt.Errorf("%s %w", culprit, device.ErrEventNeverSet)
-	default:
-		return fmt.Errorf("%s: allocate the local and private memory of a work-group: %w", culprit, device.ErrOutOfMemory)
 	}
+	if outcome.FrameBytes == 0 {
+		return fmt.Errorf("start %s: %w", culprit, device.ErrOutOfMemory)
+	}
+	return fmt.Errorf("in %s, a work-group needs %d bytes of local and private memory, and can have at most %d; use smaller groups, or a buffer: %w",
+		culprit, outcome.FrameBytes, d.description.MaxAllocationBytes, device.ErrOutOfMemory)
 }
 
 func (f flight) advise(advice native.Advice) {

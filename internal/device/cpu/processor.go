@@ -76,6 +76,9 @@ func instructionSet(has func(cpuid.FeatureID) bool, wanted int) (lanes int, name
 // pciVendors has the ids that CL_DEVICE_VENDOR_ID reports.
 var pciVendors = map[cpuid.Vendor]uint32{cpuid.Intel: 0x8086, cpuid.AMD: 0x1022, cpuid.Hygon: 0x1d94, cpuid.VIA: 0x1106}
 
+// maxAllocationBytes bounds a buffer, and also the local and private memory of a work-group.
+func maxAllocationBytes(memoryBytes uint64) uint64 { return memoryBytes / 2 }
+
 func describe(target program.Target, workers int, memoryBytes uint64) device.Description {
 	processor := &cpuid.CPU
 	return device.Description{
@@ -90,7 +93,7 @@ func describe(target program.Target, workers int, memoryBytes uint64) device.Des
 		HasFMA:       slices.Contains(target.Features, "fma"),
 
 		GlobalMemoryBytes:  memoryBytes,
-		MaxAllocationBytes: memoryBytes / 2,
+		MaxAllocationBytes: maxAllocationBytes(memoryBytes),
 		CacheBytes:         uint64(max(processor.Cache.L3, processor.Cache.L2, 0)),
 		CacheLineBytes:     uint64(cmp.Or(processor.CacheLine, 64)),
 		LocalMemoryBytes:   native.MaxLocalBytes,

@@ -16,12 +16,15 @@ const kernelPrefix = "kernel."
 
 // loadedProgram implements device.Program.
 type loadedProgram struct {
-	pool native.Pool
+	pool       native.Pool
+	perfFolder string
 	// variables is nil if the program has none.
 	variables *loader.Image
 
 	mutex  sync.RWMutex
 	images []*loader.Image
+	// withdrawals take the kernels away from the debugger.
+	withdrawals []func()
 }
 
 // kernel implements device.Kernel.
@@ -29,6 +32,11 @@ type kernel struct {
 	name    string
 	program *loadedProgram
 	code    native.Kernel
+	// image holds the code, with that of the blocks.
+	image *loader.Image
+
+	// pipes are some of the parameters.
+	parameters, pipes []program.Parameter
 
 	argumentBytes, localBytes uint64
 	// localOffsets are the places of local buffers in the argument block.
@@ -40,7 +48,7 @@ type kernel struct {
 
 // Load implements device.Device.
 func (d *Device) Load(variables []byte) (device.Program, error) {
-	p := &loadedProgram{pool: d.pool}
+	p := &loadedProgram{pool: d.pool, perfFolder: d.perfFolder}
 	if len(variables) == 0 {
 		return p, nil
 	}
@@ -61,8 +69,20 @@ func (p *loadedProgram) resolve(name string) (uint64, bool) {
 	return native.Symbol(name)
 }
 
-func (p *loadedProgram) LoadKernel(description *program.Kernel, code []byte) (device.Kernel, error) {
+func (p *loadedProgram) loadCode(code []byte) (*loader.Image, error) {
 	image, err := loader.Load(code, p.resolve)
+	if err != nil || p.perfFolder == "" {
+		return image, err
+	}
+	if err := image.RunFromFile(p.perfFolder); err != nil {
+		image.Release()
+		return nil, fmt.Errorf("BROOD_PERF_DIR must be a folder from which code can run: %w", err)
+	}
+	return image, nil
+}
+
+func (p *loadedProgram) LoadKernel(description *program.Kernel, code []byte) (device.Kernel, error) {
+	image, err := p.loadCode(code)
 	if err != nil {
 		return nil, fmt.Errorf("load kernel %s: %w", description.Name, err)
 	}
@@ -70,6 +90,8 @@ func (p *loadedProgram) LoadKernel(description *program.Kernel, code []byte) (de
 	k := &kernel{
 		name:          description.Name,
 		program:       p,
+		image:         image,
+		parameters:    description.Parameters,
 		argumentBytes: description.ArgumentBytes,
 		localBytes:    description.LocalBytes,
 	}
@@ -81,10 +103,14 @@ func (p *loadedProgram) LoadKernel(description *program.Kernel, code []byte) (de
 		if parameter.Kind == program.LocalBuffer {
 			k.localOffsets = append(k.localOffsets, parameter.Offset)
 		}
+		if parameter.Kind == program.Pipe {
+			k.pipes = append(k.pipes, parameter)
+		}
 	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.images = append(p.images, image)
+	p.withdrawals = append(p.withdrawals, native.ShowDebugger(image.PlacedObject()))
 	return k, nil
 }
 
@@ -103,10 +129,13 @@ func (p *loadedProgram) literal(address uint64) (string, bool) {
 func (p *loadedProgram) Release() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
+	for _, withdraw := range p.withdrawals {
+		withdraw()
+	}
 	for _, image := range p.images {
 		image.Release()
 	}
-	p.images = nil
+	p.images, p.withdrawals = nil, nil
 }
 
 func (k *kernel) ChooseLocalSize(global [3]uint64, uniform bool) [3]uint64 {

@@ -17,11 +17,16 @@ type Resolver func(name string) (address uint64, found bool)
 
 // Image is an object in memory.
 type Image struct {
-	mapping []byte
-	exports map[string][]byte
+	// memory is the aligned part of the mapping.
+	mapping, memory []byte
+	exports         map[string][]byte
+
+	code     []byte
+	layout   *layout
+	hasLines bool
 }
 
-// Load places an object in memory, relocates it and protects its pages.
+// Load places an object in memory, relocates it and protects its pages. The image keeps the code.
 func Load(code []byte, resolve Resolver) (*Image, error) {
 	file, symbols, err := parse(code)
 	if err != nil {
@@ -36,13 +41,19 @@ func Load(code []byte, resolve Resolver) (*Image, error) {
 	if err != nil {
 		return nil, fmt.Errorf("map %d bytes: %w", plan.size, err)
 	}
-	image := &Image{mapping: mapping}
+	image := &Image{
+		mapping:  mapping,
+		memory:   mapping[-address(mapping)%plan.alignment:][:plan.size],
+		code:     code,
+		layout:   plan,
+		hasLines: file.Section(".debug_line") != nil,
+	}
 	l := &linker{
 		layout:  plan,
 		code:    code,
 		file:    file,
 		symbols: symbols,
-		memory:  mapping[-address(mapping)%plan.alignment:][:plan.size],
+		memory:  image.memory,
 	}
 	if image.exports, err = l.link(resolve); err != nil {
 		image.Release()

@@ -16,7 +16,7 @@ enum {
 };
 
 static void activation_free(struct activation *activation) {
-    free(activation->frame);
+    brood_deallocate(activation->frame);
     free(activation);
 }
 
@@ -46,10 +46,12 @@ static struct activation *activation_with_frame(struct brood_seat *seat, uint64_
         activation->group.context = &activation->context;
     }
     if (unlikely(frame_bytes >= activation->frame_capacity)) {
-        free(activation->frame);
+        brood_deallocate(activation->frame);
         activation->frame_capacity = round_up(frame_bytes + 1, SMALLEST_FRAME_BYTES);
-        activation->frame = aligned_alloc(BROOD_FRAME_ALIGNMENT, activation->frame_capacity);
-        if (!activation->frame) {
+        activation->frame = frame_bytes <= seat->pool->max_frame_bytes
+                                ? brood_allocate(activation->frame_capacity)
+                                : (struct brood_allocation){0};
+        if (!activation->frame.start) {
             free(activation);
             return NULL;
         }
@@ -59,30 +61,24 @@ static struct activation *activation_with_frame(struct brood_seat *seat, uint64_
 
 // Returns an activation at the launch's first group, or NULL for lack of memory.
 ALWAYS_INLINE struct activation *activate(struct brood_seat *seat, struct launch *launch) {
-    const struct brood_kernel *kernel = launch->kernel;
-    uint64_t size[3];
-    for (int d = 0; d < 3; d++)
-        size[d] = smaller(launch->local[d], launch->global[d]);
-    uint64_t local_bytes = (uint64_t)launch->local_units * BROOD_FRAME_ALIGNMENT;
-    uint64_t items = round_up(size[0], kernel->lanes) * size[1] * size[2];
-    uint64_t frame_bytes = local_bytes + kernel->fixed_bytes + kernel->item_bytes * items;
-
+    uint64_t frame_bytes = frame_bytes_of(launch);
     struct activation *activation = activation_with_frame(seat, frame_bytes);
     if (unlikely(!activation)) {
-        scope_fail(launch, BROOD_NO_MEMORY, NULL);
+        if (scope_fail(launch, BROOD_NO_MEMORY, NULL))
+            launch->scope->root->outcome.frame_bytes = frame_bytes;
         return NULL;
     }
     struct brood_group *group = &activation->group;
     for (int d = 0; d < 3; d++) {
         group->group_id[d] = 0;
-        group->local_size[d] = activation->edge_size[d] = size[d];
+        group->local_size[d] = activation->edge_size[d] = smaller(launch->local[d], launch->global[d]);
         group->enqueued_local_size[d] = launch->local[d];
         group->num_groups[d] = 1;
         group->global_size[d] = launch->global[d];
         group->global_offset[d] = launch->offset[d];
     }
     group->work_dim = launch->dimensions;
-    group->local_bytes = local_bytes;
+    group->local_bytes = (uint64_t)launch->local_units * BROOD_FRAME_ALIGNMENT;
     group->frame_bytes = frame_bytes;
     group->resume = 0;
     activation->launch = launch;
@@ -165,6 +161,20 @@ static void finish(struct brood_seat *seat, struct activation *activation) {
     recycle(seat, activation);
 }
 
+void abandon_faulted(struct brood_seat *seat) {
+    struct activation *activation = seat->running;
+    seat->running = NULL;
+    brood_pipe_end_leases(&activation->context);
+    if (scope_fail(activation->launch, BROOD_FAULTED, activation->group.group_id))
+        activation->launch->scope->root->outcome.fault = seat->fault;
+    // The children would build on work that is not done, and the last may lack its captures.
+    list_prepend(&activation->held.for_now, &activation->held_for_group);
+    doom_held(&activation->held);
+    if (activation->crew)
+        store_relaxed(&activation->crew->faulted, true);
+    finish(seat, activation);
+}
+
 static void stall(struct brood_seat *seat, struct activation *activation) {
     if (load_relaxed(&activation->launch->scope->root->failed)) {
         // What the group waits for may never come now.
@@ -199,8 +209,10 @@ static inline bool run_chunk(struct brood_seat *seat, struct activation *activat
     const struct brood_kernel *kernel = launch->kernel;
     const void *arguments = launch_arguments(launch);
     while (activation->groups_left > 0) {
+        seat->running = activation;
         enum brood_group_status status =
-            kernel->run(arguments, &activation->group, activation->frame);
+            kernel->run(arguments, &activation->group, activation->frame.start);
+        seat->running = NULL;
         if (unlikely(activation->context.leases))
             brood_pipe_end_leases(&activation->context);
         if (unlikely(status == BROOD_GROUP_WAITING)) {
@@ -224,7 +236,7 @@ static inline bool run_chunk(struct brood_seat *seat, struct activation *activat
     return true;
 }
 
-void activation_run(struct brood_seat *seat, struct activation *activation) {
+static inline void run_chunks(struct brood_seat *seat, struct activation *activation) {
     activation->seat = seat;
     activation->overloaded = false;
     for (;;) {
@@ -238,6 +250,15 @@ void activation_run(struct brood_seat *seat, struct activation *activation) {
         }
     }
     finish(seat, activation);
+}
+
+void activation_run(struct brood_seat *seat, struct activation *activation) {
+    bool flushes = activation->launch->kernel->flags & BROOD_KERNEL_FLUSHES_DENORMALS;
+    if (unlikely(flushes))
+        set_flushing_denormals(true);
+    run_chunks(seat, activation);
+    if (unlikely(flushes))
+        set_flushing_denormals(false);
 }
 
 void start_in_crew(struct brood_seat *seat, struct crew *crew) {

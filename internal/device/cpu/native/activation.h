@@ -22,6 +22,7 @@ struct crew {
     uint64_t group_count;
     uint64_t alone_until; // for a brief launch, the time at which it turns out not to be
     bool brief;
+    atomic_bool faulted;
     bool shared; // it has been opened to other seats
     // These are guarded by the pool's lock, and fixed once the crew is closed for good.
     atomic_bool open;
@@ -45,7 +46,7 @@ struct activation {
     struct brood_seat *seat;
     struct launch *launch;
     struct crew *crew; // NULL for a child of one group
-    void *frame;
+    struct brood_allocation frame;
     uint64_t frame_capacity;
     uint64_t groups_left; // in the chunk, with the one in the frame
     uint64_t chunk_limit;
@@ -88,6 +89,8 @@ void start_child(struct brood_seat *seat, struct launch *launch);
 void start_in_crew(struct brood_seat *seat, struct crew *crew);
 // Runs until the launch has no more groups, or parks the activation on the seat.
 void activation_run(struct brood_seat *seat, struct activation *activation);
+// Ends the activation that was running when the seat caught a fault, and starts no more of its launch.
+void abandon_faulted(struct brood_seat *seat);
 // Frees the seat's spare activations whose frames are larger than this.
 void free_spare_activations(struct brood_seat *seat, uint64_t frame_bytes);
 
@@ -109,5 +112,7 @@ void crew_leave(struct brood_seat *seat, struct crew *crew, struct held *held);
 void crew_collect_for_now(struct crew *crew, struct held *held);
 // Makes the children that are held for now ready, on their home seat.
 void release_for_now(struct brood_seat *seat, struct brood_seat *home, struct held *held);
+// Makes the held children fail, without running or waiting, once they are released.
+void doom_held(struct held *held);
 // Makes all the held children ready, on their home seat.
 void release_all(struct brood_seat *seat, struct brood_seat *home, struct held *held);

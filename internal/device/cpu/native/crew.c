@@ -26,7 +26,11 @@ struct crew *crew_create(struct brood_pool *pool, struct launch *launch) {
             crew->group_count *= (launch->global[d] - 1) / launch->local[d] + 1;
     bool waits = launch->kernel->flags & BROOD_KERNEL_WAITS;
     crew->limit = smaller(crew->group_count, pool->size + (waits ? EXTRA_WAITING_GROUPS : 0));
+    uint64_t frame_bytes = frame_bytes_of(launch);
+    if (unlikely(frame_bytes * crew->limit > pool->max_frame_bytes) && !waits)
+        crew->limit = larger(pool->max_frame_bytes / frame_bytes, 1);
     crew->brief = crew->shared = false;
+    atomic_init(&crew->faulted, false);
     crew->joined = crew->left = crew->used_shares = 0;
     atomic_init(&crew->open, false);
     atomic_init(&crew->next_group, 0);
@@ -132,6 +136,17 @@ void release_for_now(struct brood_seat *seat, struct brood_seat *home, struct he
     }
 }
 
+static void doom_each(struct list *launches) {
+    struct link *link = launches->front;
+    for (size_t i = 0; i < launches->count; i++, link = link->next)
+        ((struct launch *)link)->doom = BROOD_FAULTED;
+}
+
+void doom_held(struct held *held) {
+    doom_each(&held->for_now);
+    doom_each(&held->until_end);
+}
+
 void release_all(struct brood_seat *seat, struct brood_seat *home, struct held *held) {
     list_prepend(&held->for_now, &held->until_end);
     release_for_now(seat, home, held);
@@ -179,6 +194,8 @@ void crew_leave(struct brood_seat *seat, struct crew *crew, struct held *held) {
         launch->scope->root->outcome.seats = crew->joined;
     for (uint32_t used = crew->used_shares; used; used &= used - 1) {
         struct share *share = &crew->shares[__builtin_ctz(used)];
+        if (unlikely(load_relaxed(&crew->faulted)))
+            doom_held(&share->held);
         release_all(seat, share->seat, &share->held);
     }
     crew_free(crew);

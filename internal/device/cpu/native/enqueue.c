@@ -51,6 +51,11 @@ static inline int check_command(const struct command *command) {
     for (uint32_t i = 0; i < command->wait_count; i++)
         if (!event_is_valid(parent->seat->pool, command->wait_list[i]))
             return CLK_INVALID_EVENT_WAIT_LIST;
+    if (command->event) { // a bad pointer must fault now, before there is a record to lose
+        void *volatile *event = command->event;
+        *event = *event;
+        (void)*(const volatile bool *)&command->queue->profiling;
+    }
     return CLK_SUCCESS;
 }
 

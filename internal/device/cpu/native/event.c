@@ -69,7 +69,7 @@ static bool wait_if_pending(struct event *event, struct launch *launch) {
 bool await_events(struct brood_seat *seat, struct launch *launch) {
     for (; launch->wait_count > 0; launch->wait_count--) {
         struct event *event = *awaited_event(launch, launch->wait_count - 1);
-        if (launch->doom != BROOD_EVENT_NEVER_SET) {
+        if (launch->doom != BROOD_EVENT_NEVER_SET && launch->doom != BROOD_FAULTED) {
             if (wait_if_pending(event, launch))
                 return false;
             if (load_relaxed(&event->status) < 0)
@@ -152,6 +152,9 @@ void brood_capture_event_times(struct brood_context *context, void *handle, void
     struct event *event = handle;
     if (!brood_is_valid_event(context, event) || !times)
         return;
+    // A bad pointer must fault here, in the kernel, and not later under the lock.
+    for (int i = 0; i < 2; i++)
+        atomic_fetch_or((volatile _Atomic uint64_t *)times + i, 0);
     spin_lock(&event->lock);
     if (load_relaxed(&event->status) > 0)
         event->times_destination = times;

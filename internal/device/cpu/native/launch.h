@@ -74,6 +74,16 @@ static inline struct event **awaited_event(struct launch *launch, uint32_t index
     return (struct event **)((char *)launch + cell_bytes(launch->cell_class)) - 1 - index;
 }
 
+// Of the launch's largest group. See kernel.h.
+static inline uint64_t frame_bytes_of(const struct launch *launch) {
+    const struct brood_kernel *kernel = launch->kernel;
+    uint64_t items = round_up(smaller(launch->local[0], launch->global[0]), kernel->lanes) *
+                     smaller(launch->local[1], launch->global[1]) *
+                     smaller(launch->local[2], launch->global[2]);
+    return (uint64_t)launch->local_units * BROOD_FRAME_ALIGNMENT + kernel->fixed_bytes +
+           kernel->item_bytes * items;
+}
+
 static inline void advise(struct root *root, enum brood_advice advice) {
     if (!(load_relaxed(&root->advice) & advice))
         atomic_fetch_or(&root->advice, advice);
@@ -95,7 +105,8 @@ struct list doom_all_waiters(struct arena *arena);
 
 // ---- scope.c
 
-void scope_fail(struct launch *launch, enum brood_failure failure, const uint64_t *group_id);
+// Tells whether this is the root's first failure, the one that its outcome describes.
+bool scope_fail(struct launch *launch, enum brood_failure failure, const uint64_t *group_id);
 // Lets a launch whose event nobody can see any more do without it.
 void scope_drop_if_unwatched(struct brood_seat *seat, struct launch *launch);
 // Frees a launch whose groups have all ended.

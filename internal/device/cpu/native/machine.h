@@ -13,6 +13,8 @@
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 
+#define COUNT(array) (sizeof(array) / sizeof(*(array)))
+
 #define load_relaxed(object) atomic_load_explicit(object, memory_order_relaxed)
 #define load_acquire(object) atomic_load_explicit(object, memory_order_acquire)
 #define store_relaxed(object, value) atomic_store_explicit(object, value, memory_order_relaxed)
@@ -20,6 +22,17 @@
 
 // Calls the function on the given stack, in the default floating-point mode.
 void call_on_stack(void *argument, void (*function)(void *), void *stack_top);
+
+// Where a signal handler makes such a call start again. It is no function: see stack_amd64.S.
+extern const char call_again_on_stack[];
+
+static inline void set_flushing_denormals(bool on) {
+    enum { DEFAULT_MODE = 0x1f80, FLUSH_RESULTS = 0x8000, FLUSH_OPERANDS = 0x40 };
+    __builtin_ia32_ldmxcsr(on ? DEFAULT_MODE | FLUSH_RESULTS | FLUSH_OPERANDS : DEFAULT_MODE);
+}
+
+// A clock that is cheaper to read than now_ns, and runs at about the processor's frequency.
+static inline uint64_t ticks(void) { return __builtin_ia32_rdtsc(); }
 
 static inline void relax(void) { __builtin_ia32_pause(); }
 

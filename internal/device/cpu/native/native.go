@@ -46,13 +46,13 @@ func Address(memory []byte) uint64 {
 	return uint64(uintptr(unsafe.Pointer(unsafe.SliceData(memory))))
 }
 
-// Allocate returns aligned memory from the C heap, or nil.
-func Allocate(size uint64) []byte {
-	start := C.aligned_alloc(Alignment, C.size_t(size/Alignment+1)*Alignment)
-	if start == nil {
-		return nil
+// Allocate returns aligned memory between guard pages, or nil.
+func Allocate(size uint64) (memory []byte, free func()) {
+	allocation := C.brood_allocate(C.uint64_t(size))
+	if allocation.start == nil {
+		return nil, nil
 	}
-	return unsafe.Slice((*byte)(start), size)
+	return unsafe.Slice((*byte)(unsafe.Pointer(allocation.start)), size), func() { C.brood_deallocate(allocation) }
 }
 
 // Free releases memory of the C heap that this package has returned.
@@ -70,12 +70,22 @@ func InitPipe(memory []byte, packetSize, packets uint32) {
 	C.brood_pipe_init(unsafe.Pointer(&memory[0]), C.uint32_t(packetSize), C.uint32_t(packets))
 }
 
+func pipeEnd(writing bool) uint32 {
+	if writing {
+		return C.BROOD_WRITE_END
+	}
+	return C.BROOD_READ_END
+}
+
+// DropReservations ends those that a failed launch has left open at one end of a pipe, which
+// nothing may be using.
+func DropReservations(memory []byte, writing bool) {
+	C.brood_pipe_drop_reservations(unsafe.Pointer(&memory[0]), pipeEnd(writing))
+}
+
 // ReservePackets reserves as many of some packets as a pipe has, or has room for.
 func ReservePackets(memory []byte, writing bool, packetSize, most uint32) (packets []byte, commit func()) {
-	pipe, end := unsafe.Pointer(&memory[0]), uint32(C.BROOD_READ_END)
-	if writing {
-		end = C.BROOD_WRITE_END
-	}
+	pipe, end := unsafe.Pointer(&memory[0]), pipeEnd(writing)
 	reservation := C.brood_pipe_reserve_some(pipe, end, C.uint32_t(packetSize), C.uint32_t(most))
 	slot, count := uint64(uint32(reservation)), uint64(reservation>>32)
 	if count == 0 {

@@ -9,10 +9,9 @@
 #include <unistd.h>
 
 #include "activation.h"
+#include "fault.h"
 
 enum {
-    STACK_BYTES = 32 << 20,
-    GUARD_BYTES = 1 << 20,
     WORKER_SPIN_NS = 100 * 1000,
     HELPER_SPIN_NS = 10 * 1000,
     // After this long a spinner offers its core, which the thread it waits for may need.
@@ -23,21 +22,21 @@ enum {
 };
 
 static bool map_stacks(struct brood_pool *pool) {
-    size_t each = GUARD_BYTES + STACK_BYTES;
+    size_t each = STACK_GUARD_BYTES + STACK_BYTES;
     char *stacks = mmap(NULL, pool->size * each, PROT_NONE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     if (stacks == MAP_FAILED)
         return false;
     pool->stacks = stacks;
     for (uint32_t i = 0; i < pool->size; i++) {
-        if (mprotect(stacks + i * each + GUARD_BYTES, STACK_BYTES, PROT_READ | PROT_WRITE) != 0)
+        if (mprotect(stacks + i * each + STACK_GUARD_BYTES, STACK_BYTES, PROT_READ | PROT_WRITE) != 0)
             return false;
         pool->seats[i].stack_top = stacks + (i + 1) * each;
     }
     return true;
 }
 
-struct brood_pool *brood_pool_create(uint32_t seats, uint32_t max_spinners) {
+struct brood_pool *brood_pool_create(uint32_t seats, uint32_t max_spinners, uint64_t max_frame_bytes) {
     size_t bytes = sizeof(struct brood_pool) + seats * sizeof(struct brood_seat);
     struct brood_pool *pool = aligned_alloc(_Alignof(struct brood_pool), bytes);
     if (!pool)
@@ -45,6 +44,7 @@ struct brood_pool *brood_pool_create(uint32_t seats, uint32_t max_spinners) {
     memset(pool, 0, bytes);
     pool->size = pool->asleep = seats;
     pool->max_spinners = max_spinners;
+    pool->max_frame_bytes = max_frame_bytes;
     arena_init(&pool->arena, seats);
     pool->seats = (struct brood_seat *)(pool + 1);
     for (uint32_t i = 0; i < seats; i++) {
@@ -62,7 +62,7 @@ void brood_pool_free(struct brood_pool *pool) {
     for (uint32_t i = 0; i < pool->size; i++)
         free_spare_activations(&pool->seats[i], 0);
     if (pool->stacks)
-        munmap(pool->stacks, (size_t)pool->size * (GUARD_BYTES + STACK_BYTES));
+        munmap(pool->stacks, (size_t)pool->size * (STACK_GUARD_BYTES + STACK_BYTES));
     arena_free(&pool->arena);
     free(pool);
 }
@@ -196,7 +196,9 @@ static void note_delivery(struct brood_seat *seat) {
 // the delivery starts wakes nobody.
 static bool take_turn(struct brood_seat *seat, struct brood_outcome *outcome) {
     note_delivery(seat);
+    current_seat = seat;
     call_on_stack(seat, seat_run, seat->stack_top);
+    current_seat = NULL;
     start_searching(seat);
     if (!seat->finished)
         return false;
@@ -221,6 +223,8 @@ enum brood_turn brood_work(struct brood_pool *pool, uint32_t worker, bool first_
 }
 
 struct brood_seat *brood_borrow_seat(struct brood_pool *pool) {
+    if (!thread_can_catch_faults())
+        return NULL;
     struct brood_seat *seat = NULL;
     spin_lock(&pool->lock);
     // Workers are woken from the first seat on, so helpers start from the last.

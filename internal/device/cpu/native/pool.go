@@ -30,10 +30,10 @@ type Pool struct {
 	pool *C.struct_brood_pool
 }
 
-// NewPool makes a pool in which at most maxSpinners idle workers stay awake for a moment. It
-// fails only for lack of memory.
-func NewPool(seats, maxSpinners int) (Pool, bool) {
-	pool := C.brood_pool_create(C.uint32_t(seats), C.uint32_t(maxSpinners))
+// NewPool makes a pool in which at most maxSpinners idle workers stay awake for a moment, and
+// no work-group has more than maxFrameBytes of memory. It fails only for lack of memory.
+func NewPool(seats, maxSpinners int, maxFrameBytes uint64) (Pool, bool) {
+	pool := C.brood_pool_create(C.uint32_t(seats), C.uint32_t(maxSpinners), C.uint64_t(maxFrameBytes))
 	return Pool{pool}, pool != nil
 }
 
@@ -112,6 +112,7 @@ const (
 	NoMemory      Failure = C.BROOD_NO_MEMORY
 	EventFailed   Failure = C.BROOD_EVENT_FAILED
 	EventNeverSet Failure = C.BROOD_EVENT_NEVER_SET
+	Faulted       Failure = C.BROOD_FAULTED
 )
 
 // Advice is a set of things that the user should hear of.
@@ -137,6 +138,9 @@ type Outcome struct {
 	// FailedKernel is empty if a marker failed.
 	FailedKernel string
 	FailedGroup  [3]uint64
+	// Fault goes with Faulted. FrameBytes goes with NoMemory, if that was for a work-group.
+	Fault      Fault
+	FrameBytes uint64
 
 	// Printed holds records for NextPrinted. Unless it is nil, the caller must Free it.
 	Printed []byte
@@ -156,6 +160,7 @@ func outcomeOf(o *C.struct_brood_outcome) Outcome {
 	if outcome.Failure != NoFailure {
 		outcome.FailedKernel = C.GoString(C.kernel_name(o.failed_kernel))
 		outcome.FailedGroup = fromSizes(o.failed_group)
+		outcome.Fault, outcome.FrameBytes = faultOf(&o.fault), uint64(o.frame_bytes)
 	}
 	return outcome
 }

@@ -9,6 +9,9 @@
 #include "machine.h"
 #include "runtime.h"
 
+enum { STACK_BYTES = 32 << 20, STACK_GUARD_BYTES = 1 << 20 };
+
+struct activation;
 struct event;
 struct launch;
 struct root;
@@ -39,6 +42,7 @@ struct brood_seat {
     OWN_CACHE_LINE struct brood_pool *pool;
     uint32_t index;
     void *stack_top;
+    struct activation *running; // set only while its kernel has control
     struct launch *next; // runs before the deque, and out of thieves' reach
     struct root *finished;
     struct credit credit;
@@ -49,12 +53,14 @@ struct brood_seat {
     bool searching, lent, delivering, turn_over;
     unsigned seen_deliveries;
     struct cell_cache cells;
+    struct brood_fault fault;
 };
 
 struct brood_pool {
     uint32_t size, max_spinners;
     struct brood_seat *seats;
     char *stacks;
+    uint64_t max_frame_bytes;
 
     OWN_CACHE_LINE spinlock lock; // guards this line, and seats falling asleep and being woken
     struct list open;             // crews

@@ -22,7 +22,7 @@ func describedKernel(t *testing.T) Kernel {
 
 func TestChosenGroupsAreLegalWideAndEnoughForAllSeats(t *testing.T) {
 	const seats = 8
-	pool, ok := NewPool(seats, 0)
+	pool, ok := NewPool(seats, 0, 1<<30)
 	if !ok {
 		t.Fatal("no memory for a pool")
 	}

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "activation.h"
+#include "fault.h"
 
 // One block of memory holds the root, its launch and the arguments.
 static struct root *root_allocate(const struct brood_kernel *kernel, uint64_t argument_bytes) {
@@ -36,6 +37,7 @@ static void place_local_buffers(struct launch *launch, const uint64_t *positions
 
 bool brood_pool_start(struct brood_pool *pool, const struct brood_request *request,
                       const char *arguments, const uint64_t *local_offsets) {
+    handlers_refresh();
     const struct brood_kernel *kernel = (const struct brood_kernel *)request->kernel;
     struct root *root = root_allocate(kernel, request->argument_bytes);
     if (!root)

@@ -34,6 +34,20 @@ enum brood_failure {
     BROOD_NO_MEMORY,
     BROOD_EVENT_FAILED,
     BROOD_EVENT_NEVER_SET,
+    BROOD_FAULTED,
+};
+
+enum brood_fault_kind {
+    BROOD_BAD_READ,
+    BROOD_BAD_WRITE,
+    BROOD_BAD_ADDRESS,
+    BROOD_STACK_OVERFLOW,
+    BROOD_TRAP,
+};
+
+struct brood_fault {
+    enum brood_fault_kind kind;
+    uint64_t address, instruction, caller;
 };
 
 enum brood_advice {
@@ -50,6 +64,8 @@ struct brood_outcome {
     enum brood_failure failure;
     uint64_t failed_kernel; // zero for a marker
     uint64_t failed_group[3];
+    struct brood_fault fault; // with BROOD_FAULTED
+    uint64_t frame_bytes;     // that could not be had, with BROOD_NO_MEMORY
     void *printed; // records for the caller to free
     uint64_t printed_bytes;
 };
@@ -67,7 +83,8 @@ enum brood_turn {
     BROOD_TURN_CLOSED,
 };
 
-struct brood_pool *brood_pool_create(uint32_t seats, uint32_t max_spinners);
+// The frames of one launch take at most max_frame_bytes together, unless its groups wait for others.
+struct brood_pool *brood_pool_create(uint32_t seats, uint32_t max_spinners, uint64_t max_frame_bytes);
 // Waits until no seat is in use and dismisses the workers.
 void brood_pool_close(struct brood_pool *pool);
 void brood_pool_free(struct brood_pool *pool);
@@ -88,6 +105,25 @@ void *brood_queue_create(struct brood_pool *pool, bool profiling);
 
 uint64_t brood_pipe_bytes(uint32_t packet_bytes, uint32_t capacity);
 void brood_pipe_init(void *memory, uint32_t packet_bytes, uint32_t capacity);
+// Ends the reservations that failed groups have left open: their packets are lost, and all that
+// were committed stay. Nothing may be using that end.
+void brood_pipe_drop_reservations(void *pipe, enum brood_pipe_end end);
+
+// Aligned memory between guard pages. Its start is NULL for lack of memory.
+struct brood_allocation {
+    char *start, *base;
+    void *slot_class; // NULL for a mapping of its own
+    uint64_t mapped_bytes;
+    uint32_t protected_guards;
+    bool has_wide_guard;
+};
+
+struct brood_allocation brood_allocate(uint64_t bytes);
+void brood_deallocate(struct brood_allocation allocation);
+
+// Returns NULL for lack of memory, which may be removed like any entry.
+struct brood_debug_entry *brood_debugger_add(const void *object, size_t bytes);
+void brood_debugger_remove(struct brood_debug_entry *entry);
 
 void brood_choose_local_size(const struct brood_pool *pool, const struct brood_kernel *kernel,
                              bool uniform, struct brood_range *range);

@@ -3,15 +3,16 @@
 
 enum { CL_COMPLETE = 0, CL_OUT_OF_RESOURCES = -5 };
 
-void scope_fail(struct launch *launch, enum brood_failure failure, const uint64_t *group_id) {
+bool scope_fail(struct launch *launch, enum brood_failure failure, const uint64_t *group_id) {
     struct root *root = launch->scope->root;
     store_relaxed(&launch->scope->failed, true);
     if (load_relaxed(&root->failed) || atomic_exchange(&root->failed, true))
-        return;
+        return false;
     root->outcome.failure = failure;
     root->outcome.failed_kernel = (uintptr_t)launch->kernel;
     for (int d = 0; group_id && d < 3; d++)
         root->outcome.failed_group[d] = group_id[d];
+    return true;
 }
 
 void scope_drop_if_unwatched(struct brood_seat *seat, struct launch *launch) {

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "machine.h"
 #include "runtime.h"
 
 // A half travels in the low bits of a vector register, as a float does. Not every C compiler has
@@ -85,7 +86,7 @@ static const struct {
 };
 
 uint64_t brood_symbol(const char *name, size_t length) {
-    for (size_t i = 0; i < sizeof symbols / sizeof *symbols; i++)
+    for (size_t i = 0; i < COUNT(symbols); i++)
         if (strlen(symbols[i].name) == length && memcmp(symbols[i].name, name, length) == 0)
             return (uintptr_t)symbols[i].function;
     return 0;

@@ -1,0 +1,67 @@
+package cpu
+
+import (
+	"fmt"
+
+	"brood/internal/device/cpu/native"
+	"brood/internal/program"
+)
+
+const (
+	// nullBytes is how far from null Linux maps nothing.
+	nullBytes = 64 << 10
+	// nearBytes is how far from a buffer an address is still described by that buffer.
+	nearBytes = 16 << 20
+)
+
+// describeFault says what a work-group did, and where.
+func (f flight) describeFault(fault native.Fault) string {
+	deed := f.deed(fault)
+	for _, address := range []uint64{fault.Instruction, fault.Caller} {
+		if line := f.kernel.image.Line(address); line != "" {
+			return deed + ", at " + line
+		}
+	}
+	if f.kernel.image.HasLines() {
+		return deed
+	}
+	return deed + "; build with -g to see the source line"
+}
+
+func (f flight) deed(fault native.Fault) string {
+	switch fault.Kind {
+	case native.BadRead:
+		return "read " + f.place(fault.Address)
+	case native.BadWrite:
+		return "wrote " + f.place(fault.Address)
+	case native.BadAddress:
+		return "used a wild or misaligned pointer"
+	case native.StackOverflow:
+		return "overflowed its stack"
+	default:
+		return "reached a trap, or code whose behaviour is undefined"
+	}
+}
+
+// place describes an address by the nearest buffer among the launch's arguments.
+func (f flight) place(address uint64) string {
+	if address < nullBytes {
+		return fmt.Sprintf("through a null pointer (address %#x)", address)
+	}
+	text, nearest := fmt.Sprintf("through a wild pointer (address %#x)", address), uint64(nearBytes)
+	for _, parameter := range f.kernel.parameters {
+		if parameter.Kind != program.GlobalBuffer && parameter.Kind != program.ConstantBuffer {
+			continue
+		}
+		start := f.addressIn(parameter)
+		size, found := bufferSizes.find(start)
+		distance, side := address-(start+size), "past the end"
+		if address < start {
+			distance, side = start-address, "before the start"
+		}
+		if found && distance < nearest {
+			text, nearest = fmt.Sprintf("%d bytes %s of '%s', a buffer of %d bytes", distance, side, parameter.Name, size), distance
+		}
+	}
+	return text
+}

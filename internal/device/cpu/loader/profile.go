@@ -1,0 +1,58 @@
+package loader
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// RunFromFile writes the image as an object in a folder, and maps its code from there. A profiler
+// then finds the names and lines of the code as it does those of a library. The file is named
+// after its contents, so another run adds none. No code of the image may be running.
+func (i *Image) RunFromFile(folder string) error {
+	code := i.layout.segments[0]
+	object := slices.Clone(i.code)
+	object = append(object, make([]byte, -uint64(len(object))%uint64(unix.Getpagesize()))...)
+	codeOffset := uint64(len(object))
+	for section, start := range i.layout.sections {
+		if start < code.end {
+			setField(object, section, offsetField, codeOffset+start)
+		}
+	}
+	object = append(object, i.memory[:code.end]...)
+
+	sum := sha256.Sum256(object)
+	file, err := publish(filepath.Join(folder, fmt.Sprintf("kernel-%x.o", sum[:8])), object)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_, err = unix.MmapPtr(int(file.Fd()), int64(codeOffset), unsafe.Pointer(&i.memory[0]), uintptr(code.end),
+		code.protection, unix.MAP_PRIVATE|unix.MAP_FIXED)
+	return os.NewSyscallError("mmap", err)
+}
+
+// publish never writes to a file that another process may have mapped.
+func publish(path string, contents []byte) (*os.File, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), ".kernel-")
+	if err != nil {
+		return nil, err
+	}
+	if _, err = file.Write(contents); err == nil {
+		err = os.Rename(file.Name(), path)
+	}
+	if err != nil {
+		file.Close()
+		os.Remove(file.Name())
+		return nil, err
+	}
+	return file, nil
+}

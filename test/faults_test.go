@@ -1,0 +1,105 @@
+package test
+
+import (
+	"context"
+	"debug/elf"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+)
+
+// runBug makes the command that runs a kernel of bugs.cl, under a tool if one is given.
+func runBug(t *testing.T, kernel string, tool ...string) *exec.Cmd {
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	t.Cleanup(cancel)
+	words := append(tool, product(t, "brood"), "run", "bugs.cl", "--kernel", kernel, "--options=-g", "--global", "1", "out=zeros:16")
+	command := exec.CommandContext(ctx, words[0], words[1:]...)
+	command.Dir = filepath.Join("testdata", "faults")
+	command.Env = append(os.Environ(), "XDG_CACHE_HOME="+t.TempDir(), "BROOD_CUDA_DRIVER=none")
+	return command
+}
+
+func expectMatch(t *testing.T, output []byte, pattern string) {
+	t.Helper()
+	if !regexp.MustCompile(pattern).Match(output) {
+		t.Errorf("nothing matches %q in:\n%s", pattern, output)
+	}
+}
+
+func TestCommandReportsAKernelsFault(t *testing.T) {
+	t.Parallel()
+	command := runBug(t, "smash")
+	output, err := command.CombinedOutput()
+	if command.ProcessState.ExitCode() != 1 {
+		t.Errorf("got %v, want the exit code 1", err)
+	}
+	expectMatch(t, output, `kernel smash: .* wrote \d+ bytes past the end of 'out', a buffer of 64 bytes, at bugs\.cl:3`)
+}
+
+func TestDebuggerShowsKernelAndLine(t *testing.T) {
+	t.Parallel()
+	output, _ := runBug(t, "smash", "gdb", "-nx", "-batch", "-ex", "run", "-ex", "backtrace 1", "--args").CombinedOutput() // judged by its words
+	expectMatch(t, output, `#0 .*smash\.group\d* \(\) at bugs\.cl:3`)
+}
+
+func TestGoHostKeepsItsPanics(t *testing.T) {
+	t.Parallel()
+	host := filepath.Join(t.TempDir(), "host")
+	if output, err := exec.Command("go", "build", "-o", host, "./testdata/faults/gohost").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	if output := run(t, host); strings.Count(output, "nil pointer dereference") != 2 {
+		t.Errorf("printed %q, want two panics", output)
+	}
+}
+
+// awaitCode waits until a process runs code from a file in a folder.
+func awaitCode(t *testing.T, pid int, folder string) (path string, offset uint64) {
+	mapping := regexp.MustCompile(`r-xp (\w+) .* (` + regexp.QuoteMeta(folder) + `/kernel-\w+\.o)`)
+	for start := time.Now(); time.Since(start) < patience; time.Sleep(10 * time.Millisecond) {
+		maps, _ := os.ReadFile(filepath.Join("/proc", strconv.Itoa(pid), "maps")) // empty if it has ended
+		if found := mapping.FindStringSubmatch(string(maps)); found != nil {
+			offset, _ = strconv.ParseUint(found[1], 16, 64)
+			return found[2], offset
+		}
+		if len(maps) == 0 && time.Since(start) > time.Second {
+			break
+		}
+	}
+	t.Fatalf("the process has no code from %s", folder)
+	return "", 0
+}
+
+func TestEndlessKernelCanBeProfiledAndInterrupted(t *testing.T) {
+	t.Parallel()
+	command, folder := runBug(t, "endless"), t.TempDir()
+	command.Env = append(command.Env, "BROOD_PERF_DIR="+folder)
+	if err := command.Start(); err != nil {
+		t.Fatal(err)
+	}
+	path, offset := awaitCode(t, command.Process.Pid, folder)
+	time.Sleep(100 * time.Millisecond) // for the launch to begin
+	if err := command.Process.Signal(os.Interrupt); err != nil {
+		t.Fatal(err)
+	}
+	if err := command.Wait(); err == nil || !regexp.MustCompile(`interrupt|130`).MatchString(err.Error()) {
+		t.Errorf("got %v, want an end by the interrupt", err)
+	}
+
+	object, err := elf.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer object.Close()
+	symbols, _ := object.Symbols() // none on failure
+	named := slices.ContainsFunc(symbols, func(s elf.Symbol) bool { return s.Name == "endless.group" })
+	if text := object.Section(".text"); !named || text.Offset != offset || object.Section(".debug_line") == nil {
+		t.Errorf("%s does not describe the code mapped from its offset %d", path, offset)
+	}
+}
