@@ -46,7 +46,7 @@ check_other_system() {
 	echo '#include <CL/cl_icd.h>' | cc -E - >/dev/null 2>&1 ||
 		missing="$missing\n  the OpenCL headers and an ICD loader (ocl-icd)"
 	if [ "$purpose" = test ]; then
-		for tool in clinfo mpirun zsh fish git dpkg-shlibdeps; do
+		for tool in clinfo gdb mpirun zsh fish git dpkg-shlibdeps; do
 			has $tool || missing="$missing\n  $tool"
 		done
 		python3 -c 'import pyopencl, mpi4py' 2>/dev/null || missing="$missing\n  PyOpenCL and mpi4py"

@@ -84,6 +84,7 @@ func newDevice(t *testing.T) *Device {
 
 func TestMemoryIsAlignedStaggeredAndWhole(t *testing.T) {
 	d := newDevice(t)
+	const mappedBytes, hugePageBytes = 1 << 20, 2 << 20
 	pageOffsets := map[uint64]bool{}
 	for _, size := range []uint64{1, 4097, mappedBytes, mappedBytes, hugePageBytes, hugePageBytes} {
 		buffer, err := d.Allocate(size)
