@@ -98,7 +98,7 @@ func (g *generator) uniform() string {
 func (g *generator) index() string {
 	return g.fill(0, "id", "id + $n", "id * $n", "2000 - id", "2000 - id * 2", "(uint)id + $u % 9", "(id + $n) % size", "id / size",
 		"(gx + $u) & 63", "(uchar)(id + 240)", "200 + (char)(id + 120)", "clamp(id - $n, 0, 37)", "id >> 4", "x > 2 ? id - 3 : 0",
-		"y * 32 + x", "a % 4096", "$u % 4096", "(gx - 5) % 4000", "(id ^ 1) + (b & 1)")
+		"y * 32 + x", "a % 4096", "$u % 4096", "(gx - 5) % 4000", "(id ^ 1) + (b & 1)", "id ^ $n", "(int)(id * 0.7f) + 990")
 }
 
 func (g *generator) value(depth int) string {
@@ -142,6 +142,7 @@ func (g *generator) assignment() {
 		"records[$v % 3].tag = $v", "records[$u % 3].word += $v", "records[$v % 3].half_word = $v",
 		"four = four.yzwx + $v", "four ^= vload4($i % 1000, in)", "four.xy += vload2(0, in + $i % 4000)", "four.xyz += vload3(id, in)",
 		"four[$v % 4] = $v", "MINE[$v % 8] += $v", "MINE[$n] ^= $v", "atomic_add(&out[$u % 8], $v)", "atomic_max(&out[8 + $v % 8], $v)",
+		"for (int k = 0, at = $i % 500 * (seed % 7 + 1); k < size % 23; k++) b = b * 3 + in[at + k] + ((global const uchar *)in)[at + k]",
 		"atomic_xor(&out[16 + x % 16], $v)", "MINE[1] += $v; MINE[2] ^= MINE[$n]; MINE[3] = $v; MINE[4] += a",
 		"{ global const uint *p = in + $i % 1300 * 3; a += p[0] * p[2]; b ^= p[1]; }",
 		"{ global const uchar *p = (global const uchar *)in + $i * 2; small += p[0] - p[1] * p[$n]; }"))

@@ -12,6 +12,14 @@ type table struct {
 	element     llvm.Type
 }
 
+// narrowIndex returns the index as it was before it was extended, if it had up to 32 bits.
+func (t *table) narrowIndex() (index llvm.Value, extension llvm.Opcode) {
+	if opcode := t.index.Opcode(); (opcode == llvm.SExt || opcode == llvm.ZExt) && t.index.Operand(0).Type().Element().Bits() <= 32 {
+		return t.index.Operand(0), opcode
+	}
+	return t.index, llvm.NotInstruction
+}
+
 func (w *widener) address(instruction llvm.Value) wide {
 	pointer, source := instruction.Operand(0), instruction.SourceType()
 	offsets := instruction.Operands()[1:]
@@ -21,7 +29,7 @@ func (w *widener) address(instruction llvm.Value) wide {
 	var result wide
 	switch from := w.values[pointer].table; {
 	case w.shapes.Of(pointer) == shape.Uniform && len(offsets) == 1:
-		result.table = &table{w.scalar(pointer), w.vector(offsets[0]), source}
+		result.table = w.newTable(w.scalar(pointer), offsets[0], source)
 	case from != nil && w.shapes.AllUniform(offsets):
 		result.table = &table{w.Index(source, from.base, w.addressIndices(instruction, w.scalar)...), from.index, from.element}
 	default:
@@ -30,6 +38,20 @@ func (w *widener) address(instruction llvm.Value) wide {
 	}
 	result.parts = []llvm.Value{w.pointers(result.table, 0)}
 	return result
+}
+
+// newTable moves a uniform part of the index to the base. The rest then often stays the same in a loop.
+func (w *widener) newTable(base, index llvm.Value, element llvm.Type) *table {
+	if opcode := index.Opcode(); opcode == llvm.SExt || opcode == llvm.ZExt && index.IsNonNegative() {
+		if sum := index.Operand(0); sum.Opcode() == llvm.Add && sum.HasNoSignedWrap() {
+			for i := range 2 {
+				if fixed, moving := sum.Operand(i), sum.Operand(1-i); w.shapes.Of(fixed) == shape.Uniform {
+					return &table{w.Index(element, base, w.first(fixed)), w.Cast(llvm.SExt, w.vector(moving), index.Type().Vector(w.Lanes)), element}
+				}
+			}
+		}
+	}
+	return &table{base, w.vector(index), element}
 }
 
 // addressIndices maps the indices of a getelementptr. Constants stay, as they may pick a field.

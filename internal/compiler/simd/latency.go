@@ -48,6 +48,10 @@ func RegistersForEachValue(shapes *shape.Analysis, registers int) int {
 			allowed = min(allowed, 2)
 		}
 	}
+	if whole.widestAccess > 0 && whole.widestAccess < 4 { // else a load would not fill a register
+		wanted = max(wanted, 2)
+		consider(work{live: whole.live / 2, scattered: whole.scattered})
+	}
 	if len(shapes.Graph.Loops) == 0 && len(shapes.Graph.Nodes) <= mostStraightBlocks && whole.operations > overlappedOperations {
 		consider(whole)
 	}
@@ -65,6 +69,8 @@ type work struct {
 	// live is the most registers in use at once.
 	live                 int
 	scattered, callsOnce bool
+	// widestAccess is the size of the largest value that the lanes load or store.
+	widestAccess int64
 }
 
 func measure(shapes *shape.Analysis, nodes []*flow.Node, loop *flow.Loop) work {
@@ -73,8 +79,12 @@ func measure(shapes *shape.Analysis, nodes []*flow.Node, loop *flow.Loop) work {
 		instructions = slices.AppendSeq(instructions, node.Block.Instructions())
 	}
 	code, lifetimes := work{instructions: len(instructions), cycles: longestChain(shapes, instructions, loop)}, lifetimes{}
+	layout := nodes[0].Block.Function().Module().Layout()
 	for i, instruction := range instructions {
 		code.callsOnce = code.callsOnce || shape.IsGangOnce(instruction) && !shape.IsGroupOnce(instruction)
+		if f, ok := fieldOf(layout, instruction); ok && shapes.Of(f.pointer) != shape.Uniform {
+			code.widestAccess = max(code.widestAccess, f.size)
+		}
 		isCall := instruction.Opcode() == llvm.Call && instruction.IntrinsicName() == ""
 		code.scattered = code.scattered || IsScattered(shapes, instruction) || isCall && loop != nil
 		for _, operand := range instruction.Operands() {

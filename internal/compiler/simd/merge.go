@@ -14,9 +14,9 @@ const mostSkipped = 3
 // MergeNeighbours makes one access of those that a work-item makes to neighbouring scalars, such as the
 // fields of a struct, which the lanes can then do as rows. It reports whether it changed the function,
 // which must then be analysed again.
-func MergeNeighbours(shapes *shape.Analysis) bool {
+func MergeNeighbours(shapes *shape.Analysis, options Options) bool {
 	function := shapes.Graph.Nodes[0].Block.Function()
-	m := merger{Builder: function.Type().Context().NewBuilder(), shapes: shapes, layout: function.Module().Layout()}
+	m := merger{Options: options, Builder: function.Type().Context().NewBuilder(), shapes: shapes, layout: function.Module().Layout()}
 	defer m.Dispose()
 	for _, node := range shapes.Graph.Nodes {
 		for instruction := range node.Block.Instructions() {
@@ -30,61 +30,95 @@ func MergeNeighbours(shapes *shape.Analysis) bool {
 	return len(m.runs) > 0
 }
 
-// origin is an address but for a constant: base + scale * extension(index).
-type origin struct {
-	base, index llvm.Value
-	scale       int64
-	extension   llvm.Opcode
-}
-
-// field is a plain access to a scalar.
+// field is a plain load or store.
 type field struct {
 	instruction, pointer llvm.Value
 	origin               origin
 	offset, size         int64
+	storage              Storage
 	position             int
 }
 
-func (f field) overlaps(other field) bool {
-	return f.offset < other.offset+other.size && other.offset < f.offset+f.size
+func fieldOf(layout llvm.Layout, instruction llvm.Value) (f field, ok bool) {
+	switch f.instruction = instruction; instruction.Opcode() {
+	case llvm.Load:
+		f.pointer = instruction.Operand(0)
+	case llvm.Store:
+		f.pointer = instruction.Operand(1)
+	default:
+		return f, false
+	}
+	f.size = layout.Size(f.value().Type())
+	f.origin, f.offset = splitAddress(layout, f.pointer)
+	return f, !instruction.IsVolatile() && instruction.Ordering() == llvm.NotAtomic
 }
 
-// merger moves loads up to the first of their run, and stores down to the last. Accesses from
-// different origins may touch the same memory, so no store passes one, and no load passes such a store.
+func (f field) value() llvm.Value {
+	if f.instruction.Opcode() == llvm.Store {
+		return f.instruction.Operand(0)
+	}
+	return f.instruction
+}
+
+func (f field) isScalar(layout llvm.Layout) bool {
+	t := f.value().Type()
+	kind := t.Kind()
+	return (kind == llvm.IntegerKind || kind == llvm.FloatKind || kind == llvm.DoubleKind) && int64(layout.Bits(t)) == 8*f.size && f.size <= 8
+}
+
+// mayTouch reports whether two accesses of a work-item can be to the same byte.
+func (f field) mayTouch(other field) bool {
+	if f.origin == other.origin {
+		return f.offset < other.offset+other.size && other.offset < f.offset+f.size
+	}
+	return f.storage == other.storage || f.storage == Unknown || other.storage == Unknown
+}
+
+// mostPending bounds the accesses that each new one is compared with.
+const mostPending = 256
+
+// merger moves loads up to the first of their run, and stores down to the last. Runs end where an
+// access would pass another that it may touch.
 type merger struct {
+	Options
 	llvm.Builder
 	shapes *shape.Analysis
 	layout llvm.Layout
 	// loads may still be joined by later ones, which must keep clear of what has been written since.
-	loads, written []field
-	// stores have one origin, and do not overlap.
-	stores []field
-	seen   int
-	runs   [][]field
+	loads, written, stores []field
+	seen                   int
+	runs                   [][]field
 }
 
 func (m *merger) visit(instruction llvm.Value) {
-	f, ok := m.field(instruction)
+	f, ok := fieldOf(m.layout, instruction)
+	if !ok && touchesMemory(instruction) || len(m.loads)+len(m.written) > mostPending {
+		m.closeAll()
+	}
 	if !ok {
-		if touchesMemory(instruction) {
-			m.closeAll()
-		}
 		return
 	}
-	if len(m.stores) > 0 && (m.stores[0].origin != f.origin || slices.ContainsFunc(m.stores, f.overlaps)) {
-		m.close(&m.stores)
-	}
+	m.seen++
+	f.position, f.storage = m.seen, m.Storage(f.pointer)
+	m.stores = m.closeWhere(m.stores, f.mayTouch)
 	if instruction.Opcode() == llvm.Store {
-		m.stores = append(m.stores, f)
-		if len(m.loads) > 0 {
-			m.written = append(m.written, f)
-		}
+		m.stores, m.written = append(m.stores, f), append(m.written, f)
 		return
 	}
-	if slices.ContainsFunc(m.written, func(store field) bool { return store.origin != f.origin || store.overlaps(f) }) {
-		m.closeLoads()
-	}
+	written := m.lastWritten(f)
+	m.loads = m.closeWhere(m.loads, func(load field) bool { return load.origin == f.origin && load.position < written })
 	m.loads = append(m.loads, f)
+}
+
+// lastWritten returns the latest position to which a store that a load may touch can have moved.
+func (m *merger) lastWritten(load field) (position int) {
+	touched := map[origin]bool{}
+	for _, store := range m.written {
+		if touched[store.origin] || load.mayTouch(store) {
+			touched[store.origin], position = true, store.position
+		}
+	}
+	return position
 }
 
 func touchesMemory(instruction llvm.Value) bool {
@@ -99,76 +133,28 @@ func touchesMemory(instruction llvm.Value) bool {
 	}
 }
 
-func (m *merger) field(instruction llvm.Value) (f field, ok bool) {
-	var t llvm.Type
-	switch instruction.Opcode() {
-	case llvm.Load:
-		f.pointer, t = instruction.Operand(0), instruction.Type()
-	case llvm.Store:
-		f.pointer, t = instruction.Operand(1), instruction.Operand(0).Type()
-	default:
-		return f, false
-	}
-	m.seen++
-	f.instruction, f.size, f.position = instruction, m.layout.Size(t), m.seen
-	f.origin, f.offset = m.split(f.pointer)
-	return f, !instruction.IsVolatile() && instruction.Ordering() == llvm.NotAtomic
-}
-
-// split takes the constants out of an address.
-func (m *merger) split(pointer llvm.Value) (from origin, offset int64) {
-	for ; pointer.Opcode() == llvm.GetElementPtr && pointer.OperandCount() == 2; pointer = pointer.Operand(0) {
-		index, scale := pointer.Operand(1), m.layout.Size(pointer.SourceType())
-		if constant, ok := index.Int(); ok {
-			offset += constant * scale
-			continue
-		}
-		if !from.index.IsNil() || index.Type().Kind() != llvm.IntegerKind || index.Type().Bits() != 64 {
-			break
-		}
-		var constant int64
-		from.index, from.extension, constant = splitIndex(index)
-		from.scale, offset = scale, offset+constant*scale
-	}
-	from.base = pointer
-	return from, offset
-}
-
-func splitIndex(index llvm.Value) (rest llvm.Value, extension llvm.Opcode, constant int64) {
-	if opcode := index.Opcode(); opcode == llvm.SExt || opcode == llvm.ZExt {
-		if extension = opcode; opcode == llvm.ZExt && index.IsNonNegative() {
-			extension = llvm.SExt
-		}
-		index = index.Operand(0)
-	}
-	switch opcode := index.Opcode(); {
-	case opcode == llvm.Or && index.IsDisjoint():
-	case opcode == llvm.Add && (extension == llvm.NotInstruction || extension == llvm.SExt && index.HasNoSignedWrap()):
-	default:
-		return index, extension, 0
-	}
-	if constant, ok := index.Operand(1).Int(); ok && (constant >= 0 || index.Opcode() == llvm.Add) {
-		return index.Operand(0), extension, constant
-	}
-	return index, extension, 0
-}
-
 func (m *merger) closeAll() {
-	m.closeLoads()
-	m.close(&m.stores)
+	m.close(m.loads)
+	m.close(m.stores)
+	m.loads, m.written, m.stores = nil, nil, nil
 }
 
-func (m *merger) closeLoads() {
-	m.close(&m.loads)
-	m.written = nil
+// closeWhere closes the accesses from each origin at which one passes a test, and returns the others.
+func (m *merger) closeWhere(fields []field, test func(field) bool) []field {
+	for index := slices.IndexFunc(fields, test); index >= 0; index = slices.IndexFunc(fields, test) {
+		from := fields[index].origin
+		m.close(slices.DeleteFunc(slices.Clone(fields), func(f field) bool { return f.origin != from }))
+		fields = slices.DeleteFunc(fields, func(f field) bool { return f.origin == from })
+	}
+	return fields
 }
 
 // close cuts some loads, or some stores, into runs.
-func (m *merger) close(fields *[]field) {
+func (m *merger) close(fields []field) {
 	var origins []origin
 	byOrigin := map[origin][]field{}
-	for _, f := range *fields {
-		if !m.isScalar(f) {
+	for _, f := range fields {
+		if !f.isScalar(m.layout) {
 			continue
 		}
 		if byOrigin[f.origin] == nil {
@@ -176,7 +162,6 @@ func (m *merger) close(fields *[]field) {
 		}
 		byOrigin[f.origin] = append(byOrigin[f.origin], f)
 	}
-	*fields = nil
 	for _, from := range origins {
 		rest := byOrigin[from]
 		slices.SortStableFunc(rest, func(a, b field) int { return cmp.Compare(a.offset, b.offset) })
@@ -191,19 +176,6 @@ func (m *merger) close(fields *[]field) {
 			rest = rest[length:]
 		}
 	}
-}
-
-func (f field) value() llvm.Value {
-	if f.instruction.Opcode() == llvm.Store {
-		return f.instruction.Operand(0)
-	}
-	return f.instruction
-}
-
-func (m *merger) isScalar(f field) bool {
-	t := f.value().Type()
-	kind := t.Kind()
-	return (kind == llvm.IntegerKind || kind == llvm.FloatKind || kind == llvm.DoubleKind) && int64(m.layout.Bits(t)) == 8*f.size && f.size <= 8
 }
 
 // continues leaves alone the accesses whose neighbours belong to other lanes, as a stencil's do.

@@ -45,7 +45,13 @@ func (a access) isRow() bool {
 
 func (a access) gather() []llvm.Value {
 	if only := a.leaves[0]; len(a.leaves) == 1 && a.HasMaskRegisters && a.layout.Size(only.Type) >= 4 {
-		return []llvm.Value{a.masked("llvm.masked.gather", only.Vector(a.Lanes).Zero(), a.pointersAt(a.pointer, only.offset), a.mask)}
+		instruction := func() []llvm.Value {
+			return []llvm.Value{a.masked("llvm.masked.gather", only.Vector(a.Lanes).Zero(), a.pointersAt(a.pointer, only.offset), a.mask)}
+		}
+		if a.mayFitWindow() {
+			return a.fromWindow(instruction)
+		}
+		return instruction()
 	}
 	return a.loadRows(a.safeAddresses())
 }
@@ -60,13 +66,10 @@ func (a access) safeAddresses() func(lane int) llvm.Value {
 		pointers := safe(a.pointersAt(a.pointer, 0))
 		return func(lane int) llvm.Value { return a.Extract(pointers, lane) }
 	}
-	index, extension := t.index, llvm.SExt
-	if opcode := index.Opcode(); opcode == llvm.SExt || opcode == llvm.ZExt {
-		index, extension = index.Operand(0), opcode
-	}
+	index, extension := t.narrowIndex()
 	index = safe(index)
 	return func(lane int) llvm.Value {
-		return a.Index(t.element, t.base, a.Cast(extension, a.Extract(index, lane), a.Context.Int(64)))
+		return a.Index(t.element, t.base, a.Resize(a.Extract(index, lane), a.Context.Int(64), extension != llvm.ZExt))
 	}
 }
 

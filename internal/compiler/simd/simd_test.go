@@ -19,7 +19,7 @@ func TestWiden(t *testing.T) {
 			golden.Must(t, err)
 			return shape.OfGang(graph, map[llvm.Value]shape.Shape{function.Parameter(0): {Stride: 1}}, 4)
 		}
-		options := simd.Options{Lanes: 4, HasMaskRegisters: true, IsCached: func(llvm.Value) bool { return true }}
+		options := simd.Options{Lanes: 4, HasMaskRegisters: true, Storage: func(llvm.Value) simd.Storage { return simd.Local }}
 		shapes := analyse()
 		for !simd.OutlineSerialLoop(shapes, options.Lanes).IsNil() {
 			shapes = analyse()

@@ -56,14 +56,25 @@ func (a access) inSpans(spans []span) []llvm.Value {
 			return parts
 		}
 	}
-	masked := under(a.mask)
+	masked, storage := under(a.mask), a.Storage(a.pointer)
 	switch period := spans[0].period(); {
-	case period == 1 && a.HasMaskRegisters && a.IsCached(a.pointer):
+	case period == 1 && a.HasMaskRegisters && (storage == Local || storage == Private):
 		return masked()
 	case period > longestMaskedPeriod:
 		masked = a.scattered
 	}
-	return rewrite.If(a.Builder, rewrite.Likely(a.Builder, a.all(a.mask)), under(a.maskType().AllOnes()), masked)
+	whole := a.all(a.mask)
+	if s := spans[0]; a.stored == nil && storage != Unknown && len(spans) == 1 {
+		// What idle lanes would read does no harm in the page of an active one.
+		whole = a.Or(whole, a.isInOnePage(s.start(), int64(s.period()*a.Lanes)*a.layout.Size(s.leaves[0].Type)))
+	}
+	return rewrite.If(a.Builder, rewrite.Likely(a.Builder, whole), under(a.maskType().AllOnes()), masked)
+}
+
+// start is the lowest address of any lane.
+func (s span) start() llvm.Value {
+	lowest := min(0, int64(s.step*(s.Lanes-1))) * s.layout.Size(s.leaves[0].Type)
+	return s.Advance(s.first(s.pointer), s.Int64(s.leaves[0].offset+lowest))
 }
 
 func (s span) period() int { return max(s.step, -s.step) }
@@ -77,9 +88,7 @@ func (s span) place(lane int) int {
 }
 
 func (s span) under(laneMask llvm.Value) []llvm.Value {
-	element, period := s.leaves[0], s.period()
-	lowest := min(0, int64(s.step*(s.Lanes-1))) * s.layout.Size(element.Type)
-	address := s.Advance(s.first(s.pointer), s.Int64(element.offset+lowest))
+	element, period, address := s.leaves[0], s.period(), s.start()
 	mask := s.Shuffle(laneMask, s.maskType().Zero(), indices(period*s.Lanes, func(i int) int {
 		if i%period < len(s.leaves) {
 			return s.place(i / period)

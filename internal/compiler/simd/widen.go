@@ -19,10 +19,22 @@ type Options struct {
 	Lanes int
 	// HasMaskRegisters is set when the processor masks a load or store at no cost.
 	HasMaskRegisters bool
-	// IsCached reports whether a pointer is likely to hit the cache. Masked loads that stream from
-	// memory are up to three times slower than plain ones, mask registers or not.
-	IsCached func(pointer llvm.Value) bool
+	// Storage tells what a pointer leads into.
+	Storage func(pointer llvm.Value) Storage
 }
+
+// Storage is a kind of memory. The kinds are apart, and LLVM knows the size of none but Unknown.
+type Storage int
+
+// The kinds of storage.
+const (
+	Unknown Storage = iota
+	// Buffer may stream from memory, where masked loads are up to three times slower than plain ones.
+	Buffer
+	// Local and Private are likely to hit the cache.
+	Local
+	Private
+)
 
 // widener holds the state of one function's translation.
 type widener struct {

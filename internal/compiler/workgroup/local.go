@@ -84,26 +84,3 @@ func (it *item) inFrame(constant llvm.Value) llvm.Value {
 		return it.Cast(opcode, operands[0], constant.Type())
 	}
 }
-
-// pointsInto reports whether an address is derived from one value on every path.
-func pointsInto(address, object llvm.Value) bool {
-	seen := map[llvm.Value]bool{object: true}
-	var strays func(llvm.Value) bool
-	strays = func(pointer llvm.Value) bool {
-		if seen[pointer] {
-			return false
-		}
-		seen[pointer] = true
-		switch pointer.Opcode() {
-		case llvm.GetElementPtr:
-			return strays(pointer.Operand(0))
-		case llvm.Select:
-			return slices.ContainsFunc(pointer.Operands()[1:], strays)
-		case llvm.Phi:
-			return slices.ContainsFunc(pointer.Operands(), strays)
-		default:
-			return true
-		}
-	}
-	return !strays(address)
-}

@@ -125,12 +125,18 @@ func (it *item) widen(region *region) error {
 		}
 		return it.widen(region)
 	}
-	if simd.MergeNeighbours(shapes) {
+	if simd.MarkRowWalks(shapes) {
+		if err := region.function.RunPasses("loop-unroll<O2;no-partial;no-runtime;no-peeling>,simplifycfg,early-cse", it.Machine); err != nil {
+			return err
+		}
+		if graph, err = flow.Normalize(region.function); err != nil {
+			return err
+		}
 		shapes = it.gangShapes(graph)
 	}
-	options := simd.Options{Lanes: it.lanes, HasMaskRegisters: it.Lanes >= simd.MaskRegisterLanes}
-	options.IsCached = func(pointer llvm.Value) bool {
-		return pointsInto(pointer, region.function.Parameter(frameParameter)) || pointsInto(pointer, region.function.Parameter(recordParameter))
+	options := simd.Options{Lanes: it.lanes, HasMaskRegisters: it.Lanes >= simd.MaskRegisterLanes, Storage: storageIn(region.function)}
+	if simd.MergeNeighbours(shapes, options) {
+		shapes = it.gangShapes(graph)
 	}
 	widened, err := simd.Widen(shapes, options)
 	if err != nil {

@@ -131,3 +131,32 @@ KERNEL(neighbours_that_alias)
     mine[6] = atomic_add(&mine[5], 2);
     mine[7] = mine[5] + mine[6];
 }
+
+KERNEL(load_behind_a_store_that_moves)
+{
+    global uint *mine = MINE;
+    ((global ushort *)mine)[0] = in[get_global_linear_id()];
+    uint before = mine[2];
+    ((global ushort *)mine)[1] = before + 7;
+    mine[4] = mine[0] + before;
+}
+
+KERNEL(walks_along_rows)
+{
+    int i = get_global_linear_id(), width = 5 + in[0] % 3, length = 10 + group_size() % 11;
+    uint history[20], sum = 0;
+    for (int k = 0; k < length; k++)
+        history[k] = sum = sum * 3 + ((global const uchar *)in)[i * width + k];
+    for (int k = 0; k < width; k++)
+        MINE[k] = history[k + 3];
+    for (global const uint *p = in + i * width, *end = p + length; p < end; p++)
+        MINE[7] = MINE[7] * 5 + *p;
+}
+
+KERNEL(indices_that_stay_close)
+{
+    int i = get_global_linear_id();
+    MINE[0] = in[(int)(i * 0.6f) + 900] + in[(int)(i * 1.9f)] + in[(int)(i * 2.3f)];
+    if (i % 3)
+        MINE[1] = in[i ^ 5] + in[4095 - (i >> 1)] + in[i ^ 40];
+}

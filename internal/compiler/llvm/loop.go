@@ -1,0 +1,21 @@
+package llvm
+
+/*
+#include <llvm-c/Core.h>
+#include <llvm-c/DebugInfo.h>
+*/
+import "C"
+
+// RequestUnrolling asks LLVM's unroller for some copies of the loop whose latch ends in this branch.
+func (v Value) RequestUnrolling(count int) {
+	context := v.Type().Context()
+	pair := func(first, second C.LLVMMetadataRef) C.LLVMMetadataRef {
+		return C.LLVMMDNodeInContext2(context.ref, &(&[2]C.LLVMMetadataRef{first, second})[0], 2)
+	}
+	name, length := view("llvm.loop.unroll.count")
+	hint := pair(C.LLVMMDStringInContext2(context.ref, name, length), C.LLVMValueAsMetadata(context.Int(32).Const(int64(count)).ref))
+	itself := C.LLVMTemporaryMDNode(context.ref, nil, 0) // a loop's node begins with a reference to itself
+	loop := pair(itself, hint)
+	C.LLVMMetadataReplaceAllUsesWith(itself, loop)
+	C.LLVMSetMetadata(v.ref, context.metadataKind("llvm.loop"), C.LLVMMetadataAsValue(context.ref, loop))
+}

@@ -1,0 +1,96 @@
+package simd
+
+import "brood/internal/compiler/llvm"
+
+// origin is an address but for a constant. Addresses with equal origins lie a known distance apart.
+type origin struct {
+	base llvm.Value
+	// terms are added to the base. Those after the first count are zero.
+	terms [4]term
+	count int
+}
+
+// term is a multiple of an integer that has been extended to 64 bits, if it had fewer.
+type term struct {
+	value     llvm.Value
+	extension llvm.Opcode
+	scale     int64
+}
+
+// deepestSum bounds the search through an index, whose operands may be shared many times over.
+const deepestSum = 6
+
+// splitAddress takes the constants out of an address.
+func splitAddress(layout llvm.Layout, pointer llvm.Value) (from origin, offset int64) {
+	s := addressSum{origin: origin{base: pointer}}
+	for ; s.base.Opcode() == llvm.GetElementPtr && s.base.OperandCount() == 2; s.base = s.base.Operand(0) {
+		index := s.base.Operand(1)
+		if index.Type().Kind() != llvm.IntegerKind || index.Type().Bits() != 64 {
+			break
+		}
+		s.add(term{value: index, scale: layout.Size(s.base.SourceType())}, deepestSum)
+	}
+	if s.count > len(s.terms) {
+		return origin{base: pointer}, 0
+	}
+	return s.origin, s.offset
+}
+
+type addressSum struct {
+	origin
+	offset int64
+}
+
+func (s *addressSum) add(t term, depth int) {
+	constant, isConstant := t.value.Int()
+	if isConstant && (t.extension != llvm.ZExt || constant >= 0) {
+		s.offset += constant * t.scale
+		return
+	}
+	if parts := t.parts(); parts != nil && depth > 0 {
+		for _, part := range parts {
+			s.add(part, depth-1)
+		}
+		return
+	}
+	if s.count < len(s.terms) {
+		s.terms[s.count] = t
+	}
+	s.count++
+}
+
+// parts returns the terms of which a term is the sum, or nil. An operation that may wrap before it is
+// extended stays whole.
+func (t term) parts() []term {
+	operand := func(index int, factor int64) term { return term{t.value.Operand(index), t.extension, t.scale * factor} }
+	isExact := func() bool {
+		return t.extension == llvm.NotInstruction || t.extension == llvm.SExt && t.value.HasNoSignedWrap()
+	}
+	switch opcode := t.value.Opcode(); opcode {
+	case llvm.SExt, llvm.ZExt:
+		if opcode == llvm.ZExt && t.value.IsNonNegative() {
+			opcode = llvm.SExt
+		}
+		if t.extension == llvm.NotInstruction {
+			return []term{{t.value.Operand(0), opcode, t.scale}}
+		}
+	case llvm.Or:
+		if t.value.IsDisjoint() {
+			return []term{operand(0, 1), operand(1, 1)}
+		}
+	case llvm.Add:
+		if isExact() {
+			return []term{operand(0, 1), operand(1, 1)}
+		}
+	case llvm.Mul:
+		if factor, ok := t.value.Operand(1).Int(); ok && isExact() {
+			return []term{operand(0, factor)}
+		}
+	case llvm.Shl:
+		if bits, ok := t.value.Operand(1).Int(); ok && bits >= 0 && bits < 32 && isExact() {
+			return []term{operand(0, 1<<bits)}
+		}
+	default:
+	}
+	return nil
+}

@@ -1,0 +1,69 @@
+package simd
+
+import (
+	"slices"
+
+	"brood/internal/compiler/flow"
+	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/shape"
+)
+
+const (
+	// longestUnrolled is the most instructions in a loop that is worth its copies.
+	longestUnrolled = 40
+	// A walk moves as many scalars at once as make these bytes, within these bounds.
+	bytesOfAWalk           = 16
+	fewestSteps, mostSteps = 4, 8
+)
+
+// MarkRowWalks asks LLVM to unroll each short loop in which the lanes walk along rows of their own, as
+// in a[item * width + i]. MergeNeighbours then moves several steps at once. It reports whether there was any.
+func MarkRowWalks(shapes *shape.Analysis) bool {
+	found := false
+	for _, loop := range shapes.Graph.Loops {
+		block := loop.Header.Block
+		body := slices.Collect(block.Instructions())
+		if len(loop.Nodes) > 1 || len(body) > longestUnrolled || shapes.IsDivergent(loop) {
+			continue
+		}
+		layout, steps := block.Function().Module().Layout(), int64(0)
+		for _, instruction := range body {
+			f, ok := fieldOf(layout, instruction)
+			if !ok && touchesMemory(instruction) {
+				steps = 0
+				break
+			}
+			if ok && f.isScalar(layout) && IsScattered(shapes, instruction) && stepOf(f.origin, loop, layout) == f.size {
+				steps = max(steps, min(max(bytesOfAWalk/f.size, fewestSteps), mostSteps))
+			}
+		}
+		if steps > 0 {
+			block.Terminator().RequestUnrolling(int(steps))
+			found = true
+		}
+	}
+	return found
+}
+
+// stepOf returns how far an address moves in each iteration of a loop of one block, or 0 if that varies.
+func stepOf(from origin, loop *flow.Loop, layout llvm.Layout) (bytes int64) {
+	block := loop.Header.Block
+	for _, t := range append(from.terms[:from.count], term{value: from.base, scale: 1}) {
+		if !t.value.IsInstruction() || t.value.Block() != block {
+			continue
+		}
+		if t.value.Opcode() != llvm.Phi {
+			return 0
+		}
+		next := t.value.Incoming(block)
+		if opcode := next.Opcode(); opcode != llvm.Add && opcode != llvm.GetElementPtr || next.OperandCount() != 2 || next.Operand(0) != t.value {
+			return 0
+		}
+		step, _ := next.Operand(1).Int()
+		if next.Opcode() == llvm.GetElementPtr {
+			step *= layout.Size(next.SourceType())
+		}
+		bytes += step * t.scale
+	}
+	return bytes
+}
