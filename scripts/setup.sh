@@ -14,7 +14,7 @@ llvm=${LLVM_HOME:-$debian_llvm}
 packages="gcc g++ libc6-dev ocl-icd-opencl-dev"
 [ "$llvm" != $debian_llvm ] || packages="$packages clang-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev libclc-22"
 if [ "$purpose" = test ]; then
-	packages="$packages clinfo gdb python3-numpy python3-pyopencl openmpi-bin python3-mpi4py zsh fish dpkg-dev git"
+	packages="$packages clinfo gdb python3-numpy python3-pyopencl openmpi-bin python3-mpi4py zsh fish dpkg-dev git chromium"
 	[ -z "$("$(dirname "$0")/python-sources.sh")" ] || packages="$packages mypy"
 fi
 
@@ -46,7 +46,7 @@ check_other_system() {
 	echo '#include <CL/cl_icd.h>' | cc -E - >/dev/null 2>&1 ||
 		missing="$missing\n  the OpenCL headers and an ICD loader (ocl-icd)"
 	if [ "$purpose" = test ]; then
-		for tool in clinfo gdb mpirun zsh fish git dpkg-shlibdeps; do
+		for tool in clinfo gdb mpirun zsh fish git dpkg-shlibdeps chromium; do
 			has $tool || missing="$missing\n  $tool"
 		done
 		python3 -c 'import pyopencl, mpi4py' 2>/dev/null || missing="$missing\n  PyOpenCL and mpi4py"

@@ -1,11 +1,8 @@
 package main
 
 import (
-	"fmt"
 	"os"
 
-	"brood/internal/binary"
-	"brood/internal/core"
 	"brood/internal/device/nvidia"
 	"brood/internal/program"
 	"brood/internal/ptx"
@@ -104,44 +101,17 @@ func (s *sourceFlags) buildBinary() ([]byte, []program.Kernel, error) {
 
 // buildPTX goes to the compiler itself, since there may be no device to build for.
 func (s *sourceFlags) buildPTX() ([]byte, []program.Kernel, error) {
-	text, err := os.ReadFile(s.File)
-	if err != nil {
-		return nil, nil, usageError{err}
-	}
-	if binary.IsBinary(text) {
-		return nil, nil, misuse("%s is a program binary, and --target nvptx takes source", s.File)
-	}
-	directory, err := os.Getwd()
+	compile, err := s.compileJob("--target nvptx")
 	if err != nil {
 		return nil, nil, err
 	}
-	linked, err := s.ask(program.Request{
-		Compile: &program.Compile{Source: text, FileName: s.File, Options: s.buildOptions(), Directory: directory}, Link: &program.Link{},
-	})
+	linked, err := s.ask(program.Request{Target: nvidia.Target(), Compile: compile, Link: &program.Link{}})
 	if err != nil {
 		return nil, nil, err
 	}
-	generated, err := s.ask(program.Request{Generate: &program.Generate{Module: linked.Module}})
+	generated, err := s.ask(program.Request{Target: nvidia.Target(), Generate: &program.Generate{Module: linked.Module}})
 	if err != nil {
 		return nil, nil, err
 	}
 	return generated.Code, linked.Kernels, nil
-}
-
-func (s *sourceFlags) ask(request program.Request) (*program.Response, error) {
-	stderr.Progress("building")
-	request.Target = nvidia.Target()
-	response, err := core.PlatformCompiler().Do(&request)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w: %w", s.File, core.ErrBuildFailed, err)
-	}
-	printLog(response.Log)
-	switch response.Failure {
-	case program.NoFailure:
-		return response, nil
-	case program.InvalidOptions:
-		return nil, misuse("the build options are not valid")
-	default:
-		return nil, fmt.Errorf("%s: %w", s.File, core.ErrBuildFailed)
-	}
 }

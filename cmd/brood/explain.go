@@ -1,80 +1,93 @@
 package main
 
 import (
-	"fmt"
+	"bytes"
+	"errors"
 	"os"
-	"strings"
 
-	"brood/internal/core"
+	"brood/internal/device/nvidia"
+	"brood/internal/explain"
 	"brood/internal/program"
-	"brood/internal/quantity"
+	"brood/internal/ptx"
+	"brood/internal/terminal"
 )
 
 type explainCommand struct {
 	Source sourceFlags `embed:""`
 	Kernel []string    `short:"k" placeholder:"NAME" help:"Explain only this kernel."`
+	Target string      `enum:"device,nvptx" default:"device" help:"'nvptx' explains the code for NVIDIA's GPUs, on any machine."`
+	JSON   bool        `help:"Print the facts as JSON."`
+	HTML   string      `placeholder:"FILE" help:"Also write a page that shows the source beside the code after each pass."`
+}
+
+// Help is the long description that kong shows.
+func (*explainCommand) Help() string {
+	return `For each kernel, by source line: what its blocks capture, its barrier regions, its vector width, which branches diverge, which accesses became gathers, and why anything fell back.
+
+Examples:
+
+	brood explain examples/quicksort.cl
+	brood explain examples/mandelbrot.cl --html mandelbrot.html`
 }
 
 // Run prints a paragraph for each kernel.
 func (c *explainCommand) Run() error {
-	built, err := c.Source.build()
+	if err := c.checkPage(); err != nil {
+		return err
+	}
+	compile, err := c.Source.compileJob("explain")
 	if err != nil {
 		return err
 	}
-	defer built.Release()
-	names := c.Kernel
-	if len(names) == 0 {
-		if names, err = kernelNames(built); err != nil {
-			return err
-		}
+	target, err := c.target()
+	if err != nil {
+		return err
 	}
-	for _, name := range names {
-		if err := explainKernel(built, name); err != nil {
-			return err
-		}
+	report, err := explain.Ask(c.Source.ask, explain.Question{Target: target, Source: compile, Kernels: c.Kernel, Stages: c.HTML != ""})
+	if errors.Is(err, explain.ErrNoKernel) {
+		return usageError{err}
+	} else if err != nil {
+		return err
+	}
+	if err := c.writePage(report); err != nil {
+		return err
+	}
+	return printResult(c.JSON, report, func(report *explain.Report) string {
+		return report.Text(func(costly string) string { return stdout.Paint(terminal.Yellow, costly) })
+	})
+}
+
+func (c *explainCommand) target() (program.Target, error) {
+	if c.Target == ptx.Architecture {
+		return nvidia.Target(), nil
+	}
+	opened, err := c.Source.open(nil)
+	if err != nil {
+		return program.Target{}, err
+	}
+	return opened.Device.Target, nil
+}
+
+func (c *explainCommand) checkPage() error {
+	if c.HTML == "" {
+		return nil
+	}
+	if isSameFile(c.HTML, c.Source.File) {
+		return misuse("the page would replace the source, %s", c.Source.File)
+	}
+	if err := checkWritable(c.HTML); err != nil {
+		return usageError{err}
 	}
 	return nil
 }
 
-func explainKernel(built *core.Program, name string) error {
-	kernel, err := built.NewKernel(name)
-	if err != nil {
-		return blame(err)
+func (c *explainCommand) writePage(report *explain.Report) error {
+	if c.HTML == "" {
+		return nil
 	}
-	defer kernel.Release()
-	reports, err := kernel.Reports(built.Devices()[0])
-	if err != nil {
+	var page bytes.Buffer
+	if err := report.WritePage(&page); err != nil {
 		return err
 	}
-	description := kernel.Description()
-	var text strings.Builder
-	fmt.Fprintf(&text, "kernel %s: %s of local variables, about %s of private memory\n",
-		name, quantity.Bytes(description.LocalBytes), quantity.Bytes(description.PrivateBytes))
-	for _, report := range reports {
-		fmt.Fprintf(&text, "  %s: %s\n", report.Kernel, describeReport(report))
-	}
-	_, err = os.Stdout.WriteString(text.String())
-	return err
-}
-
-func describeReport(report program.GroupReport) string {
-	text := counted(uint64(report.Lanes), "work-item") + " at a time, in " + counted(uint64(report.Regions), "region")
-	if report.Waits {
-		text += "; gives way while it waits"
-	}
-	if report.Fallback != "" {
-		text += "; not vectorized: " + report.Fallback
-	}
-	return text
-}
-
-func counted(count uint64, noun string) string {
-	switch {
-	case count == 1:
-		return "1 " + noun
-	case strings.HasSuffix(noun, "ch"):
-		return fmt.Sprintf("%d %ses", count, noun)
-	default:
-		return fmt.Sprintf("%d %ss", count, noun)
-	}
+	return os.WriteFile(c.HTML, page.Bytes(), 0o666)
 }

@@ -7,6 +7,7 @@ import (
 
 	"brood/internal/array"
 	"brood/internal/core"
+	"brood/internal/quantity"
 )
 
 // runReport is what `brood run --json` prints.
@@ -40,7 +41,7 @@ func reportLaunch(s *stage, launch *core.Event) (launchReport, error) {
 
 func (r launchReport) String() string {
 	return fmt.Sprintf("%s: %s and %s in %.3f ms",
-		r.Name, counted(r.WorkItems, "work-item"), counted(r.Children, "child launch"), r.Milliseconds)
+		r.Name, quantity.Counted(r.WorkItems, "work-item"), quantity.Counted(r.Children, "child launch"), r.Milliseconds)
 }
 
 func (r *runReport) addBuffer(name string, result array.Array) error {

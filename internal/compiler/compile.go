@@ -14,7 +14,9 @@ func (j *job) compile(source *program.Compile) (llvm.Module, program.Failure, er
 	if err != nil {
 		return llvm.Module{}, program.InvalidOptions, err
 	}
-	result := frontend.Frontend{Language: j.target.Language, Base: j.library.BaseHeader}.Compile(source, options)
+	withLines := options
+	withLines.Debug = options.Debug || j.explain != nil
+	result := frontend.Frontend{Language: j.target.Language, Base: j.library.BaseHeader}.Compile(source, withLines)
 	j.response = program.Response{Log: result.Log, Includes: result.Includes, Absent: result.Absent, Volatile: result.ReadsClock}
 	if len(result.Bitcode) == 0 {
 		return llvm.Module{}, program.CompileFailed, nil // the log has said why

@@ -26,7 +26,7 @@ type Compiler struct {
 
 // Handle answers one request.
 func (c Compiler) Handle(request program.Request) program.Response {
-	j := job{Compiler: c, target: request.Target, context: llvm.NewContext()}
+	j := job{Compiler: c, target: request.Target, explain: request.Explain, context: llvm.NewContext()}
 	defer j.context.Dispose()
 	if failure, err := j.run(request); failure != program.NoFailure {
 		return program.Response{
@@ -41,6 +41,7 @@ func (c Compiler) Handle(request program.Request) program.Response {
 type job struct {
 	Compiler
 	target   program.Target
+	explain  *program.Explain
 	context  llvm.Context
 	library  builtin.Library
 	response program.Response

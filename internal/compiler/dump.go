@@ -7,10 +7,11 @@ import (
 
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/pipeline"
+	"brood/internal/program"
 )
 
 // dump writes the stages of one unit to the compiler's DumpFolder, as NAME.NN-PASS.ll and NAME.s.
-// Without a folder it does nothing.
+// It also keeps them for an explanation that wants them. With neither it does nothing.
 type dump struct {
 	job    *job
 	name   string
@@ -20,9 +21,13 @@ type dump struct {
 
 func (j *job) newDump(name string) *dump { return &dump{job: j, name: name} }
 
+func (d *dump) isKept() bool { return d.job.explain != nil && d.job.explain.Stages }
+
+func (d *dump) isWanted() bool { return d.job.DumpFolder != "" || d.isKept() }
+
 // run runs passes. While dumping, it also verifies the module after each.
 func (d *dump) run(passes []pipeline.Pass, unit *pipeline.Unit) error {
-	if d.job.DumpFolder == "" {
+	if !d.isWanted() {
 		return pipeline.Run(passes, unit, nil)
 	}
 	if err := d.observe("input", unit.Module); err != nil {
@@ -32,13 +37,13 @@ func (d *dump) run(passes []pipeline.Pass, unit *pipeline.Unit) error {
 }
 
 func (d *dump) observe(pass string, module llvm.Module) error {
-	d.warn(d.write(fmt.Sprintf("%02d-%s.ll", d.stages, pass), []byte(module.String())))
+	d.warn(d.write(pass, fmt.Sprintf("%02d-%s.ll", d.stages, pass), []byte(module.String())))
 	d.stages++
 	return module.Verify()
 }
 
 func (d *dump) assembly(unit *pipeline.Unit) {
-	if d.job.DumpFolder == "" {
+	if !d.isWanted() {
 		return
 	}
 	clone, err := d.job.context.Parse(unit.Module.Bitcode()) // emitting changes a module
@@ -47,12 +52,19 @@ func (d *dump) assembly(unit *pipeline.Unit) {
 		text, err = unit.Machine.Emit(clone, llvm.Assembly)
 	}
 	if err == nil {
-		err = d.write("s", text)
+		err = d.write(program.AssemblyStage, "s", text)
 	}
 	d.warn(err)
 }
 
-func (d *dump) write(suffix string, contents []byte) error {
+func (d *dump) write(pass, suffix string, contents []byte) error {
+	if d.isKept() {
+		explanation := &d.job.response.Explanation
+		explanation.Stages = append(explanation.Stages, program.Stage{Pass: pass, Text: contents})
+	}
+	if d.job.DumpFolder == "" {
+		return nil
+	}
 	if err := os.MkdirAll(d.job.DumpFolder, 0o755); err != nil {
 		return err
 	}

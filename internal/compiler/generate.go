@@ -36,6 +36,10 @@ func (j *job) generate(request *program.Generate) (program.Failure, error) {
 		Module: module, Kernel: request.Kernel,
 		Target: j.target, Architecture: target.Architecture, Machine: machine, Library: j.library,
 	}
+	builtIns, err := j.beginExplaining(&unit)
+	if err != nil {
+		return program.GenerateFailed, internalError(err)
+	}
 	dump := j.newDump(cmp.Or(request.Kernel, "program.variables"))
 	err = j.context.Catch(func() error {
 		if err := dump.run(passes, &unit); err != nil {
@@ -48,6 +52,7 @@ func (j *job) generate(request *program.Generate) (program.Failure, error) {
 	if err != nil {
 		return program.GenerateFailed, internalError(err)
 	}
+	j.explainBodies(&unit, builtIns)
 	j.response.Code, j.response.Reports = append(unit.Preamble, j.response.Code...), unit.Reports
 	return program.NoFailure, nil
 }

@@ -7,6 +7,7 @@ type Request struct {
 	Compile  *Compile
 	Link     *Link
 	Generate *Generate
+	Explain  *Explain `cbor:",omitempty"`
 }
 
 // Compile turns source into a portable module.
@@ -76,4 +77,6 @@ type Response struct {
 	// Code and Reports come from Generate.
 	Code    []byte
 	Reports []GroupReport
+
+	Explanation Explanation `cbor:",omitzero"`
 }

@@ -27,6 +27,9 @@ func Parse(text string) (uint64, error) {
 
 // Bytes writes a size for people, such as "1.5 MiB".
 func Bytes(size uint64) string {
+	if size < 1024 {
+		return Counted(size, "byte")
+	}
 	value, unit := float64(size), "bytes"
 	for _, suffix := range suffixes {
 		if value >= 1024 {
@@ -34,4 +37,16 @@ func Bytes(size uint64) string {
 		}
 	}
 	return strconv.FormatFloat(math.Round(value*10)/10, 'f', -1, 64) + " " + unit
+}
+
+// Counted writes a count and its noun, such as "1 region" or "2 launches".
+func Counted(count uint64, noun string) string {
+	switch {
+	case count == 1:
+		return "1 " + noun
+	case strings.HasSuffix(noun, "ch"):
+		return fmt.Sprintf("%d %ses", count, noun)
+	default:
+		return fmt.Sprintf("%d %ss", count, noun)
+	}
 }

@@ -1,4 +1,5 @@
 // Sets Clang up for one source and runs it.
+#include "block_marks.h"
 #include "blocking.h"
 #include "bridge.h"
 #include "captures.h"
@@ -135,6 +136,7 @@ protected:
         consumers.push_back(brood::normaliseBlocks());
         consumers.push_back(std::make_unique<PipeFinder>(pipes));
         consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
+        consumers.push_back(brood::markBlocks(*getCodeGenerator()));
         return std::make_unique<MultiplexConsumer>(std::move(consumers));
     }
 
@@ -160,6 +162,7 @@ bool configure(CompilerInvocation &invocation, const brood_clang &job, StringRef
 
 void parse(brood_clang &job, IntrusiveRefCntPtr<llvm::vfs::FileSystem> files, StringRef name, StringRef source) {
     job.log.clear();
+    job.bitcode.clear();
     llvm::raw_string_ostream log(job.log);
     auto invocation = std::make_shared<CompilerInvocation>();
     if (!configure(*invocation, job, name, log))

@@ -24,6 +24,9 @@ func (v Value) Location() Location {
 	return Location{C.GoStringN(name, C.int(size)), int(C.LLVMGetDebugLocLine(v.ref))}
 }
 
+// Column counts from 1, in bytes, in the line of an instruction's Location.
+func (v Value) Column() int { return int(C.LLVMGetDebugLocColumn(v.ref)) }
+
 // Locate gives what is built from now on the place of an instruction, as Before does.
 func (b Builder) Locate(instruction Value) { C.locate(b.ref, instruction.ref) }
 

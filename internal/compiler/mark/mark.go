@@ -40,6 +40,10 @@ const (
 // RequiredLocalSize are the marks of a kernel's reqd_work_group_size, by dimension.
 var RequiredLocalSize = [3]string{"brood-local-size-0", "brood-local-size-1", "brood-local-size-2"}
 
+// BlockSource is on the function of a block that was built with source lines. It is the JSON of
+// a program.Block, with the block's place and captures.
+const BlockSource = "brood-block-source"
+
 // LocalSection is the section of the globals that are local variables.
 const LocalSection = "brood.local"
 

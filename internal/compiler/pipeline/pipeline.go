@@ -7,6 +7,7 @@ import (
 	"brood/internal/compiler/arch"
 	"brood/internal/compiler/builtin"
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/workgroup"
 	"brood/internal/program"
 )
 
@@ -30,6 +31,8 @@ type Unit struct {
 	// Kernel names the kernel whose code is wanted.
 	Kernel  string
 	Reports []program.GroupReport
+	// Explainer, which may be nil, listens to the work-group compiler.
+	Explainer *workgroup.Explainer
 	// Preamble goes before the generated code.
 	Preamble []byte
 }

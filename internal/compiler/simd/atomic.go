@@ -34,6 +34,7 @@ func (w *widener) update(instruction llvm.Value) []llvm.Value {
 	if !reducible || w.shapes.Of(pointer) != shape.Uniform || instruction.HasUsers() && reduction.intrinsic != "add" {
 		return w.eachLane(instruction)
 	}
+	w.tell(instruction, Once)
 	t, operands := operand.Type(), w.vector(operand)
 	combined := instruction.Clone()
 	combined.SetOperand(0, w.scalar(pointer))

@@ -7,6 +7,7 @@ import (
 
 // eachLane runs an instruction that has no vector form once for each active lane, in order.
 func (w *widener) eachLane(instruction llvm.Value) []llvm.Value {
+	w.tell(instruction, EachLane)
 	operands := map[llvm.Value]func(lane llvm.Value) llvm.Value{}
 	for _, operand := range instruction.Operands() {
 		operands[operand] = w.laneReader(operand)

@@ -82,6 +82,7 @@ func (a access) strided(stride int64) []llvm.Value {
 
 // atOneAddress loads once for all lanes, or stores what the last would have left.
 func (a access) atOneAddress() []llvm.Value {
+	a.tell(a.instruction, Once)
 	return a.byParts(func(part access) []llvm.Value {
 		address := a.Advance(a.first(a.pointer), a.Int64(part.leaves[0].offset))
 		if part.stored != nil {

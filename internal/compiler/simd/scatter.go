@@ -18,6 +18,7 @@ func (a access) scattered() []llvm.Value {
 	case a.stored != nil && (len(a.leaves) == 1 || !a.isRow()):
 		return a.eachLane(a.instruction) // a scatter instruction is no quicker, and pays for idle lanes too
 	case a.stored != nil:
+		a.tell(a.instruction, InRows)
 		a.storeRows()
 		return nil
 	case !a.isRow():
@@ -46,9 +47,11 @@ func (a access) isRow() bool {
 func (a access) gather() []llvm.Value {
 	if only := a.leaves[0]; len(a.leaves) == 1 && a.HasMaskRegisters && a.layout.Size(only.Type) >= 4 {
 		instruction := func() []llvm.Value {
+			a.tell(a.instruction, Gathered)
 			return []llvm.Value{a.masked("llvm.masked.gather", only.Vector(a.Lanes).Zero(), a.pointersAt(a.pointer, only.offset), a.mask)}
 		}
 		if a.mayFitWindow() {
+			a.tell(a.instruction, FromWindow)
 			return a.fromWindow(instruction)
 		}
 		return instruction()
@@ -74,6 +77,11 @@ func (a access) safeAddresses() func(lane int) llvm.Value {
 }
 
 func (a access) loadRows(addressOf func(lane int) llvm.Value) []llvm.Value {
+	if len(a.leaves) > 1 {
+		a.tell(a.instruction, InRows)
+	} else {
+		a.tell(a.instruction, Gathered)
+	}
 	addresses := make([]llvm.Value, a.Lanes)
 	for lane := range addresses {
 		addresses[lane] = addressOf(lane)

@@ -47,6 +47,7 @@ func (a access) spans(stride int64) []span {
 
 // inSpans gives a whole gang a path without a mask, unless the mask is free.
 func (a access) inSpans(spans []span) []llvm.Value {
+	a.tell(a.instruction, InVectors)
 	under := func(mask llvm.Value) func() []llvm.Value {
 		return func() []llvm.Value {
 			var parts []llvm.Value

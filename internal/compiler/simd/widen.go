@@ -21,6 +21,8 @@ type Options struct {
 	HasMaskRegisters bool
 	// Storage tells what a pointer leads into.
 	Storage func(pointer llvm.Value) Storage
+	// Observer may be nil.
+	Observer Observer
 }
 
 // Storage is a kind of memory. The kinds are apart, and LLVM knows the size of none but Unknown.
@@ -119,6 +121,7 @@ func (w *widener) instruction(instruction llvm.Value) wide {
 	case name == shape.GangSize:
 		return wide{scalar: w.activeCount()}
 	case form == shape.Uniform && w.shapes.AllUniform(instruction.Operands()):
+		w.tell(instruction, Once)
 		return wide{scalar: w.once(instruction, w.scalar)}
 	case form.Varying:
 		return w.varying(instruction)

@@ -119,6 +119,7 @@ func (it *item) widen(region *region) error {
 	}
 	shapes := it.gangShapes(graph)
 	if serial := simd.OutlineSerialLoop(shapes, it.lanes); !serial.IsNil() {
+		it.Explainer.noteSerialLoop(serial)
 		it.unlockUnsharedAtomics(serial)
 		if err := it.vectorizeLoops(serial); err != nil {
 			return err
@@ -138,7 +139,7 @@ func (it *item) widen(region *region) error {
 	if simd.MergeNeighbours(shapes, options) {
 		shapes = it.gangShapes(graph)
 	}
-	widened, err := simd.Widen(shapes, options)
+	widened, err := it.Explainer.widen(shapes, options)
 	if err != nil {
 		return err
 	}

@@ -20,6 +20,8 @@ type Options struct {
 	Machine llvm.TargetMachine
 	// Lanes is how many 32-bit values one vector register holds.
 	Lanes int
+	// Explainer may be nil.
+	Explainer *Explainer
 }
 
 // Compiler is the hook through which a target makes work-group code. It replaces each kernel, in
@@ -79,6 +81,7 @@ func compileAll(module llvm.Module, kernels []llvm.Value, options Options, compi
 		reports = append(reports, program.GroupReport{
 			Kernel: function.Name(), Lanes: compiled.lanes, Regions: compiled.regions, Waits: compiled.waits, Fallback: k.fallback,
 		})
+		k.Explainer.choose(function.Name(), compiled.strategy)
 		function.Replace(k.describe(compiled))
 	}
 	for function := range module.Functions() {
@@ -122,10 +125,12 @@ func (it *item) finish() (*version, error) {
 	} else if err := it.rejoinSubGroups(); err != nil {
 		return nil, err
 	}
+	it.Explainer.begin(it)
 	regions, err := it.cut()
 	if err != nil {
 		return nil, err
 	}
+	it.Explainer.noteRegions(regions)
 	for _, region := range regions.all {
 		if it.lanes > 1 {
 			err = it.widen(region)

@@ -1,0 +1,123 @@
+package compiler
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/ianlancetaylor/demangle"
+
+	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/mark"
+	"brood/internal/compiler/pipeline"
+	"brood/internal/compiler/portable"
+	"brood/internal/compiler/workgroup"
+	"brood/internal/program"
+)
+
+// bodySuffix ends the name of a block's function. Without it, that is the name of the block's kernel.
+const bodySuffix = ".body"
+
+// builtInCalls names the built-in function that is called at each of some places.
+type builtInCalls map[program.Place]string
+
+// beginExplaining takes from a unit what its passes will inline away, and has them explained, if the
+// request wants that.
+func (j *job) beginExplaining(unit *pipeline.Unit) (builtInCalls, error) {
+	if j.explain == nil || unit.Kernel == "" {
+		return nil, nil
+	}
+	unit.Explainer = &workgroup.Explainer{}
+	functions := slices.DeleteFunc(portable.Reach([]llvm.Value{unit.Module.Function(unit.Kernel)}, nil),
+		func(global llvm.Value) bool { return !global.IsFunction() })
+	for _, function := range functions {
+		if strings.HasSuffix(function.Name(), bodySuffix) {
+			block, err := describeBlock(function)
+			if err != nil {
+				return nil, err
+			}
+			j.response.Explanation.Blocks = append(j.response.Explanation.Blocks, block)
+		}
+	}
+	return findBuiltInCalls(functions), nil
+}
+
+func describeBlock(body llvm.Value) (program.Block, error) {
+	block := program.Block{Name: strings.TrimSuffix(body.Name(), bodySuffix)}
+	kernel := body.Module().Function(block.Name)
+	if block.Enqueued = !kernel.IsNil(); block.Enqueued {
+		block.LaunchBytes = mark.Read(kernel.Attributes(), portable.BlockKernel)
+	}
+	block.Called = slices.ContainsFunc(body.Users(), func(call llvm.Value) bool { return call.Block().Function() != kernel })
+	source, _ := body.Attributes().Text(mark.BlockSource)
+	return block, json.Unmarshal([]byte(source), &block)
+}
+
+// findBuiltInCalls leaves out the places that have other code to explain as well, as a macro's may.
+// The accesses at the place of an enqueue_kernel are its own: they gather the captures.
+func findBuiltInCalls(functions []llvm.Value) builtInCalls {
+	calls, hasAccess := builtInCalls{}, map[program.Place]bool{}
+	for _, function := range functions {
+		for instruction := range function.Instructions() {
+			at := workgroup.PlaceOf(instruction)
+			switch opcode := instruction.Opcode(); {
+			case opcode == llvm.Load || opcode == llvm.Store:
+				hasAccess[at] = true
+			case !instruction.Condition().IsNil():
+				calls[at] = ""
+			case opcode == llvm.Call && instruction.Callee().IsDeclaration() && instruction.IntrinsicName() == "":
+				name := builtInName(instruction.CalleeName())
+				if other, seen := calls[at]; seen && other != name {
+					name = ""
+				}
+				calls[at] = name
+			}
+		}
+	}
+	maps.DeleteFunc(calls, func(at program.Place, name string) bool {
+		return at.Line == 0 || hasAccess[at] && name != enqueueKernel
+	})
+	return calls
+}
+
+const enqueueKernel = "enqueue_kernel"
+
+// attribute says which notes are of a built-in function's code, and drops those of its bookkeeping.
+func (calls builtInCalls) attribute(notes []program.Note) (kept []program.Note) {
+	for _, note := range notes {
+		name := calls[note.Place]
+		if !note.Kind.IsCostly() && (name == enqueueKernel || strings.HasPrefix(name, "get_")) {
+			continue
+		}
+		if name != "" {
+			note.Text = "inside " + name + ", " + note.Text
+		}
+		kept = append(kept, note)
+	}
+	return kept
+}
+
+// builtInName turns symbols such as _Z3sinf and __read_pipe_2 into what the source says.
+func builtInName(symbol string) string {
+	name := strings.TrimPrefix(strings.TrimPrefix(demangle.Filter(symbol, demangle.NoParams), "__"), "brood_")
+	return strings.TrimSuffix(strings.TrimSuffix(name, "_2"), "_4")
+}
+
+// explainBodies joins the reports of any target with what the unit's explainer has heard.
+func (j *job) explainBodies(unit *pipeline.Unit, calls builtInCalls) {
+	if j.explain == nil {
+		return
+	}
+	for _, report := range unit.Reports {
+		body := unit.Explainer.Body(report.Kernel)
+		body.Name, body.Lanes, body.Waits, body.Fallback = report.Kernel, report.Lanes, report.Waits, report.Fallback
+		if unit.Unoptimised {
+			body.Fallback = "it is built with -cl-opt-disable"
+		} else if unit.Target.DefaultGroupCompiler {
+			body.Fallback = "BROOD_DEFAULT_GROUP_COMPILER is 1"
+		}
+		body.Notes = calls.attribute(body.Notes)
+		j.response.Explanation.Bodies = append(j.response.Explanation.Bodies, body)
+	}
+}

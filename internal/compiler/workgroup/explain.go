@@ -1,0 +1,136 @@
+package workgroup
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"brood/internal/compiler/llvm"
+	"brood/internal/program"
+)
+
+// Explainer collects, in terms of the source, what the compiler decides. A nil one collects nothing.
+type Explainer struct {
+	versions map[versionName]*program.Body
+	chosen   map[string]program.Body
+
+	// current is the version that is being made.
+	current *program.Body
+	// written holds the operations of the source: not the accesses that carry values over a barrier,
+	// nor those that read the group's sizes.
+	written map[operation]bool
+}
+
+type versionName struct {
+	kernel string
+	strategy
+}
+
+type operation struct {
+	program.Place
+	opcode llvm.Opcode
+}
+
+// PlaceOf returns the zero place for an instruction of no one line.
+func PlaceOf(instruction llvm.Value) program.Place {
+	if at := instruction.Location(); at.Line > 0 {
+		return program.Place{File: at.File, Line: at.Line, Column: instruction.Column()}
+	}
+	return program.Place{}
+}
+
+// Body returns what is known of a kernel beyond its report.
+func (e *Explainer) Body(kernel string) program.Body {
+	if e == nil {
+		return program.Body{}
+	}
+	return e.chosen[kernel]
+}
+
+// begin starts a version, whose item function has yet to be cut.
+func (e *Explainer) begin(it *item) {
+	if e == nil {
+		return
+	}
+	if e.versions == nil {
+		e.versions, e.chosen = map[versionName]*program.Body{}, map[string]program.Body{}
+	}
+	e.current, e.written = &program.Body{Dimension: it.along}, map[operation]bool{}
+	e.versions[versionName{it.kernel.function.Name(), it.strategy}] = e.current
+	for instruction := range it.function.Instructions() {
+		if instruction.Opcode() != llvm.Load || !pointsInto(instruction.Operand(0), it.parameter(groupParameter)) {
+			e.written[operation{PlaceOf(instruction), instruction.Opcode()}] = true
+		}
+	}
+}
+
+// choose says which version stands for a kernel.
+func (e *Explainer) choose(kernel string, how strategy) {
+	if e == nil {
+		return
+	}
+	body := *e.versions[versionName{kernel, how}]
+	// Unrolling and inlining make many instructions of one expression.
+	slices.SortFunc(body.Notes, func(a, b program.Note) int {
+		return cmp.Or(comparePlaces(a.Place, b.Place), cmp.Compare(a.Text, b.Text))
+	})
+	body.Notes = slices.Compact(body.Notes)
+	e.chosen[kernel] = body
+}
+
+func comparePlaces(a, b program.Place) int {
+	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+}
+
+var cutNames = map[string]string{barrierCall: "barrier", subGroupBarrierCall: "sub-group barrier", yieldCall: "yield point"}
+
+func (e *Explainer) noteRegions(cut *regions) {
+	if e == nil {
+		return
+	}
+	anywhere := map[program.Place]bool{}
+	lines := make([]map[program.Place]bool, len(cut.all))
+	for i, r := range cut.all {
+		lines[i] = e.linesOf(r.function)
+		maps.Copy(anywhere, lines[i])
+	}
+	ordered := slices.SortedFunc(maps.Keys(anywhere), comparePlaces)
+	for i, r := range cut.all {
+		described := program.Region{After: "start", Lines: stretches(ordered, lines[i])}
+		if !r.call.IsNil() {
+			described.After, described.Place = cutNames[r.call.CalleeName()], PlaceOf(r.call)
+		}
+		for _, next := range r.next {
+			described.Next = append(described.Next, int(next.number))
+		}
+		e.current.Regions = append(e.current.Regions, described)
+	}
+}
+
+// linesOf leaves out arithmetic on integers and addresses, which later regions repeat and do not save.
+func (e *Explainer) linesOf(function llvm.Value) map[program.Place]bool {
+	lines := map[program.Place]bool{}
+	for instruction := range function.Instructions() {
+		at, kind := PlaceOf(instruction), instruction.Type().Kind()
+		isIndexing := (kind == llvm.IntegerKind || kind == llvm.PointerKind) && instruction.Opcode() != llvm.Load
+		if at.Line > 0 && !isIndexing && e.written[operation{at, instruction.Opcode()}] {
+			lines[program.Place{File: at.File, Line: at.Line}] = true
+		}
+	}
+	return lines
+}
+
+// stretches joins some of the lines that have code, across the lines that have none.
+func stretches(all []program.Place, some map[program.Place]bool) []program.Lines {
+	var joined []program.Lines
+	for i, line := range all {
+		switch {
+		case !some[line]:
+		case i > 0 && some[all[i-1]] && all[i-1].File == line.File:
+			joined[len(joined)-1].Last = line.Line
+		default:
+			joined = append(joined, program.Lines{File: line.File, First: line.Line, Last: line.Line})
+		}
+	}
+	return joined
+}

@@ -1,0 +1,109 @@
+package program
+
+// Explain asks the compiler to keep source lines, which changes no code, and to say what it does.
+type Explain struct {
+	// Stages asks for the code after each pass too.
+	Stages bool
+}
+
+// Explanation answers Explain. The JSON of its parts is that of `brood explain --json`.
+type Explanation struct {
+	// Blocks are those that a generated kernel can reach, and Bodies its code and that of those which it enqueues.
+	Blocks []Block
+	Bodies []Body
+	Stages []Stage
+}
+
+// Place is a position in the source. It is zero where optimisation has merged code from several.
+type Place struct {
+	File   string `json:"file,omitempty"`
+	Line   int    `json:"line,omitempty"`
+	Column int    `json:"column,omitempty"`
+}
+
+// Block is a block literal of the source.
+type Block struct {
+	Name string `json:"name"`
+	Place
+	Called   bool      `json:"called"`
+	Enqueued bool      `json:"enqueued"`
+	Captures []Capture `json:"captures"`
+	// LaunchBytes is how much a launch copies: the captures, with their padding.
+	LaunchBytes int64 `json:"launch_bytes"`
+}
+
+// Capture is a variable that a block captures.
+type Capture struct {
+	Name  string `json:"name"`
+	Type  string `json:"type"`
+	Bytes int64  `json:"bytes"`
+	// Array is set for what a call sees by reference, and Constant for what is part of the code.
+	Array    bool `json:"array"`
+	Constant bool `json:"constant"`
+}
+
+// Body is the work-group code of a kernel or an enqueued block. Of several versions, it is the widest.
+type Body struct {
+	Name  string `json:"name"`
+	Lanes int    `json:"lanes"`
+	// Dimension is the one along which the lanes lie.
+	Dimension int      `json:"dimension"`
+	Waits     bool     `json:"waits"`
+	Fallback  string   `json:"fallback,omitempty"`
+	Regions   []Region `json:"regions,omitempty"`
+	Notes     []Note   `json:"notes,omitempty"`
+}
+
+// Region is the code that work-items run from one barrier or yield point to the next.
+type Region struct {
+	// After is "start", "barrier", "sub-group barrier" or "yield point", and Place is where that is.
+	After string `json:"after"`
+	Place
+	Lines []Lines `json:"lines,omitempty"`
+	// Next lists the regions that can follow, by index.
+	Next []int `json:"next,omitempty"`
+}
+
+// Lines is a stretch of a file.
+type Lines struct {
+	File  string `json:"file"`
+	First int    `json:"first"`
+	Last  int    `json:"last"`
+}
+
+// Note says what became of a branch, a loop, an access or a call.
+type Note struct {
+	Place
+	Kind NoteKind `json:"kind"`
+	Text string   `json:"text"`
+}
+
+// NoteKind sorts notes for scripts.
+type NoteKind string
+
+// The kinds of note.
+const (
+	UniformBranch   NoteKind = "uniform-branch"
+	DivergentBranch NoteKind = "divergent-branch"
+	UniformLoop     NoteKind = "uniform-loop"
+	DivergentLoop   NoteKind = "divergent-loop"
+	SerialLoop      NoteKind = "serial-loop"
+	SharedAccess    NoteKind = "shared-access"
+	VectorAccess    NoteKind = "vector-access"
+	Gather          NoteKind = "gather"
+	LaneByLane      NoteKind = "lane-by-lane"
+)
+
+// IsCostly reports whether lanes are idle or served one at a time.
+func (k NoteKind) IsCostly() bool {
+	return k != UniformBranch && k != UniformLoop && k != SharedAccess && k != VectorAccess
+}
+
+// Stage is a module's text after a pass: LLVM IR or, after the pass named AssemblyStage, the target's.
+type Stage struct {
+	Pass string
+	Text []byte
+}
+
+// AssemblyStage names the last stage.
+const AssemblyStage = "assembly"
