@@ -142,6 +142,18 @@ func TestAFailedLaunchIsToldOnce(t *testing.T) {
 	}
 }
 
+func TestAKernelsFaultIsAnError(t *testing.T) {
+	device, program := open(t, brood.Options{})
+	for _, ctx := range []context.Context{t.Context(), context.Background()} { // with the second, this thread helps
+		expectError(t, program.Run(ctx, "add", brood.Items(1), nil, 1), "kernel add")
+	}
+	x := must(brood.NewBuffer[int32](device, 1))
+	if err := program.Run(t.Context(), "add", brood.Items(1), x, 1); err != nil {
+		t.Error(err)
+	}
+	expectContents(t, x, 1)
+}
+
 func TestUseAfterClose(t *testing.T) {
 	device, program := open(t, brood.Options{})
 	first, second := must(brood.NewBuffer[int32](device, 1)), must(brood.NewBuffer[int32](device, 1))
