@@ -61,7 +61,7 @@ func TestGoHostKeepsItsPanics(t *testing.T) {
 
 // awaitCode waits until a process runs code from a file in a folder.
 func awaitCode(t *testing.T, pid int, folder string) (path string, offset uint64) {
-	mapping := regexp.MustCompile(`r-xp (\w+) .* (` + regexp.QuoteMeta(folder) + `/kernel-\w+\.o)`)
+	mapping := regexp.MustCompile(`r-xp (\w+) .* (` + regexp.QuoteMeta(folder) + `/kernel-\w+\.so)`)
 	for start := time.Now(); time.Since(start) < patience; time.Sleep(10 * time.Millisecond) {
 		maps, _ := os.ReadFile(filepath.Join("/proc", strconv.Itoa(pid), "maps")) // empty if it has ended
 		if found := mapping.FindStringSubmatch(string(maps)); found != nil {
@@ -98,8 +98,9 @@ func TestEndlessKernelCanBeProfiledAndInterrupted(t *testing.T) {
 	}
 	defer object.Close()
 	symbols, _ := object.Symbols() // none on failure
-	named := slices.ContainsFunc(symbols, func(s elf.Symbol) bool { return s.Name == "endless.group" })
-	if text := object.Section(".text"); !named || text.Offset != offset || object.Section(".debug_line") == nil {
-		t.Errorf("%s does not describe the code mapped from its offset %d", path, offset)
+	first := slices.IndexFunc(symbols, func(s elf.Symbol) bool { return s.Value == offset && strings.HasPrefix(s.Name, "endless.group") })
+	if first < 0 {
+		t.Fatalf("no symbol of %v names the code at %d", symbols, offset)
 	}
+	expectMatch(t, []byte(run(t, "addr2line", "-e", path, strconv.FormatUint(offset, 16))), `bugs\.cl:[678]`)
 }

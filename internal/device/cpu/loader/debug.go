@@ -21,8 +21,13 @@ func setField(object []byte, section elf.SectionIndex, field, value uint64) {
 	var header elf.Header64
 	table := binary.LittleEndian.Uint64(object[unsafe.Offsetof(header.Shoff):])
 	entryBytes := uint64(binary.LittleEndian.Uint16(object[unsafe.Offsetof(header.Shentsize):]))
-	if at := table + uint64(section)*entryBytes + field; within(at, 8, uint64(len(object))) {
-		binary.LittleEndian.PutUint64(object[at:], value)
+	patch(object, table+uint64(section)*entryBytes+field, value, 8)
+}
+
+// patch stores the low bytes of a value, if their place is within the object.
+func patch(object []byte, at, value, size uint64) {
+	if within(at, size, uint64(len(object))) {
+		copy(object[at:][:size], binary.LittleEndian.AppendUint64(nil, value))
 	}
 }
 

@@ -97,13 +97,16 @@ func (l *linker) relocateAll(section *elf.Section) error {
 	}
 	memory := l.memory[start:][:l.file.Sections[target].Size]
 	for rest := l.code[section.Offset:][:section.Size]; len(rest) > 0; rest = rest[relocationBytes:] {
-		order := binary.LittleEndian
-		relocation := elf.Rela64{Off: order.Uint64(rest), Info: order.Uint64(rest[8:]), Addend: int64(order.Uint64(rest[16:]))}
-		if err := l.relocate(memory, relocation); err != nil {
+		if err := l.relocate(memory, readRelocation(rest)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func readRelocation(entry []byte) elf.Rela64 {
+	order := binary.LittleEndian
+	return elf.Rela64{Off: order.Uint64(entry), Info: order.Uint64(entry[8:]), Addend: int64(order.Uint64(entry[16:]))}
 }
 
 func (l *linker) relocate(section []byte, r elf.Rela64) error {

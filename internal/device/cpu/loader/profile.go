@@ -5,29 +5,22 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
 
-// RunFromFile writes the image as an object in a folder, and maps its code from there. A profiler
+// RunFromFile writes the image as a library in a folder, and maps its code from there. A profiler
 // then finds the names and lines of the code as it does those of a library. The file is named
 // after its contents, so another run adds none. No code of the image may be running.
 func (i *Image) RunFromFile(folder string) error {
 	code := i.layout.segments[0]
-	object := slices.Clone(i.code)
-	object = append(object, make([]byte, -uint64(len(object))%uint64(unix.Getpagesize()))...)
-	codeOffset := uint64(len(object))
-	for section, start := range i.layout.sections {
-		if start < code.end {
-			setField(object, section, offsetField, codeOffset+start)
-		}
+	object, codeOffset, err := i.asLibrary()
+	if err != nil {
+		return err
 	}
-	object = append(object, i.memory[:code.end]...)
-
 	sum := sha256.Sum256(object)
-	file, err := publish(filepath.Join(folder, fmt.Sprintf("kernel-%x.o", sum[:8])), object)
+	file, err := publish(filepath.Join(folder, fmt.Sprintf("kernel-%x.so", sum[:8])), object)
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,57 @@
+package loader
+
+import (
+	"debug/elf"
+	"encoding/binary"
+	"slices"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// asLibrary makes the object look to tools like a linked library, with the loaded code at its end.
+// An address in that code is also its offset in the file. Some versions of perf hang on a plain
+// object, which has code at address 0.
+func (i *Image) asLibrary() (library []byte, codeOffset uint64, err error) {
+	file, symbols, err := parse(i.code)
+	if err != nil {
+		return nil, 0, err
+	}
+	library = append(slices.Clone(i.code), make([]byte, -uint64(len(i.code))%uint64(unix.Getpagesize()))...)
+	codeOffset, codeBytes := uint64(len(library)), i.layout.segments[0].end
+	binary.LittleEndian.PutUint16(library[unsafe.Offsetof(elf.Header64{}.Type):], uint16(elf.ET_DYN))
+	for section, start := range i.layout.sections {
+		setField(library, section, addressField, codeOffset+start)
+		if start < codeBytes {
+			setField(library, section, offsetField, codeOffset+start)
+		}
+	}
+	for index := range symbols {
+		if start, loaded := i.layout.sections[symbols[index].Section]; loaded {
+			symbols[index].Value += codeOffset + start
+			at := file.SectionByType(elf.SHT_SYMTAB).Offset + uint64(index)*elf.Sym64Size
+			patch(library, at+uint64(unsafe.Offsetof(elf.Sym64{}.Value)), symbols[index].Value, 8)
+		}
+	}
+	for _, section := range file.Sections {
+		if section.Type == elf.SHT_RELA && int(section.Info) < len(file.Sections) { //nolint:misspell // ELF's own name
+			resolveDebugSection(library, section, file.Sections[section.Info], symbols)
+		}
+	}
+	return append(library, i.memory[:codeBytes]...), codeOffset, nil
+}
+
+// resolveDebugSection applies the relocations of a section that is not loaded. They are all absolute.
+func resolveDebugSection(library []byte, relocations, target *elf.Section, symbols []elf.Symbol) {
+	if target.Flags&elf.SHF_ALLOC != 0 {
+		return
+	}
+	sizes := map[elf.R_X86_64]uint64{elf.R_X86_64_32: 4, elf.R_X86_64_64: 8}
+	entries, _ := relocations.Data() // none if it is damaged
+	for ; len(entries) >= relocationBytes; entries = entries[relocationBytes:] {
+		r := readRelocation(entries)
+		if symbol := int(elf.R_SYM64(r.Info)); symbol < len(symbols) {
+			patch(library, target.Offset+r.Off, symbols[symbol].Value+uint64(r.Addend), sizes[elf.R_X86_64(elf.R_TYPE64(r.Info))])
+		}
+	}
+}
