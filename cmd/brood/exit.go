@@ -20,7 +20,10 @@ type usageError struct{ error }
 func misuse(format string, values ...any) error { return usageError{fmt.Errorf(format, values...)} }
 
 func exitCode(err error) int {
+	var status statusError
 	switch {
+	case errors.As(err, &status):
+		return int(status)
 	case errors.As(err, new(usageError)):
 		return exitUsage
 	case errors.Is(err, core.ErrBuildFailed), errors.Is(err, core.ErrNoExecutable):

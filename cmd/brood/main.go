@@ -18,6 +18,7 @@ type commands struct {
 	Run        runCommand        `cmd:"" help:"Build a file, run its kernels, and print or save the results."`
 	Build      buildCommand      `cmd:"" help:"Compile a file ahead of time, to a program binary or to PTX."`
 	Explain    explainCommand    `cmd:"" help:"Show how each kernel and block of a file becomes work-group code."`
+	Trace      traceCommand      `cmd:"" help:"Run an OpenCL program, and record what it does for Perfetto."`
 	Devices    devicesCommand    `cmd:"" help:"List the devices and their limits."`
 	Doctor     doctorCommand     `cmd:"" help:"Check the installation, and say how to mend it."`
 	Completion completionCommand `cmd:"" help:"Print the script that completes commands in a shell."`
@@ -60,7 +61,8 @@ func execute(parser *kong.Kong, arguments []string) error {
 		return misuse("%w (see --help)", err)
 	}
 	// The doctor reports bad settings with all else, and a shell's start-up must not trip on them.
-	if name := command.Selected().Name; name != "doctor" && name != "completion" {
+	// Those of a traced program are its own matter.
+	if name := command.Selected().Name; name != "doctor" && name != "completion" && name != "trace" {
 		if err := core.CheckSettings(); err != nil {
 			return usageError{err}
 		}
@@ -72,7 +74,7 @@ func execute(parser *kong.Kong, arguments []string) error {
 // flags, and kong takes only one unbroken run of them.
 func positionalFirst(parser *kong.Kong, arguments []string) []string {
 	command := commandNamed(parser.Model.Node, arguments[0])
-	if command == nil || slices.Contains(arguments, "--") {
+	if command == nil || command.Name == "trace" || slices.Contains(arguments, "--") {
 		return arguments
 	}
 	others, positional := arguments[:1:1], []string(nil)

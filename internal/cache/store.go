@@ -83,16 +83,9 @@ func (s store) get(key string) ([]byte, error) {
 	return entry[sha256.Size:], nil
 }
 
-// maxFileBytes is `ulimit -f`. A write past it would raise SIGXFSZ, which ends the host.
-func maxFileBytes() uint64 {
-	var limit syscall.Rlimit
-	_ = syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit) // cannot fail for this resource
-	return limit.Cur
-}
-
 func (s store) put(key string, contents []byte) (err error) {
 	entry := append(checksum(key, contents), contents...)
-	if uint64(len(entry)) > min(s.limit, maxFileBytes()) {
+	if uint64(len(entry)) > min(s.limit, headroom.MaxFileBytes()) {
 		return errTooLarge
 	}
 	if err := os.MkdirAll(s.folder, 0o700); err != nil {

@@ -22,7 +22,8 @@ var settings = sync.OnceValues(setting.Load)
 // CheckSettings reports the environment variables that are ignored for their bad values.
 func CheckSettings() error {
 	_, err := settings()
-	return err
+	_, traceErr := recorder()
+	return errors.Join(err, traceErr)
 }
 
 // Devices lists the platform's devices. The caller must not change the slice.
@@ -45,9 +46,10 @@ var findGPUs = sync.OnceValues(func() ([]*nvidia.Device, error) {
 
 var platformDevices = sync.OnceValues(func() ([]*Device, error) {
 	s, _ := settings()
+	tracing, _ := recorder()
 	processor, err := cpu.New(cpu.Options{
 		Workers: s.Workers, Lanes: s.Lanes, DefaultGroupCompiler: s.DefaultGroupCompiler, CapturesByPointer: s.CapturesByPointer,
-		PerfFolder: s.PerfFolder,
+		PerfFolder: s.PerfFolder, Recorder: tracing,
 	})
 	if err != nil {
 		return nil, fromDevice("starting the CPU device", err)
@@ -98,7 +100,7 @@ var platformCompiler = sync.OnceValue(func() Compiler {
 	pool := compilation.NewPool(compilerPath(), s.BuildTimeLimit)
 	pool.MemoryLimit = s.BuildMemoryLimit
 	if s.CacheFolder == "" || s.CacheBytes == 0 || s.Dump != "" {
-		return pool
+		return traceCompiler(pool)
 	}
-	return cache.New(pool, s.CacheFolder, s.CacheBytes)
+	return traceCompiler(cache.New(pool, s.CacheFolder, s.CacheBytes))
 })

@@ -23,6 +23,8 @@ type Queue struct {
 	slot    int
 	options QueueOptions
 	backlog backlog
+	// track is empty unless tracing is on.
+	track string
 
 	mu sync.Mutex
 	// barrier is what every new command follows. In an in-order queue, that is the last command.
@@ -37,7 +39,7 @@ func (c *Context) NewQueue(d *Device, options QueueOptions) (*Queue, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Queue{context: c, device: d, slot: slot, options: options}, nil
+	return &Queue{context: c, device: d, slot: slot, options: options, track: newTrack(d)}, nil
 }
 
 // Context returns the queue's context.
@@ -105,6 +107,9 @@ func (q *Queue) enqueue(c command, after []*Event) (*Event, error) {
 		return nil, refuse(ErrInvalidMemory, "the command uses an object that has been released")
 	}
 	e := &Event{context: q.context, queue: q, work: c.work, held: c.uses}
+	if q.track != "" && c.work != nil {
+		e.work = traceWork(c.work)
+	}
 	if q.options.Profiling {
 		e.profile.Queued = device.Now()
 	}

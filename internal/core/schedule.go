@@ -105,6 +105,9 @@ func (e *Event) end(err error, ready []*Event) []*Event {
 			e.profile.Ended = e.profile.Completed
 		}
 	}
+	if traced, ok := e.work.(*tracedWork); ok {
+		traced.end(e)
+	}
 	// Objects go first, so that a host that has waited for the command is their only user.
 	e.context.attempt(func() { dropAll(e.held, e.context.callbacks.post) })
 	e.held, e.work = nil, nil

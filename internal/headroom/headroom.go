@@ -40,3 +40,10 @@ func Check(bytes uint64) error {
 	taken.Store(0)
 	return unix.Munmap(trial)
 }
+
+// MaxFileBytes is `ulimit -f`. A write past it would raise SIGXFSZ, which ends the host.
+func MaxFileBytes() uint64 {
+	var limit unix.Rlimit
+	_ = unix.Getrlimit(unix.RLIMIT_FSIZE, &limit) // cannot fail for this resource
+	return limit.Cur
+}

@@ -27,7 +27,7 @@ type Settings struct {
 
 	CUDADriver string
 
-	Dump, PerfFolder string
+	Dump, PerfFolder, Trace string
 }
 
 // NoDriver is the CUDADriver that leaves all GPUs out.
@@ -105,6 +105,11 @@ func Table() []Variable {
 			"BROOD_CPU_AS_GPU", "`0` or `1`", "`0`",
 			"`1` lists the CPU with the type of a GPU, for OpenCL programs that ask for nothing else.",
 			func(_ *Settings, text string) error { return checkChoice(text, "0", "1") },
+		},
+		{
+			"BROOD_TRACE", "a folder", "none",
+			"Where each process writes a [trace](tracing.md) of its builds, commands, child launches and pipe stalls.",
+			func(s *Settings, text string) error { return parsePath(&s.Trace, text) },
 		},
 		{
 			"BROOD_DUMP", "a folder", "none",

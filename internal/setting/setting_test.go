@@ -35,9 +35,9 @@ func TestEveryVariableIsRead(t *testing.T) {
 	got, err := load(t, map[string]string{
 		"BROOD_COMPILER": "bin/compile", "BROOD_BUILD_TIME_LIMIT": "90s", "BROOD_CACHE_DIR": "/kept", "BROOD_CACHE_SIZE": "2M",
 		"BROOD_WORKERS": "3", "BROOD_LANES": "8", "BROOD_DEFAULT_GROUP_COMPILER": "1", "BROOD_CAPTURES_BY_POINTER": "1",
-		"BROOD_BUILD_MEMORY_LIMIT": "3G", "BROOD_CUDA_DRIVER": "none", "BROOD_DUMP": "/dump", "BROOD_PERF_DIR": "/perf",
+		"BROOD_BUILD_MEMORY_LIMIT": "3G", "BROOD_CUDA_DRIVER": "none", "BROOD_DUMP": "/dump", "BROOD_PERF_DIR": "/perf", "BROOD_TRACE": "/trace",
 	})
-	want := Settings{"/bin/compile", 90 * time.Second, 3 << 30, "/kept", 2 << 20, 3, 8, true, true, "none", "/dump", "/perf"}
+	want := Settings{"/bin/compile", 90 * time.Second, 3 << 30, "/kept", 2 << 20, 3, 8, true, true, "none", "/dump", "/perf", "/trace"}
 	if got != want || err != nil {
 		t.Errorf("got %+v, %v; want %+v", got, err, want)
 	}

@@ -13,6 +13,7 @@ import (
 	"brood/internal/device/cpu/native"
 	"brood/internal/feature"
 	"brood/internal/program"
+	"brood/internal/trace"
 )
 
 const (
@@ -31,6 +32,8 @@ type Options struct {
 	DefaultGroupCompiler, CapturesByPointer bool
 	// PerfFolder is where kernels are written for a profiler to find, if it is not empty.
 	PerfFolder string
+	// Recorder, which one device of a process may have, gets the trace of work-groups and pipe stalls.
+	Recorder *trace.Recorder
 }
 
 // Device implements device.Device.
@@ -39,6 +42,7 @@ type Device struct {
 	pool        native.Pool
 	flights     flights
 	perfFolder  string
+	tracer      *tracer // nil unless tracing is on
 
 	startWorkers sync.Once
 	workers      sync.WaitGroup
@@ -75,7 +79,9 @@ func New(options Options) (*Device, error) {
 		DefaultGroupCompiler: options.DefaultGroupCompiler,
 		CapturesByPointer:    options.CapturesByPointer,
 	}
-	return &Device{description: describe(target, workers, limits.memoryBytes), pool: pool, perfFolder: options.PerfFolder}, nil
+	return &Device{
+		description: describe(target, workers, limits.memoryBytes), pool: pool, perfFolder: options.PerfFolder, tracer: newTracer(options.Recorder),
+	}, nil
 }
 
 // Describe implements device.Device.

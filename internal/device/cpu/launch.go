@@ -85,6 +85,9 @@ func (d *Device) Start(launch *device.Launch, done func(device.Result)) {
 		LocalOffsets: k.localOffsets,
 		Brief:        k.isBrief(items),
 	}
+	if d.tracer != nil {
+		request.Arguments = k.code.TagArguments(launch.Arguments)
+	}
 	if launch.DefaultQueue != nil {
 		request.DefaultQueue = launch.DefaultQueue.Address()
 	}

@@ -41,6 +41,9 @@ func (d *Device) NewPipe(packetSize, packets uint32) (device.Pipe, error) {
 	native.InitPipe(storage.bytes, packetSize, packets)
 	p := &pipe{memory: storage, packetSize: packetSize, packets: packets}
 	pipes.add(p.Address(), p)
+	if d.tracer != nil {
+		d.tracer.notePipe(p.Address())
+	}
 	return p, nil
 }
 

@@ -18,12 +18,13 @@ const kernelPrefix = "kernel."
 type loadedProgram struct {
 	pool       native.Pool
 	perfFolder string
+	tracer     *tracer
 	// variables is nil if the program has none.
 	variables *loader.Image
 
 	mutex  sync.RWMutex
 	images []*loader.Image
-	// withdrawals take the kernels away from the debugger.
+	// withdrawals take the kernels away from the debugger and the tracer.
 	withdrawals []func()
 }
 
@@ -48,7 +49,7 @@ type kernel struct {
 
 // Load implements device.Device.
 func (d *Device) Load(variables []byte) (device.Program, error) {
-	p := &loadedProgram{pool: d.pool, perfFolder: d.perfFolder}
+	p := &loadedProgram{pool: d.pool, perfFolder: d.perfFolder, tracer: d.tracer}
 	if len(variables) == 0 {
 		return p, nil
 	}
@@ -66,7 +67,11 @@ func (p *loadedProgram) resolve(name string) (uint64, bool) {
 			return address, true
 		}
 	}
-	return native.Symbol(name)
+	address, found := native.Symbol(name)
+	if p.tracer != nil {
+		address = native.Traced(address)
+	}
+	return address, found
 }
 
 func (p *loadedProgram) loadCode(code []byte) (*loader.Image, error) {
@@ -111,6 +116,11 @@ func (p *loadedProgram) LoadKernel(description *program.Kernel, code []byte) (de
 	defer p.mutex.Unlock()
 	p.images = append(p.images, image)
 	p.withdrawals = append(p.withdrawals, native.ShowDebugger(image.PlacedObject()))
+	if p.tracer != nil {
+		if err := p.traceKernels(image); err != nil {
+			return nil, fmt.Errorf("trace kernel %s: %w", description.Name, err)
+		}
+	}
 	return k, nil
 }
 

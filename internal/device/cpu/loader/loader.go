@@ -7,6 +7,7 @@ import (
 	"debug/elf"
 	"errors"
 	"fmt"
+	"strings"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -91,6 +92,16 @@ func address(memory []byte) uint64 {
 func (i *Image) Export(name string) ([]byte, bool) {
 	memory, found := i.exports[name]
 	return memory, found
+}
+
+// Exports returns the memory of each global symbol whose name has a prefix.
+func (i *Image) Exports(prefix string) (found [][]byte) {
+	for name, memory := range i.exports {
+		if strings.HasPrefix(name, prefix) {
+			found = append(found, memory)
+		}
+	}
+	return found
 }
 
 // Resolve is the Resolver of the image's global symbols.

@@ -65,6 +65,15 @@ static inline struct activation *activation_of(struct brood_context *context) {
     return (struct activation *)((char *)context - offsetof(struct activation, context));
 }
 
+enum { NO_WAIT, WAIT_KERNEL, WAIT_WORK_GROUP };
+
+// Where a parent holds the children that it enqueues with one of these flags.
+static inline struct list *held_list(struct activation *parent, int flags) {
+    return flags == NO_WAIT       ? &parent->held.for_now
+           : flags == WAIT_KERNEL ? &parent->held.until_end
+                                  : &parent->held_for_group;
+}
+
 // What an activation adds to the memory of waiting groups. An overloaded one waits for nothing.
 static inline uint64_t waiting_bytes(const struct activation *activation) {
     return activation->overloaded ? 0 : sizeof *activation + activation->frame_capacity;

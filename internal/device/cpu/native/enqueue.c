@@ -16,8 +16,6 @@ enum {
     CLK_DEVICE_QUEUE_FULL = -161,
 };
 
-enum { NO_WAIT, WAIT_KERNEL, WAIT_WORK_GROUP };
-
 // What kernels and markers have in common.
 struct command {
     struct activation *parent;
@@ -167,10 +165,7 @@ ALWAYS_INLINE int hold(const struct command *command, int flags, size_t bytes,
         *command->event = launch->scope;
 
     scope_add_launch(seat, scope);
-    list_push_front(flags == NO_WAIT       ? &parent->held.for_now
-                    : flags == WAIT_KERNEL ? &parent->held.until_end
-                                           : &parent->held_for_group,
-                    &launch->link);
+    list_push_front(held_list(parent, flags), &launch->link);
     *result = launch;
     return CLK_SUCCESS;
 }

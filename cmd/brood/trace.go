@@ -1,0 +1,137 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"brood/internal/core"
+	"brood/internal/trace"
+)
+
+type traceCommand struct {
+	Output  string   `short:"o" default:"trace.json" placeholder:"FILE" help:"The trace to write. The default is ${default}."`
+	From    string   `placeholder:"FOLDER" help:"Run nothing, and merge the traces that BROOD_TRACE has left in a folder."`
+	Program []string `arg:"" optional:"" passthrough:"partial" help:"The program and its arguments."`
+}
+
+// Help is the long description that kong shows.
+func (*traceCommand) Help() string {
+	return `The trace has the builds, commands, child launches and pipe stalls of the program and of all that it starts. Perfetto (ui.perfetto.dev) opens it. A summary goes to standard error, and the exit code is the program's.
+
+Examples:
+
+	brood trace -- python3 examples/python/quicksort.py
+	brood trace -o sort.json -- brood run examples/quicksort.cl keys=3,1,2 count=3`
+}
+
+// statusError is the exit code of a traced program that has failed, which has said why itself.
+type statusError int
+
+func (s statusError) Error() string { return fmt.Sprint("the program exited with code ", int(s)) }
+
+// Run runs the program, and merges the traces of its processes.
+func (c *traceCommand) Run() error {
+	if len(c.Program) > 0 && c.Program[0] == "--" {
+		c.Program = c.Program[1:]
+	}
+	if (c.From == "") == (len(c.Program) == 0) {
+		return misuse("name either a program, as in 'brood trace -- PROGRAM', or a folder with --from")
+	}
+	if err := checkWritable(c.Output); err != nil {
+		return usageError{err}
+	}
+	if c.From != "" {
+		return c.merge(c.From, fmt.Errorf("%s holds no traces", c.From))
+	}
+	folder, err := os.MkdirTemp("", "brood-trace-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	status, err := runTraced(c.Program, folder)
+	if err != nil {
+		return err
+	}
+	err = c.merge(folder, errors.New("no process used Brood, so there is no trace; 'brood doctor' checks what the loader sees"))
+	if status != 0 {
+		return errors.Join(statusError(status), err)
+	}
+	return err
+}
+
+// runTraced returns the program's exit code, as a shell would give it.
+func runTraced(words []string, folder string) (int, error) {
+	folder, err := filepath.Abs(folder)
+	if err != nil {
+		return 0, err
+	}
+	program := exec.Command(words[0], words[1:]...)
+	program.Stdin, program.Stdout, program.Stderr = os.Stdin, os.Stdout, os.Stderr
+	program.Env = append(os.Environ(), "BROOD_TRACE="+folder)
+	if offerBrood(folder) {
+		program.Env = append(program.Env, "OCL_ICD_VENDORS="+folder+"/")
+	}
+	// A terminal sends the first two to the program as well. Either way, the trace is still written.
+	signals := make(chan os.Signal, 4)
+	signal.Notify(signals, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP)
+	defer close(signals)
+	defer signal.Stop(signals)
+	if err := program.Start(); err != nil {
+		return 0, usageError{err}
+	}
+	go func() {
+		for caught := range signals {
+			if caught == syscall.SIGTERM || caught == syscall.SIGHUP {
+				_ = program.Process.Signal(caught) // it may have ended
+			}
+		}
+	}()
+	if err := program.Wait(); program.ProcessState == nil {
+		return 0, err
+	}
+	if status, ok := program.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return 128 + int(status.Signal()), nil
+	}
+	return program.ProcessState.ExitCode(), nil
+}
+
+// offerBrood makes a folder of .icd files that names only this build, unless the user has chosen platforms.
+func offerBrood(folder string) bool {
+	library := filepath.Join(filepath.Dir(core.CompilerPath()), "libbrood.so")
+	if _, err := os.Stat(library); err != nil || os.Getenv("OCL_ICD_VENDORS") != "" {
+		return false
+	}
+	return os.WriteFile(filepath.Join(folder, "brood.icd"), []byte(library+"\n"), 0o600) == nil
+}
+
+func (c *traceCommand) merge(folder string, ifEmpty error) error {
+	files, err := trace.Files(folder)
+	switch {
+	case err != nil:
+		return usageError{err}
+	case len(files) == 0:
+		return ifEmpty
+	case slices.ContainsFunc(files, func(file string) bool { return isSameFile(file, c.Output) }):
+		return misuse("the output would replace one of the traces, %s", c.Output)
+	}
+	out, err := os.Create(c.Output)
+	if err != nil {
+		return err
+	}
+	merged, err := trace.Merge(out, files)
+	if err := errors.Join(err, out.Close()); err != nil {
+		return err
+	}
+	processes := "1 process"
+	if merged.Processes != 1 {
+		processes = fmt.Sprint(merged.Processes, " processes")
+	}
+	stderr.Println(merged.Text() + fmt.Sprintf("The trace of %s is %s. Open it at https://ui.perfetto.dev.", processes, c.Output))
+	return nil
+}

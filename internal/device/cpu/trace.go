@@ -1,0 +1,119 @@
+package cpu
+
+import (
+	"fmt"
+	"sync"
+
+	"brood/internal/device"
+	"brood/internal/device/cpu/loader"
+	"brood/internal/device/cpu/native"
+	"brood/internal/trace"
+)
+
+// tracer gives names to what the native runtime records, and passes it on. A process has at most
+// one, since the runtime's logs are those of all pools.
+type tracer struct {
+	recorder *trace.Recorder
+
+	mutex sync.Mutex
+	// kernels has the names by number. Number 0 stands for the host.
+	kernels       []string
+	kernelNumbers map[string]int
+	// pipes and pools number objects, by address, in the order in which they appear.
+	pipes, pools map[uint64]int
+	pipeCount    int
+}
+
+// newTracer returns nil without a recorder.
+func newTracer(recorder *trace.Recorder) *tracer {
+	if recorder == nil {
+		return nil
+	}
+	t := &tracer{recorder: recorder, kernels: []string{""}, kernelNumbers: map[string]int{}, pipes: map[uint64]int{}, pools: map[uint64]int{}}
+	recorder.AddSource(t.collect)
+	return t
+}
+
+// traceKernels changes the descriptors of a kernel and its blocks. The caller holds the program's lock.
+func (p *loadedProgram) traceKernels(image *loader.Image) error {
+	for _, descriptor := range image.Exports(kernelPrefix) {
+		code, err := native.KernelAt(descriptor)
+		if err != nil {
+			return err
+		}
+		release := code.Trace(p.tracer.kernelNumber(code.Name()))
+		if release == nil {
+			return device.ErrOutOfMemory
+		}
+		p.withdrawals = append(p.withdrawals, release)
+	}
+	return nil
+}
+
+func (t *tracer) kernelNumber(name string) int {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if t.kernelNumbers[name] == 0 {
+		t.kernelNumbers[name] = len(t.kernels)
+		t.kernels = append(t.kernels, name)
+	}
+	return t.kernelNumbers[name]
+}
+
+func (t *tracer) notePipe(address uint64) {
+	t.collect() // what is in the logs may be of an earlier pipe at that address
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.pipeCount++
+	t.pipes[address] = t.pipeCount
+}
+
+func (t *tracer) collect() {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.recorder.LeaveOut(native.TakeTrace(t.addSpan, t.addTotal))
+}
+
+func (t *tracer) stall(subject native.Subject) string {
+	state := "empty"
+	if subject.Activity == native.PipeFull {
+		state = "full"
+	}
+	return fmt.Sprintf("pipe %d is %s", t.pipes[subject.Pipe], state)
+}
+
+func (t *tracer) workerTrack(pool uint64, worker int) string {
+	if t.pools[pool] == 0 {
+		t.pools[pool] = len(t.pools) + 1
+	}
+	if number := t.pools[pool]; number > 1 {
+		return fmt.Sprintf("worker %d of device %d", worker, number)
+	}
+	return fmt.Sprint("worker ", worker)
+}
+
+func (t *tracer) addSpan(s native.Span) {
+	span := trace.Span{Start: s.Start, End: s.End, Details: map[string]any{"launch": s.Launch}}
+	if s.Activity != native.Running {
+		span.Kind, span.Name, span.Track = trace.Stall, t.stall(s.Subject), "stalls of "+t.kernels[s.Kernel]
+		t.recorder.AddSpan(span)
+		return
+	}
+	span.Kind, span.Name, span.Track = trace.Launch, t.kernels[s.Kernel], t.workerTrack(s.Pool, s.Worker)
+	span.Details["items"], span.Details["groups"], span.Details["depth"] = s.Items, s.Groups, s.Depth
+	if s.Parent != 0 {
+		span.Details["parent"] = s.Parent
+	}
+	if s.Parent != 0 && s.IsFirst {
+		span.Cause = &trace.Cause{Track: t.workerTrack(s.Pool, s.ParentWorker), Time: s.Enqueued}
+	}
+	t.recorder.AddSpan(span)
+}
+
+func (t *tracer) addTotal(total native.Total) {
+	topic := trace.Topic{Kind: trace.Launch, Name: t.kernels[total.Kernel], Within: t.kernels[total.ParentKernel]}
+	if total.Activity != native.Running {
+		topic, total.Depth = trace.Topic{Kind: trace.Stall, Name: t.stall(total.Subject), Within: t.kernels[total.Kernel]}, 0
+	}
+	t.recorder.AddTotal(trace.Total{Topic: topic, Count: total.Count, Time: total.Time, Depth: total.Depth})
+}

@@ -1,0 +1,26 @@
+package test
+
+import (
+	"path/filepath"
+	"regexp"
+	"testing"
+)
+
+// Each host checks its own results, which tracing must leave as they are.
+func TestHostsCanBeTraced(t *testing.T) {
+	for name, want := range map[string]string{
+		"device_queues_and_pipes": `(?m)^  \S+ from \S+, to depth 1 `,
+		"sub_devices":             `kernels on the CPU`,
+		"fork":                    `The trace of \d+ processes`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			host, trace := buildHost(t, "hosts/"+name+".c"), filepath.Join(t.TempDir(), "trace.json")
+			// Without OCL_ICD_VENDORS, the command must offer Brood to the loader itself.
+			summary := run(t, "sh", "-c", `unset OCL_ICD_VENDORS; "$@" 2>&1`, "sh", product(t, "brood"), "trace", "-o", trace, "--", host)
+			if !regexp.MustCompile(want).MatchString(summary) {
+				t.Errorf("nothing matches %q in:\n%s", want, summary)
+			}
+		})
+	}
+}
