@@ -1,6 +1,8 @@
 package test
 
 import (
+	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"testing"
@@ -22,5 +24,23 @@ func TestHostsCanBeTraced(t *testing.T) {
 				t.Errorf("nothing matches %q in:\n%s", want, summary)
 			}
 		})
+	}
+}
+
+func TestMillionsOfChildrenLeaveASmallTraceAndExactTotals(t *testing.T) {
+	t.Parallel()
+	brood, trace := product(t, "brood"), filepath.Join(t.TempDir(), "trace.json")
+	summary := run(t, "sh", "-c", `"$@" 2>&1`, "sh", brood, "trace", "-o", trace, "--",
+		brood, "run", "../benchmark/kernels/children.cl", "-k", "tree", "out=zeros:16777216", "depth=8")
+	const below = 8 + 8*8 + 8*8*8 + 8*8*8*8 + 8*8*8*8*8 + 8*8*8*8*8*8 + 8*8*8*8*8*8*8
+	if want := fmt.Sprintf(`(?s)to depth 8 +%d .*no room for the last \d+ spans`, below); !regexp.MustCompile(want).MatchString(summary) {
+		t.Errorf("nothing matches %q in:\n%s", want, summary)
+	}
+	info, err := os.Stat(trace)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if info.Size() > 70e6 {
+		t.Errorf("the trace has %d bytes", info.Size())
 	}
 }

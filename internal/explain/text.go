@@ -66,8 +66,11 @@ func (r *Report) writeNotes(text *strings.Builder, notes []program.Note, stress 
 // quote returns a line without its indent, and what points at the column when it is written below.
 func (r *Report) quote(at program.Place) (quoted, pointer string) {
 	lines := r.sources[sourceKey(at.File)]
-	if at.Line < 1 || at.Line > len(lines) {
+	if at.Line < 1 {
 		return "", ""
+	}
+	if at.Line > len(lines) { // as #line can make it
+		return "", fmt.Sprintf("column %d: ", at.Column)
 	}
 	whole := lines[at.Line-1]
 	quoted = strings.TrimLeft(whole, " \t")
