@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"flag"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -68,18 +69,23 @@ func widths() []int {
 }
 
 // outputs runs each kernel of a program, which takes an input and an output buffer, over all ranges.
-func outputs(t *testing.T, options cpu.Options, request program.Request) map[string][]uint32 {
+func outputs(t *testing.T, options cpu.Options, request program.Request, onlyUsual bool) map[string][]uint32 {
 	t.Helper()
 	built := load(t, options, request)
 	results := map[string][]uint32{}
 	for _, description := range built.Kernels {
-		generated := succeed(t, program.Request{Target: built.target, Generate: &program.Generate{Module: built.Module, Kernel: description.Name}})
+		generated := succeed(t, program.Request{Target: built.target, Generate: &program.Generate{
+			Module: built.Module, Kernel: description.Name, UsualRanges: onlyUsual,
+		}})
 		fewestLanes := min(options.Lanes, cmp.Or(int(description.RequiredLocalSize[0]), options.Lanes))
 		if report := generated.Reports[0]; !options.DefaultGroupCompiler && report.Lanes < cmp.Or(int(description.RequiredSubGroupSize), fewestLanes) {
 			t.Errorf("%s runs in %d lanes: %s", description.Name, report.Lanes, report.Fallback)
 		}
 		kernel := must(built.program.LoadKernel(&description, generated.Code))
 		for _, items := range rangesFor(description) {
+			if onlyUsual && items.Offset[0]+items.Global[0] > math.MaxInt32 {
+				continue
+			}
 			results[fmt.Sprint(description.Name, " over ", items)] = built.transform(t, kernel, items)
 		}
 	}
@@ -99,16 +105,16 @@ func (l *loaded) transform(t *testing.T, kernel device.Kernel, items device.Rang
 }
 
 // holdAgainstDefault compares what a request gives at some widths with what the default compiler makes of a reference.
-func holdAgainstDefault(t *testing.T, request, reference program.Request, widths []int) {
+func holdAgainstDefault(t *testing.T, request, reference program.Request, widths []int, onlyUsual bool) {
 	t.Helper()
-	want := outputs(t, cpu.Options{DefaultGroupCompiler: true, Lanes: 4}, reference)
+	want := outputs(t, cpu.Options{DefaultGroupCompiler: true, Lanes: 4}, reference, false)
 	for name, words := range want {
 		if slices.Max(words) == 0 {
 			t.Errorf("%s wrote nothing", name)
 		}
 	}
 	for _, lanes := range widths {
-		for name, got := range outputs(t, cpu.Options{Lanes: lanes}, request) {
+		for name, got := range outputs(t, cpu.Options{Lanes: lanes}, request, onlyUsual) {
 			for i := range got {
 				if got[i] != want[name][i] {
 					t.Fatalf("%s in %d lanes: word %d is %#x, and by the default compiler %#x", name, lanes, i, got[i], want[name][i])
@@ -122,12 +128,13 @@ func TestSIMDAgreesWithDefault(t *testing.T) {
 	for _, path := range must(filepath.Glob("testdata/groups/*.cl")) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			holdAgainstDefault(t, buildRequest(path), buildRequest(path), widths())
+			holdAgainstDefault(t, buildRequest(path), buildRequest(path), widths(), false)
 		})
 	}
 }
 
-// The reference is unoptimised, so that it shares no fault of LLVM's passes. The widths take turns.
+// The reference is unoptimised, so that it shares no fault of LLVM's passes. The widths take turns,
+// and few kernels get the version of one lane.
 func TestSIMDAgreesOnRandomKernels(t *testing.T) {
 	widths, header := widths(), must(os.ReadFile("testdata/groups/items.h"))
 	for seed := *firstSeed; seed < *firstSeed+*randomKernels; seed++ {
@@ -144,7 +151,7 @@ func TestSIMDAgreesOnRandomKernels(t *testing.T) {
 					Source: []byte(source), Headers: map[string][]byte{"items.h": header}, Options: "-cl-std=CL2.0 -w " + options,
 				}}
 			}
-			holdAgainstDefault(t, request(""), request("-cl-opt-disable"), []int{widths[seed%len(widths)]})
+			holdAgainstDefault(t, request(""), request("-cl-opt-disable"), []int{widths[seed%len(widths)]}, seed%8 != 0)
 		})
 	}
 }
@@ -160,7 +167,7 @@ func TestGroupsGiveExpectedResults(t *testing.T) {
 		for _, options := range configurations {
 			t.Run(fmt.Sprintf("%s/%+v", filepath.Base(path), options), func(t *testing.T) {
 				t.Parallel()
-				for name, words := range outputs(t, options, buildRequest(path)) {
+				for name, words := range outputs(t, options, buildRequest(path), false) {
 					for i := sharedWords; i < len(words); i += wordsEach {
 						if words[i] != 1 {
 							t.Fatalf("%s: item %d is wrong", name, (i-sharedWords)/wordsEach)

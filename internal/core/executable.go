@@ -34,13 +34,6 @@ type executable struct {
 	log string // of the last failure to generate code
 }
 
-// deviceKernel is a kernel of an executable.
-type deviceKernel struct {
-	executable  *executable
-	description *program.Kernel
-	loaded      lazy[device.Kernel]
-}
-
 // lazy is a value that is made once. Unlike sync.OnceValues, it tries again after a failure.
 type lazy[T any] struct {
 	mu    sync.Mutex
@@ -91,18 +84,19 @@ func newExecutable(d *Device, compiler Compiler, linked *binary.Program) *execut
 }
 
 func (x *executable) generate(name string) (binary.Code, error) {
-	return x.code[name].get(func() (binary.Code, error) {
-		response, err := consult(x.compiler, &program.Request{
-			Target: x.device.Target, Generate: &program.Generate{Module: x.binary.Module, Kernel: name},
-		})
-		if err == nil && response.Failure != program.NoFailure {
-			err = errors.New(strings.TrimSpace(response.Log))
-		}
-		if err != nil {
-			return binary.Code{}, x.generationFailed(name, err)
-		}
-		return binary.Code{Bytes: response.Code, Reports: response.Reports}, nil
-	})
+	return x.code[name].get(func() (binary.Code, error) { return x.ask(program.Generate{Kernel: name}) })
+}
+
+func (x *executable) ask(job program.Generate) (binary.Code, error) {
+	job.Module = x.binary.Module
+	response, err := consult(x.compiler, &program.Request{Target: x.device.Target, Generate: &job})
+	if err == nil && response.Failure != program.NoFailure {
+		err = errors.New(strings.TrimSpace(response.Log))
+	}
+	if err != nil {
+		return binary.Code{}, x.generationFailed(job.Kernel, err)
+	}
+	return binary.Code{Bytes: response.Code, Reports: response.Reports}, nil
 }
 
 func (x *executable) generationFailed(name string, cause error) error {
@@ -160,40 +154,4 @@ func (x *executable) load() (device.Program, error) {
 		}
 		return loaded, nil
 	})
-}
-
-// load makes the kernel runnable. The caller holds the executable.
-func (k *deviceKernel) load() (device.Kernel, error) {
-	return k.loaded.get(func() (device.Kernel, error) {
-		loaded, err := k.executable.load()
-		if err != nil {
-			return nil, err
-		}
-		code, err := k.executable.generate(k.description.Name)
-		if err != nil {
-			return nil, err
-		}
-		kernel, err := loaded.LoadKernel(k.description, code.Bytes)
-		if err != nil {
-			return nil, fromDevice("loading kernel "+k.description.Name, err)
-		}
-		return kernel, nil
-	})
-}
-
-func (k *deviceKernel) maxGroupSize() (uint64, error) {
-	x := k.executable
-	if !x.device.KernelsLimitGroups {
-		return x.device.MaxGroupSize, nil
-	}
-	if !x.life.hold() {
-		return 0, errKernelReleased
-	}
-	defer x.life.drop(callNow)
-	loaded, err := k.load()
-	if err != nil {
-		return 0, err
-	}
-	most, _ := loaded.GroupLimit()
-	return most, nil
 }

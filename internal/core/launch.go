@@ -55,11 +55,12 @@ func (q *Queue) Launch(k *Kernel, r NDRange, after []*Event) (*Event, error) {
 }
 
 func (l *launch) prepare(built *deviceKernel, c *Context) (err error) {
-	if l.Kernel, err = built.load(); err != nil {
+	if l.Kernel, err = built.loadFor(&l.Range); err != nil {
 		return err
 	}
 	if volume(l.Range.Local) == 0 {
 		l.Range.Local = l.Kernel.ChooseLocalSize(l.Range.Global, built.description.UniformGroups)
+		return l.prepare(built, c) // the size may call for other code
 	}
 	if most, reason := l.Kernel.GroupLimit(); volume(l.Range.Local) > most {
 		return refuse(ErrInvalidGroupSize, "a group of %s can have %d work-items, not %d: %s; use a smaller local size, or reqd_work_group_size",
@@ -82,7 +83,11 @@ func (l *launch) start(e *Event) (ended bool, err error) {
 		}
 	}
 	l.event = e
-	e.queue.device.backend.Start(&l.Launch, l.done)
+	if quick, ok := e.queue.device.backend.(device.Quick); !ok {
+		e.queue.device.backend.Start(&l.Launch, l.done)
+	} else if result, ended := quick.StartHere(&l.Launch, l.done); ended {
+		return true, l.conclude(result)
+	}
 	return false, nil
 }
 
@@ -92,7 +97,9 @@ func leaveAll(pipes []*Pipe) {
 	}
 }
 
-func (l *launch) done(result device.Result) {
+func (l *launch) done(result device.Result) { l.event.finish(l.conclude(result)) }
+
+func (l *launch) conclude(result device.Result) error {
 	leaveAll(l.pipes)
 	e := l.event
 	e.children = result.Children
@@ -101,8 +108,7 @@ func (l *launch) done(result device.Result) {
 		e.profile.Ended = max(result.Ended, e.profile.Started)
 	}
 	if result.Err != nil {
-		e.finish(fmt.Errorf("kernel %s: %w", l.name, result.Err))
-		return
+		return fmt.Errorf("kernel %s: %w", l.name, result.Err)
 	}
-	e.finish(nil)
+	return nil
 }

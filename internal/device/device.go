@@ -32,6 +32,12 @@ type Device interface {
 	Fault() error
 }
 
+// Quick is a device on which a launch can be over sooner than it can be handed to another thread.
+type Quick interface {
+	// StartHere is Start, but may run such a launch itself. If that ends it, done is not called.
+	StartHere(launch *Launch, done func(Result)) (result Result, ended bool)
+}
+
 // Object is something on the device that a kernel can take as an argument.
 type Object interface {
 	// Address is the value that a kernel receives.

@@ -36,7 +36,13 @@ type Generate struct {
 	// the program-scope variables, which the code of every kernel leaves undefined. On NVPTX it
 	// holds all kernels too.
 	Kernel string
+	// UsualRanges promises that the host launches the code only with ids of up to 31 bits, and with
+	// a local size of at least UsualWidth in the first dimension. Blocks may have any range.
+	UsualRanges bool
 }
+
+// UsualWidth is the narrowest group that is worth a vector.
+const UsualWidth = 3
 
 // Failure classifies why a request failed.
 type Failure uint8

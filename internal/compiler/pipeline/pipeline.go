@@ -28,6 +28,8 @@ type Unit struct {
 	Architecture arch.Architecture
 	Machine      llvm.TargetMachine
 	Library      builtin.Library
+	// UsualRanges is that of program.Generate.
+	UsualRanges bool
 	// Kernel names the kernel whose code is wanted.
 	Kernel  string
 	Reports []program.GroupReport

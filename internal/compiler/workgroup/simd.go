@@ -6,13 +6,11 @@ import (
 
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/mark"
 	"brood/internal/compiler/shape"
 	"brood/internal/compiler/simd"
 	"brood/internal/program"
 )
-
-// fewestLanes is the narrowest group that is worth a vector.
-const fewestLanes = 3
 
 // SIMD runs the work-items of a row of the group in the lanes of a vector. A version of one lane
 // serves narrow groups, ranges whose ids pass 31 bits, and kernels that the vectorizer declines.
@@ -26,6 +24,10 @@ func SIMD(module llvm.Module, kernels []llvm.Value, options Options) ([]program.
 		if err != nil {
 			k.fallback = err.Error()
 			return k.compile(strategy{lanes: 1, plain: true})
+		}
+		isBlock := mark.Has(k.function.Attributes(), mark.CaptureOffset)
+		if k.UsualRanges && !isBlock && k.subGroupSize == 0 && versions[0].along == 0 {
+			return k.choose(versions), nil
 		}
 		scalar, err := k.compile(strategy{lanes: 1})
 		if err != nil {
@@ -65,8 +67,11 @@ func (k *kernel) compileVectors() ([]*version, error) {
 }
 
 // choose makes a version that picks, for each group, the first of some versions that suits it.
-// The last has one lane.
+// The last takes all other groups.
 func (k *kernel) choose(versions []*version) *version {
+	if len(versions) == 1 {
+		return versions[0]
+	}
 	all := *versions[0]
 	for _, v := range versions {
 		all.fixedBytes, all.itemBytes = max(all.fixedBytes, v.fixedBytes), max(all.itemBytes, v.itemBytes)
@@ -75,12 +80,12 @@ func (k *kernel) choose(versions []*version) *version {
 	all.run = k.newGroupFunction("", all.waits)
 	for i, v := range versions {
 		v.run.Attributes().Add("noinline")
-		if v.lanes == 1 {
+		if i == len(versions)-1 {
 			k.Return(k.Call(v.run, all.run.Parameters()...))
 			break
 		}
 		suited, other := k.AddBlock("suited"), k.AddBlock("other")
-		k.Branch(k.suits(v, all.run.Parameter(groupParameter), max(versions[i+1].lanes+1, fewestLanes)), suited, other)
+		k.Branch(k.suits(v, all.run.Parameter(groupParameter), max(versions[i+1].lanes+1, program.UsualWidth)), suited, other)
 		k.AtEnd(suited)
 		k.Return(k.Call(v.run, all.run.Parameters()...))
 		k.AtEnd(other)

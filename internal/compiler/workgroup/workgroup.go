@@ -20,6 +20,8 @@ type Options struct {
 	Machine llvm.TargetMachine
 	// Lanes is how many 32-bit values one vector register holds.
 	Lanes int
+	// UsualRanges is that of program.Generate.
+	UsualRanges bool
 	// Explainer may be nil.
 	Explainer *Explainer
 }

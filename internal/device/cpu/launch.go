@@ -15,8 +15,12 @@ import (
 	"brood/internal/program"
 )
 
-// briefLaunch is how much work is done sooner by one worker than by waking another.
-const briefLaunch = 8 * time.Microsecond
+const (
+	// briefLaunch is how much work is done sooner by one worker than by waking another.
+	briefLaunch = 8 * time.Microsecond
+	// instantLaunch is how much is done sooner by the thread that starts it than by any worker.
+	instantLaunch = 2 * time.Microsecond
+)
 
 // A flight is a launch that has started and is not yet done.
 type flight struct {
@@ -63,12 +67,19 @@ func (f *flights) take(ticket uint64) flight {
 }
 
 // Start implements device.Device.
-func (d *Device) Start(launch *device.Launch, done func(device.Result)) {
+func (d *Device) Start(launch *device.Launch, done func(device.Result)) { d.start(launch, done, false) }
+
+// StartHere implements device.Quick.
+func (d *Device) StartHere(launch *device.Launch, done func(device.Result)) (device.Result, bool) {
+	return d.start(launch, done, true)
+}
+
+func (d *Device) start(launch *device.Launch, done func(device.Result), mayRunHere bool) (result device.Result, ended bool) {
 	k, items, err := check(launch)
 	if err != nil {
 		now := device.Now()
 		go done(device.Result{Err: err, Started: now, Ended: now})
-		return
+		return result, false
 	}
 	d.startWorkers.Do(func() {
 		for seat := range d.description.ComputeUnits {
@@ -83,7 +94,8 @@ func (d *Device) Start(launch *device.Launch, done func(device.Result)) {
 		Range:        launch.Range,
 		Arguments:    launch.Arguments,
 		LocalOffsets: k.localOffsets,
-		Brief:        k.isBrief(items),
+		Brief:        k.takesUnder(briefLaunch, items),
+		Here:         mayRunHere && k.needsNobody && k.takesUnder(instantLaunch, items),
 	}
 	if d.tracer != nil {
 		request.Arguments = k.code.TagArguments(launch.Arguments)
@@ -91,10 +103,17 @@ func (d *Device) Start(launch *device.Launch, done func(device.Result)) {
 	if launch.DefaultQueue != nil {
 		request.DefaultQueue = launch.DefaultQueue.Address()
 	}
-	if !d.pool.Start(&request) {
-		now := device.Now()
-		go d.deliver(native.Outcome{Ticket: request.Ticket, Started: now, Ended: now, Failure: native.NoMemory, FailedKernel: k.name})
+	outcome, ended := d.pool.Start(&request)
+	if !ended {
+		return result, false
 	}
+	if !mayRunHere || outcome.HasWords() {
+		go d.deliver(outcome)
+		return result, false
+	}
+	d.land(&outcome)
+	d.flights.count.Add(-1)
+	return d.result(f, &outcome), true
 }
 
 // Help implements device.Device.
@@ -143,11 +162,11 @@ func product(sizes [3]uint64, most uint64) (uint64, bool) {
 	return result, true
 }
 
-// isBrief guesses from the last launch. A wrong guess costs little: the launch is shared out as
+// takesUnder guesses from the last launch. A wrong guess costs little: the launch is shared out as
 // soon as it turns out to be longer.
-func (k *kernel) isBrief(items uint64) bool {
+func (k *kernel) takesUnder(limit time.Duration, items uint64) bool {
 	each := k.itemPicoseconds.Load()
-	return each != 0 && items <= uint64(briefLaunch)*1000/each
+	return each != 0 && items <= uint64(limit)*1000/each
 }
 
 func (k *kernel) remember(items uint64, work time.Duration) {

@@ -20,10 +20,8 @@ var adviceTexts = []struct {
 
 // deliver runs on a thread that holds a seat, so whatever may block goes to another goroutine.
 func (d *Device) deliver(outcome native.Outcome) {
-	f := d.flights.take(outcome.Ticket)
-	f.kernel.remember(f.items, (outcome.Ended-outcome.Started)*time.Duration(outcome.Seats))
-	f.countAsPipeUser(-1, outcome.Failure != native.NoFailure)
-	if outcome.Printed == nil && outcome.Advice == 0 {
+	f := d.land(&outcome)
+	if !outcome.HasWords() {
 		d.finish(f, &outcome)
 		return
 	}
@@ -34,9 +32,20 @@ func (d *Device) deliver(outcome native.Outcome) {
 	}(outcome)
 }
 
+func (d *Device) land(outcome *native.Outcome) flight {
+	f := d.flights.take(outcome.Ticket)
+	f.kernel.remember(f.items, (outcome.Ended-outcome.Started)*time.Duration(outcome.Seats))
+	f.countAsPipeUser(-1, outcome.Failure != native.NoFailure)
+	return f
+}
+
 func (d *Device) finish(f flight, outcome *native.Outcome) {
-	f.done(device.Result{Err: d.failure(f, outcome), Started: outcome.Started, Ended: outcome.Ended, Children: outcome.Children})
+	f.done(d.result(f, outcome))
 	d.flights.count.Add(-1)
+}
+
+func (d *Device) result(f flight, outcome *native.Outcome) device.Result {
+	return device.Result{Err: d.failure(f, outcome), Started: outcome.Started, Ended: outcome.Ended, Children: outcome.Children}
 }
 
 func (d *Device) failure(f flight, outcome *native.Outcome) error {

@@ -88,6 +88,8 @@ func describe(target program.Target, workers int, memoryBytes uint64) device.Des
 		Kind:     device.CPU,
 		Target:   target,
 
+		HasUsualRanges: !target.DefaultGroupCompiler,
+
 		ComputeUnits: workers,
 		ClockMHz:     clockMHz(processor),
 		HasFMA:       slices.Contains(target.Features, "fma"),

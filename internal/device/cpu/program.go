@@ -43,6 +43,9 @@ type kernel struct {
 	// localOffsets are the places of local buffers in the argument block.
 	localOffsets []uint64
 
+	// needsNobody is set when a launch neither waits nor has children, and so ends by itself.
+	needsNobody bool
+
 	// itemPicoseconds is what a work-item took in the last launch, or zero before the first.
 	itemPicoseconds atomic.Uint64
 }
@@ -104,6 +107,7 @@ func (p *loadedProgram) LoadKernel(description *program.Kernel, code []byte) (de
 		image.Release()
 		return nil, fmt.Errorf("load kernel %s: %w", description.Name, err)
 	}
+	k.needsNobody = !description.Enqueues && !k.code.Waits()
 	for _, parameter := range description.Parameters {
 		if parameter.Kind == program.LocalBuffer {
 			k.localOffsets = append(k.localOffsets, parameter.Offset)

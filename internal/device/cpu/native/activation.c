@@ -126,7 +126,7 @@ static bool claim_chunk(struct brood_seat *seat, struct activation *activation) 
     if (activation->groups_left == 0)
         return false;
     if (activation->chunk_limit < crew->group_count)
-        activation->chunk_limit *= 2;
+        activation->chunk_limit *= crew->brief ? 4 : 2;
     if (index == 0) {
         note_start(crew->launch);
         if (crew->brief)
@@ -244,7 +244,7 @@ static inline void run_chunks(struct brood_seat *seat, struct activation *activa
             return;
         if (!activation->crew || !claim_chunk(seat, activation))
             break;
-        if (unlikely(helper_should_look_up(seat))) {
+        if (unlikely(seat->on_errand ? activation->crew->shared : helper_should_look_up(seat))) {
             park(seat, activation);
             return;
         }
@@ -277,7 +277,7 @@ void start_in_crew(struct brood_seat *seat, struct crew *crew) {
     }
     activation->crew = crew;
     activation->groups_left = 0;
-    activation->chunk_limit = launch->kernel->flags & BROOD_KERNEL_WAITS ? 1 : UINT64_MAX;
+    activation->chunk_limit = launch->kernel->flags & BROOD_KERNEL_WAITS || crew->brief ? 1 : UINT64_MAX;
     activation_run(seat, activation);
 }
 

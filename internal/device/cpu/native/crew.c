@@ -104,8 +104,7 @@ uint64_t crew_claim(struct brood_pool *pool, struct crew *crew, uint64_t most, u
     uint64_t total = crew->group_count, next = load_relaxed(&crew->next_group);
     if (next >= total)
         return 0;
-    uint64_t size = crew->brief ? total / CHUNKS_PER_SHARE
-                                : (total - next) / (pool->size * CHUNKS_PER_SHARE);
+    uint64_t size = crew->brief ? total : (total - next) / (pool->size * CHUNKS_PER_SHARE);
     size = larger(smaller(size, most), 1);
     *first = atomic_fetch_add_explicit(&crew->next_group, size, memory_order_relaxed);
     if (*first >= total)

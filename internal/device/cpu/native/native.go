@@ -100,6 +100,9 @@ type Kernel struct {
 	descriptor *C.struct_brood_kernel
 }
 
+// Waits reports whether the kernel has a loop that gives way.
+func (k Kernel) Waits() bool { return k.descriptor.flags&C.BROOD_KERNEL_WAITS != 0 }
+
 // KernelAt checks the descriptor at the start of loaded memory.
 func KernelAt(memory []byte) (Kernel, error) {
 	if len(memory) < C.sizeof_struct_brood_kernel || Address(memory)%8 != 0 {

@@ -109,7 +109,7 @@ void pool_wake(struct brood_pool *pool, unsigned wanted) {
     }
 }
 
-static bool work_is_visible(struct brood_pool *pool) {
+bool work_is_visible(struct brood_pool *pool) {
     if (pool->open_count > 0 || pool->offered_count > 0)
         return true;
     for (uint32_t i = 0; i < pool->size; i++)
@@ -250,6 +250,17 @@ enum brood_turn brood_help(struct brood_seat *seat, struct brood_outcome *outcom
         turn = BROOD_TURN_IDLE;
     seat->seen_deliveries = seat->pool->deliveries;
     return turn;
+}
+
+bool run_errand(struct brood_seat *seat, struct crew *crew, struct brood_outcome *outcome) {
+    crew->joined = 1;
+    seat->errand = crew;
+    seat->on_errand = true;
+    seat_stop_searching(seat);
+    bool finished = take_turn(seat, outcome);
+    seat->on_errand = seat->delivering = false;
+    brood_return_seat(seat);
+    return finished;
 }
 
 void brood_return_seat(struct brood_seat *seat) {

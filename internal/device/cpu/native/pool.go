@@ -79,10 +79,13 @@ type Request struct {
 	DefaultQueue uint64
 	// Brief is set when the launch is expected to end before another worker could usefully join.
 	Brief bool
+	// Here lets the calling thread run a brief launch, as long as that stays brief.
+	Here bool
 }
 
-// Start copies a request and schedules it. It fails only for lack of memory.
-func (p Pool) Start(r *Request) bool {
+// Start copies a request and schedules it. It returns the outcome if the launch has ended already,
+// as it may for lack of memory.
+func (p Pool) Start(r *Request) (outcome Outcome, ended bool) {
 	request := C.struct_brood_request{
 		ticket:        C.uint64_t(r.Ticket),
 		kernel:        C.uint64_t(uintptr(unsafe.Pointer(r.Kernel.descriptor))),
@@ -96,10 +99,15 @@ func (p Pool) Start(r *Request) bool {
 		argument_bytes: C.uint64_t(len(r.Arguments)),
 		local_count:    C.uint64_t(len(r.LocalOffsets)),
 		brief:          C.bool(r.Brief),
+		here:           C.bool(r.Here),
 	}
 	arguments := (*C.char)(unsafe.Pointer(unsafe.SliceData(r.Arguments)))
 	offsets := (*C.uint64_t)(unsafe.SliceData(r.LocalOffsets))
-	return bool(C.brood_pool_start(p.pool, &request, arguments, offsets))
+	var end C.struct_brood_outcome
+	if C.brood_pool_start(p.pool, &request, arguments, offsets, &end) {
+		return outcomeOf(&end), true
+	}
+	return outcome, false
 }
 
 // Failure is why a launch failed.
@@ -145,6 +153,9 @@ type Outcome struct {
 	// Printed holds records for NextPrinted. Unless it is nil, the caller must Free it.
 	Printed []byte
 }
+
+// HasWords reports whether there is output or advice for the user.
+func (o *Outcome) HasWords() bool { return o.Printed != nil || o.Advice != 0 }
 
 func outcomeOf(o *C.struct_brood_outcome) Outcome {
 	outcome := Outcome{

@@ -12,6 +12,7 @@
 enum { STACK_BYTES = 32 << 20, STACK_GUARD_BYTES = 1 << 20 };
 
 struct activation;
+struct crew;
 struct event;
 struct launch;
 struct root;
@@ -51,6 +52,8 @@ struct brood_seat {
     uint64_t steps, rounds, fruitless_rounds;
     bool needs_more_groups; // one of the parked may be waiting for a group that has not started
     bool searching, lent, delivering, turn_over;
+    bool on_errand;      // its holder has other things to do than to look for more work
+    struct crew *errand; // until it begins
     unsigned seen_deliveries;
     struct cell_cache cells;
     struct brood_fault fault;
@@ -82,6 +85,9 @@ struct brood_pool {
 // Makes sure that this many seats are searching, as far as there are any asleep.
 void pool_wake(struct brood_pool *pool, unsigned wanted);
 void seat_stop_searching(struct brood_seat *seat);
+bool work_is_visible(struct brood_pool *pool);
+// Runs a brief crew on a borrowed seat, returns the seat, and tells whether the launch has ended.
+bool run_errand(struct brood_seat *seat, struct crew *crew, struct brood_outcome *outcome);
 
 static inline bool pool_has_idle_seat(struct brood_pool *pool) {
     return load_relaxed(&pool->searching) > 0 || load_relaxed(&pool->asleep) > 0;

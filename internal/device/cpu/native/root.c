@@ -35,13 +35,13 @@ static void place_local_buffers(struct launch *launch, const uint64_t *positions
     launch->local_units = offset / BROOD_FRAME_ALIGNMENT;
 }
 
-bool brood_pool_start(struct brood_pool *pool, const struct brood_request *request,
-                      const char *arguments, const uint64_t *local_offsets) {
-    handlers_refresh();
+// Returns NULL for lack of memory.
+static struct crew *crew_for(struct brood_pool *pool, const struct brood_request *request,
+                             const char *arguments, const uint64_t *local_offsets) {
     const struct brood_kernel *kernel = (const struct brood_kernel *)request->kernel;
     struct root *root = root_allocate(kernel, request->argument_bytes);
     if (!root)
-        return false;
+        return NULL;
     root->scope.root = root;
     root->scope.timed = true;
     store_relaxed(&root->scope.live, 1);
@@ -63,17 +63,33 @@ bool brood_pool_start(struct brood_pool *pool, const struct brood_request *reque
     place_local_buffers(launch, local_offsets, request->local_count);
 
     struct crew *crew = crew_create(pool, launch);
-    if (!crew) {
+    if (!crew)
         root_free(root);
-        return false;
+    return crew;
+}
+
+bool brood_pool_start(struct brood_pool *pool, const struct brood_request *request,
+                      const char *arguments, const uint64_t *local_offsets,
+                      struct brood_outcome *outcome) {
+    handlers_refresh();
+    struct crew *crew = crew_for(pool, request, arguments, local_offsets);
+    if (!crew) {
+        uint64_t now = now_ns();
+        *outcome = (struct brood_outcome){.ticket = request->ticket, .started = now, .ended = now,
+                                          .failure = BROOD_NO_MEMORY, .failed_kernel = request->kernel};
+        return true;
     }
     crew->brief = request->brief;
     crew->shared = !request->brief;
+    // Work that is there already comes first, or a long chain of launches could starve it.
+    struct brood_seat *seat = request->here && !work_is_visible(pool) ? brood_borrow_seat(pool) : NULL;
+    if (seat)
+        return run_errand(seat, crew, outcome);
     spin_lock(&pool->lock);
     crew_open(pool, crew);
     spin_unlock(&pool->lock);
     pool_announce(pool);
-    return true;
+    return false;
 }
 
 void root_register_with_arena(struct brood_pool *pool, struct root *root) {

@@ -164,8 +164,20 @@ static bool look_around(struct brood_seat *seat) {
     return !settle(seat) || run_open_crew(seat, UNSTARTED_CREW);
 }
 
+static void do_errand(struct brood_seat *seat) {
+    struct crew *crew = seat->errand;
+    seat->errand = NULL; // the turn starts again after a fault
+    if (crew)
+        start_in_crew(seat, crew);
+    settle(seat);
+}
+
 void seat_run(void *argument) {
     struct brood_seat *seat = argument;
+    if (seat->on_errand) {
+        do_errand(seat);
+        return;
+    }
     bool round_due = true;
     seat->turn_over = false;
     for (uint64_t steps = 0; !seat->finished; steps++) {
