@@ -10,7 +10,8 @@ build/brood.icd: FORCE
 
 # Go's runtime as a guest: it sends no SIGURG (see shim/signals.c), keeps a host thread's stack
 # large (see prepareThread), and lets a pointer hold a small number, as a host's user_data may.
-CORE_SETTINGS := asyncpreemptoff=1,gcshrinkstackoff=1,invalidptr=0
+# The checks of pointers that go to C are left to the tests.
+CORE_SETTINGS := asyncpreemptoff=1,gcshrinkstackoff=1,invalidptr=0,cgocheck=0
 
 build/libbrood-core.so: FORCE
 	$(GO) build -buildmode=c-shared -ldflags=-X=runtime.godebugDefault=$(CORE_SETTINGS) -o $@ ./cmd/libbrood-core

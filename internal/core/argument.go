@@ -129,40 +129,36 @@ func (k *Kernel) localBytes(description *program.Kernel) uint64 {
 	return total
 }
 
-// bind gives a launch its own copy of the arguments, and lists the objects among them.
-func (k *Kernel) bind(l *launch, q *Queue, description *program.Kernel) ([]*lifetime, error) {
+// bind gives a launch its own copy of the arguments, and holds the objects among them.
+func (k *Kernel) bind(l *launch, q *Queue, description *program.Kernel) error {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if total := k.localBytes(description); total > q.device.LocalMemoryBytes {
-		return nil, refuse(ErrOutOfResources, "%s needs %d bytes of local memory, and the device has %d",
+		return refuse(ErrOutOfResources, "%s needs %d bytes of local memory, and the device has %d",
 			description.Name, total, q.device.LocalMemoryBytes)
 	}
 	if len(k.block) > commandBytes { // the queue's backlog allows for less
 		if err := headroom.Check(uint64(len(k.block))); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	l.Arguments = append([]byte(nil), k.block...)
-	uses := make([]*lifetime, 0, len(k.arguments)+2) // the launch adds its code and default queue
+	l.Arguments = append(l.Arguments, k.block...)
 	for i := range k.arguments {
 		argument, parameter := &k.arguments[i], &description.Parameters[i]
 		if !argument.isSet {
-			return nil, refuse(ErrArgumentsMissing, "%s has not been set", k.nameOf(i))
+			return refuse(ErrArgumentsMissing, "%s has not been set", k.nameOf(i))
 		}
 		if parameter.Kind == program.Value {
 			continue
 		}
 		if argument.shared != 0 && !q.device.SharesHostMemory {
-			return nil, refuse(ErrInvalidOperation, "%s points to shared virtual memory, which %s does not have", k.nameOf(i), q.device.Name)
+			return refuse(ErrInvalidOperation, "%s points to shared virtual memory, which %s does not have", k.nameOf(i), q.device.Name)
 		}
-		word, object, problem := argument.resolve(q.slot)
+		word, problem := argument.resolve(l, q.slot)
 		if problem != "" {
-			return nil, refuse(ErrArgumentsMissing, "the object for %s %s", k.nameOf(i), problem)
+			return refuse(ErrArgumentsMissing, "the object for %s %s", k.nameOf(i), problem)
 		}
 		binary.NativeEndian.PutUint64(l.Arguments[parameter.Offset:], word)
-		if object != nil {
-			uses = append(uses, object)
-		}
 		if argument.buffer != nil && len(q.context.devices) > 1 {
 			l.moves = append(l.moves, argument.buffer.storage)
 		}
@@ -170,11 +166,12 @@ func (k *Kernel) bind(l *launch, q *Queue, description *program.Kernel) ([]*life
 			l.pipes = append(l.pipes, argument.pipe)
 		}
 	}
-	return uses, nil
+	return nil
 }
 
 // resolve returns what the device in a slot is given for an argument other than a value.
-func (a *argument) resolve(slot int) (word uint64, object *lifetime, problem string) {
+func (a *argument) resolve(l *launch, slot int) (word uint64, problem string) {
+	var object *lifetime
 	home := slot
 	switch {
 	case a.buffer != nil:
@@ -184,18 +181,17 @@ func (a *argument) resolve(slot int) (word uint64, object *lifetime, problem str
 	case a.queue != nil:
 		object, home = &a.queue.life, a.queue.slot
 	case a.shared != 0:
-		return a.shared, nil, ""
+		return a.shared, ""
 	default:
-		return a.localBytes, nil, ""
+		return a.localBytes, ""
 	}
 	if home != slot {
-		return 0, nil, "is on another device"
+		return 0, "is on another device"
 	}
-	if !object.hold() {
-		return 0, nil, "has been released"
+	if !l.hold(object) {
+		return 0, "has been released"
 	}
-	defer object.drop(callNow)
-	return a.address(slot), object, ""
+	return a.address(slot), ""
 }
 
 func (a *argument) address(slot int) uint64 {

@@ -52,6 +52,9 @@ type ContextOptions struct {
 
 // Context is the scope within which queues, memory and programs can be used together.
 type Context struct {
+	// adviser is advise, which each launch would otherwise bind anew.
+	adviser func(message string)
+
 	devices       []*Device
 	options       ContextOptions
 	defaultQueues []atomic.Pointer[DeviceQueue] // by device
@@ -71,7 +74,7 @@ func NewContext(devices []*Device, options ContextOptions) (*Context, error) {
 		options.Compiler = platformCompiler()
 	}
 	c := &Context{options: options}
-	c.callbacks.run = c.attempt
+	c.callbacks.run, c.adviser = c.attempt, c.advise
 	for _, d := range devices {
 		if err := d.Fault(); err != nil {
 			return nil, refuse(ErrDeviceUnavailable, "%v", err)

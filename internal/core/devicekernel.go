@@ -12,6 +12,7 @@ import (
 type deviceKernel struct {
 	executable  *executable
 	description *program.Kernel
+	code        *lazy[binary.Code] // the executable's, for every range
 	// whole serves every range. Until some range needs that, usual does, and is generated sooner.
 	whole, usual lazy[device.Kernel]
 }
@@ -19,7 +20,7 @@ type deviceKernel struct {
 // loadFor makes the kernel runnable over a range, whose local size may be unknown. The caller holds the executable.
 func (k *deviceKernel) loadFor(r *device.Range) (device.Kernel, error) {
 	x, name := k.executable, k.description.Name
-	if x.device.HasUsualRanges && isUsual(r) && x.code[name].value.Load() == nil {
+	if x.device.HasUsualRanges && isUsual(r) && k.code.value.Load() == nil {
 		return k.usual.get(func() (device.Kernel, error) {
 			return k.link(func() (binary.Code, error) { return x.ask(program.Generate{Kernel: name, UsualRanges: true}) })
 		})
@@ -28,8 +29,8 @@ func (k *deviceKernel) loadFor(r *device.Range) (device.Kernel, error) {
 }
 
 func isUsual(r *device.Range) bool {
-	for i, size := range r.Global {
-		if r.Offset[i]+size > math.MaxInt32 {
+	for i := range r.Dimensions {
+		if r.Offset[i]+r.Global[i] > math.MaxInt32 {
 			return false
 		}
 	}

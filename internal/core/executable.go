@@ -68,7 +68,7 @@ func newExecutable(d *Device, compiler Compiler, linked *binary.Program) *execut
 	for i := range linked.Kernels {
 		description := &linked.Kernels[i]
 		x.code[description.Name] = &lazy[binary.Code]{}
-		x.kernels[description.Name] = &deviceKernel{executable: x, description: description}
+		x.kernels[description.Name] = &deviceKernel{executable: x, description: description, code: x.code[description.Name]}
 	}
 	for name, stored := range linked.CodeFor(d.Target) {
 		if code := x.code[name]; code != nil {

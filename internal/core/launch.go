@@ -2,6 +2,7 @@ package core
 
 import (
 	"fmt"
+	"sync"
 
 	"brood/internal/device"
 )
@@ -11,9 +12,40 @@ type launch struct {
 	device.Launch
 	name  string
 	event *Event
+	// uses lists the objects that the launch holds.
+	uses []*lifetime
 	// moves and pipes list what may be on another device of the context.
 	moves []*storage
 	pipes []*Pipe
+	// done is for the device to call. It is made once, as it takes memory.
+	done func(device.Result)
+}
+
+// launches are used again, since collecting them would cost as much as all else that a short one does.
+var launches sync.Pool
+
+func newLaunch() *launch {
+	l, found := launches.Get().(*launch)
+	if !found {
+		l = &launch{}
+		l.done = func(result device.Result) { l.event.finish(l.conclude(result)) }
+	}
+	return l
+}
+
+func (l *launch) recycle() {
+	clear(l.uses)
+	*l = launch{Launch: device.Launch{Arguments: l.Arguments[:0]}, uses: l.uses[:0], done: l.done}
+	launches.Put(l)
+}
+
+// hold keeps an object alive for the launch, unless it is gone.
+func (l *launch) hold(object *lifetime) bool {
+	held := object.hold()
+	if held {
+		l.uses = append(l.uses, object)
+	}
+	return held
 }
 
 // Launch runs a kernel with its present arguments. The event ends when all descendants have. The
@@ -26,47 +58,50 @@ func (q *Queue) Launch(k *Kernel, r NDRange, after []*Event) (*Event, error) {
 	if built == nil {
 		return nil, refuse(ErrNoExecutable, "the kernel's program has not been built for the queue's device")
 	}
-	l := &launch{name: built.description.Name}
-	var err error
-	if l.Range, err = r.check(built.description, q.device); err != nil {
+	l := newLaunch()
+	if err := l.prepare(k, built, q, r); err != nil {
+		dropAll(l.uses, callNow)
 		return nil, err
 	}
-	uses, err := k.bind(l, q, built.description)
-	if err != nil {
-		return nil, err
+	c := command{work: l, uses: l.uses, isHeld: true}
+	if l.Kernel == nil {
+		c.work = nil
 	}
-	if volume(l.Range.Global) == 0 {
-		return q.enqueue(command{}, after)
-	}
-
-	code := &built.executable.life
-	if !code.hold() {
-		return nil, errKernelReleased
-	}
-	defer code.drop(callNow)
-	if err := l.prepare(built, q.context); err != nil {
-		return nil, err
-	}
-	if queue := q.context.defaultQueues[q.slot].Load(); queue != nil && queue.life.hold() {
-		defer queue.life.drop(callNow)
-		l.DefaultQueue, uses = queue.object, append(uses, &queue.life)
-	}
-	return q.enqueue(command{work: l, uses: append(uses, code)}, after)
+	return q.enqueue(c, after)
 }
 
-func (l *launch) prepare(built *deviceKernel, c *Context) (err error) {
+// prepare leaves the launch without a kernel if its range is empty.
+func (l *launch) prepare(k *Kernel, built *deviceKernel, q *Queue, r NDRange) error {
+	l.name = built.description.Name
+	if err := r.expand(&l.Range, built.description, q.device); err != nil {
+		return err
+	}
+	if err := k.bind(l, q, built.description); err != nil || volume(l.Range.Global) == 0 {
+		return err
+	}
+	if !l.hold(&built.executable.life) {
+		return errKernelReleased
+	}
+	if queue := q.context.defaultQueues[q.slot].Load(); queue != nil && l.hold(&queue.life) {
+		l.DefaultQueue = queue.object
+	}
+	l.Output, l.Notify = q.context.options.Output, q.context.adviser
+	return l.fit(built)
+}
+
+// fit finds the code, and a local size if there is none.
+func (l *launch) fit(built *deviceKernel) (err error) {
 	if l.Kernel, err = built.loadFor(&l.Range); err != nil {
 		return err
 	}
-	if volume(l.Range.Local) == 0 {
+	if l.Range.Local[0] == 0 {
 		l.Range.Local = l.Kernel.ChooseLocalSize(l.Range.Global, built.description.UniformGroups)
-		return l.prepare(built, c) // the size may call for other code
+		return l.fit(built) // the size may call for other code
 	}
 	if most, reason := l.Kernel.GroupLimit(); volume(l.Range.Local) > most {
 		return refuse(ErrInvalidGroupSize, "a group of %s can have %d work-items, not %d: %s; use a smaller local size, or reqd_work_group_size",
 			l.name, most, volume(l.Range.Local), reason)
 	}
-	l.Output, l.Notify = c.options.Output, c.advise
 	return nil
 }
 
@@ -96,8 +131,6 @@ func leaveAll(pipes []*Pipe) {
 		pipe.leave()
 	}
 }
-
-func (l *launch) done(result device.Result) { l.event.finish(l.conclude(result)) }
 
 func (l *launch) conclude(result device.Result) error {
 	leaveAll(l.pipes)

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"bytes"
 	"math"
 	"strings"
 	"testing"
@@ -11,7 +12,11 @@ import (
 
 // launched runs a kernel and returns what the device was given, or nil if it was given nothing.
 func (b *bench) launched(kernel *Kernel, r NDRange) (given *device.Launch) {
-	b.run = func(launch *device.Launch) error { given = launch; return nil }
+	b.run = func(launch *device.Launch) error {
+		kept := *launch // which is the core's again once it is done
+		kept.Arguments, given = bytes.Clone(launch.Arguments), &kept
+		return nil
+	}
 	check(must(b.queue.Launch(kernel, r, nil)).Wait())
 	return given
 }

@@ -17,38 +17,38 @@ type NDRange struct {
 	Local []uint64
 }
 
-// check returns the range in three dimensions. Its local size is zero if the device must choose.
-func (r NDRange) check(kernel *program.Kernel, d *Device) (device.Range, error) {
+// expand gives the range in three dimensions. Its local size is zero if the device must choose.
+func (r NDRange) expand(full *device.Range, kernel *program.Kernel, d *Device) error {
 	dimensions := len(r.Global)
-	full := device.Range{Dimensions: dimensions, Global: [3]uint64{1, 1, 1}}
+	*full = device.Range{Dimensions: dimensions, Global: [3]uint64{1, 1, 1}}
 	if dimensions < 1 || dimensions > len(full.Global) {
-		return full, refuse(ErrInvalidDimensions, "%d is not 1, 2 or 3", dimensions)
+		return refuse(ErrInvalidDimensions, "%d is not 1, 2 or 3", dimensions)
 	}
 	if r.Offset != nil && len(r.Offset) != dimensions || r.Local != nil && len(r.Local) != dimensions {
-		return full, refuse(ErrInvalidDimensions, "the offset and the local size must have %d, like the global size", dimensions)
+		return refuse(ErrInvalidDimensions, "the offset and the local size must have %d, like the global size", dimensions)
 	}
 	copy(full.Global[:], r.Global)
 	copy(full.Offset[:], r.Offset)
-	for i, size := range full.Global {
+	for i, size := range r.Global {
 		if full.Offset[i] > math.MaxUint64-size {
-			return full, refuse(ErrInvalidOffset, "offset %d plus size %d overflows", full.Offset[i], size)
+			return refuse(ErrInvalidOffset, "offset %d plus size %d overflows", full.Offset[i], size)
 		}
 	}
 	if volume(full.Global) > math.MaxInt64 {
-		return full, refuse(ErrInvalidGlobalSize, "%v has more than 2^63 work-items", full.Global)
+		return refuse(ErrInvalidGlobalSize, "%v has more than 2^63 work-items", full.Global)
 	}
 	full.Local = kernel.RequiredLocalSize
 	if r.Local != nil {
 		full.Local = [3]uint64{1, 1, 1}
 		copy(full.Local[:], r.Local)
-	} else if volume(full.Local) == 0 {
-		return full, nil
+	} else if full.Local[0] == 0 {
+		return nil
 	}
-	return full, checkLocalSize(full, kernel, d)
+	return checkLocalSize(full, kernel, d)
 }
 
-func checkLocalSize(r device.Range, kernel *program.Kernel, d *Device) error {
-	if required := kernel.RequiredLocalSize; volume(required) != 0 && r.Local != required {
+func checkLocalSize(r *device.Range, kernel *program.Kernel, d *Device) error {
+	if required := kernel.RequiredLocalSize; required[0] != 0 && r.Local != required {
 		return refuse(ErrInvalidGroupSize, "%s requires the local size %v, not %v", kernel.Name, required, r.Local)
 	}
 	if volume(r.Global) == 0 {

@@ -89,22 +89,31 @@ func (q *Queue) Finish() error {
 type command struct {
 	work work
 	// uses lists the objects that must live until the command ends.
-	uses                  []*lifetime
+	uses []*lifetime
+	// isHeld is set when the caller holds them, and hands that on.
+	isHeld                bool
 	followsAll, isBarrier bool
 }
 
+// admit counts a command among the queue's, and holds what it uses. If it fails, nothing is held.
+func (q *Queue) admit(c *command, after []*Event) (err error) {
+	if !c.isHeld && !holdAll(c.uses) {
+		return refuse(ErrInvalidMemory, "the command uses an object that has been released")
+	}
+	if i := slices.IndexFunc(after, func(earlier *Event) bool { return earlier.context != q.context }); i >= 0 {
+		err = refuse(ErrInvalidContext, "event %d of the wait list is not of the queue's context", i)
+	} else {
+		err = q.backlog.admit()
+	}
+	if err != nil {
+		dropAll(c.uses, callNow)
+	}
+	return err
+}
+
 func (q *Queue) enqueue(c command, after []*Event) (*Event, error) {
-	for i, earlier := range after {
-		if earlier.context != q.context {
-			return nil, refuse(ErrInvalidContext, "event %d of the wait list is not of the queue's context", i)
-		}
-	}
-	if err := q.backlog.admit(); err != nil {
+	if err := q.admit(&c, after); err != nil {
 		return nil, err
-	}
-	if !holdAll(c.uses) {
-		q.backlog.ended.Add(1)
-		return nil, refuse(ErrInvalidMemory, "the command uses an object that has been released")
 	}
 	e := &Event{context: q.context, queue: q, work: c.work, held: c.uses}
 	if q.track != "" && c.work != nil {

@@ -110,6 +110,9 @@ func (e *Event) end(err error, ready []*Event) []*Event {
 	}
 	// Objects go first, so that a host that has waited for the command is their only user.
 	e.context.attempt(func() { dropAll(e.held, e.context.callbacks.post) })
+	if l, ok := e.work.(*launch); ok {
+		l.recycle()
+	}
 	e.held, e.work = nil, nil
 	if e.queue != nil {
 		e.queue.backlog.ended.Add(1)

@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -103,8 +104,8 @@ func (d *Device) start(launch *device.Launch, done func(device.Result), mayRunHe
 	if launch.DefaultQueue != nil {
 		request.DefaultQueue = launch.DefaultQueue.Address()
 	}
-	outcome, ended := d.pool.Start(&request)
-	if !ended {
+	var outcome native.Outcome
+	if !d.pool.Start(&request, &outcome) {
 		return result, false
 	}
 	if !mayRunHere || outcome.HasWords() {
@@ -130,10 +131,10 @@ func check(launch *device.Launch) (k *kernel, items uint64, err error) {
 	if !ok {
 		return nil, 0, errors.New("the kernel was not loaded on the CPU")
 	}
-	if items, ok = product(launch.Range.Global, math.MaxInt64); !ok {
+	if items, ok = product(&launch.Range.Global, math.MaxInt64); !ok {
 		return nil, 0, fmt.Errorf("kernel %s cannot run with the global size %v", k.name, launch.Range.Global)
 	}
-	if _, ok = product(launch.Range.Local, native.MaxGroupSize); !ok {
+	if _, ok = product(&launch.Range.Local, native.MaxGroupSize); !ok {
 		return nil, 0, fmt.Errorf("kernel %s cannot run with the local size %v: a group has from 1 to %d items", k.name, launch.Range.Local, native.MaxGroupSize)
 	}
 	if uint64(len(launch.Arguments)) < k.argumentBytes {
@@ -150,7 +151,7 @@ func check(launch *device.Launch) (k *kernel, items uint64, err error) {
 }
 
 // product multiplies sizes, and tells whether the result is from 1 to most.
-func product(sizes [3]uint64, most uint64) (uint64, bool) {
+func product(sizes *[3]uint64, most uint64) (uint64, bool) {
 	result := uint64(1)
 	for _, size := range sizes {
 		high, low := bits.Mul64(result, size)
@@ -162,13 +163,15 @@ func product(sizes [3]uint64, most uint64) (uint64, bool) {
 	return result, true
 }
 
-// takesUnder guesses from the last launch. A wrong guess costs little: the launch is shared out as
-// soon as it turns out to be longer.
+// takesUnder guesses from the quicker of the last two launches, as one may have been interrupted. A
+// wrong guess costs little: the launch is shared out as soon as it turns out to be longer.
 func (k *kernel) takesUnder(limit time.Duration, items uint64) bool {
-	each := k.itemPicoseconds.Load()
-	return each != 0 && items <= uint64(limit)*1000/each
+	both := k.itemPicoseconds.Load()
+	each := min(uint32(both), uint32(both>>32))
+	return each != 0 && items <= math.MaxUint32 && items*uint64(each) <= uint64(limit)*1000
 }
 
 func (k *kernel) remember(items uint64, work time.Duration) {
-	k.itemPicoseconds.Store(uint64(work)*1000/items + 1)
+	each, before := min(uint64(work)*1000/items+1, math.MaxUint32), k.itemPicoseconds.Load()
+	k.itemPicoseconds.Store(cmp.Or(before, each)<<32 | each)
 }

@@ -46,8 +46,9 @@ type kernel struct {
 	// needsNobody is set when a launch neither waits nor has children, and so ends by itself.
 	needsNobody bool
 
-	// itemPicoseconds is what a work-item took in the last launch, or zero before the first.
+	// itemPicoseconds has in its halves what a work-item took in the last two launches, or zero before the first.
 	itemPicoseconds atomic.Uint64
+	lastChoice      atomic.Pointer[choice]
 }
 
 // Load implements device.Device.
@@ -153,7 +154,17 @@ func (p *loadedProgram) Release() {
 }
 
 func (k *kernel) ChooseLocalSize(global [3]uint64, uniform bool) [3]uint64 {
-	return k.program.pool.ChooseLocalSize(k.code, global, uniform)
+	last := k.lastChoice.Load()
+	if last == nil || last.global != global || last.uniform != uniform {
+		last = &choice{global, k.program.pool.ChooseLocalSize(k.code, global, uniform), uniform}
+		k.lastChoice.Store(last)
+	}
+	return last.local
+}
+
+type choice struct {
+	global, local [3]uint64
+	uniform       bool
 }
 
 func (k *kernel) GroupLimit() (uint64, string) { return native.MaxGroupSize, "the CPU takes no more" }

@@ -132,7 +132,7 @@ static bool claim_chunk(struct brood_seat *seat, struct activation *activation) 
         if (crew->brief)
             crew->alone_until = crew->launch->scope->started + BRIEF_NS;
     }
-    if (!crew->shared && should_share(seat, crew))
+    if (!crew->shared && (index > 0 || !crew->brief) && should_share(seat, crew))
         crew_share(seat->pool, crew);
 
     const uint64_t *counts = activation->group.num_groups;

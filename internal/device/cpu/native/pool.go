@@ -83,9 +83,9 @@ type Request struct {
 	Here bool
 }
 
-// Start copies a request and schedules it. It returns the outcome if the launch has ended already,
-// as it may for lack of memory.
-func (p Pool) Start(r *Request) (outcome Outcome, ended bool) {
+// Start copies a request and schedules it. If the launch has ended already, as it may for lack of
+// memory, it fills in the outcome.
+func (p Pool) Start(r *Request, outcome *Outcome) (ended bool) {
 	request := C.struct_brood_request{
 		ticket:        C.uint64_t(r.Ticket),
 		kernel:        C.uint64_t(uintptr(unsafe.Pointer(r.Kernel.descriptor))),
@@ -104,10 +104,10 @@ func (p Pool) Start(r *Request) (outcome Outcome, ended bool) {
 	arguments := (*C.char)(unsafe.Pointer(unsafe.SliceData(r.Arguments)))
 	offsets := (*C.uint64_t)(unsafe.SliceData(r.LocalOffsets))
 	var end C.struct_brood_outcome
-	if C.brood_pool_start(p.pool, &request, arguments, offsets, &end) {
-		return outcomeOf(&end), true
+	if ended = bool(C.brood_pool_start(p.pool, &request, arguments, offsets, &end)); ended {
+		*outcome = outcomeOf(&end)
 	}
-	return outcome, false
+	return ended
 }
 
 // Failure is why a launch failed.
