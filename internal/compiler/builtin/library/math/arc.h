@@ -5,7 +5,8 @@
 static real first_quadrant(real ratio, bool steep)
 {
     real z = ratio * ratio, arc = ratio + ratio * z * atan_series(z);
-    return steep ? (real)M_PI_2 - arc : arc;
+    const real rest_of_right_angle = M_PI_2 - (real)M_PI_2 + 0x1.1a62633145c07p-54;
+    return steep ? (real)M_PI_2 - (arc - rest_of_right_angle) : arc;
 }
 
 OVERLOAD real atan(real x)
