@@ -37,17 +37,25 @@ func row(global, local uint64) device.Range {
 	return grid([3]uint64{global, 1, 1}, [3]uint64{local, 1, 1}, [3]uint64{})
 }
 
-// Most local sizes here divide no vector width, and most ranges end in a smaller group.
-var ranges = []device.Range{
-	row(5, 1), row(7, 2), row(20, 3), row(40, 7), row(64, 16), row(100, 17), row(200, 33), row(256, 128), row(450, 90),
-	grid([3]uint64{23, 7, 1}, [3]uint64{9, 3, 1}, [3]uint64{}),
+// All groups of these ranges have one size.
+var evenRanges = []device.Range{
+	row(64, 16), row(256, 128), row(450, 90),
 	grid([3]uint64{16, 16, 1}, [3]uint64{8, 8, 1}, [3]uint64{}),
+	grid([3]uint64{6, 10, 6}, [3]uint64{3, 5, 3}, [3]uint64{1, 2, 3}),
+}
+
+var oddGroups = program.Generate{UsualRanges: true, LocalSize: [3]uint64{3, 5, 3}}
+
+// Most local sizes here divide no vector width, and most ranges end in a smaller group.
+var ranges = append([]device.Range{
+	row(5, 1), row(7, 2), row(20, 3), row(40, 7), row(100, 17), row(200, 33),
+	grid([3]uint64{23, 7, 1}, [3]uint64{9, 3, 1}, [3]uint64{}),
 	grid([3]uint64{4, 40, 1}, [3]uint64{2, 19, 1}, [3]uint64{}),
 	grid([3]uint64{32, 5, 1}, [3]uint64{16, 3, 1}, [3]uint64{}),
 	grid([3]uint64{40, 4, 3}, [3]uint64{20, 2, 2}, [3]uint64{3, 5, 7}),
 	grid([3]uint64{48, 1, 1}, [3]uint64{24, 1, 1}, [3]uint64{1<<31 - 20}),
 	grid([3]uint64{48, 1, 1}, [3]uint64{24, 1, 1}, [3]uint64{1<<32 - 20}),
-}
+}, evenRanges...)
 
 func rangesFor(kernel program.Kernel) []device.Range {
 	local := kernel.RequiredLocalSize
@@ -68,28 +76,38 @@ func widths() []int {
 	return slices.DeleteFunc([]int{4, 8, 16}, func(lanes int) bool { return lanes > machine.Describe().Target.Lanes })
 }
 
-// outputs runs each kernel of a program, which takes an input and an output buffer, over all ranges.
-func outputs(t *testing.T, options cpu.Options, request program.Request, onlyUsual bool) map[string][]uint32 {
+// outputs runs each kernel of a program, which takes an input and an output buffer, over all ranges
+// that keep some promises.
+func outputs(t *testing.T, options cpu.Options, request program.Request, promises program.Generate) map[string][]uint32 {
 	t.Helper()
 	built := load(t, options, request)
 	results := map[string][]uint32{}
 	for _, description := range built.Kernels {
-		generated := succeed(t, program.Request{Target: built.target, Generate: &program.Generate{
-			Module: built.Module, Kernel: description.Name, UsualRanges: onlyUsual,
-		}})
-		fewestLanes := min(options.Lanes, cmp.Or(int(description.RequiredLocalSize[0]), options.Lanes))
-		if report := generated.Reports[0]; !options.DefaultGroupCompiler && report.Lanes < cmp.Or(int(description.RequiredSubGroupSize), fewestLanes) {
+		job := promises
+		job.Module, job.Kernel = built.Module, description.Name
+		if description.RequiredLocalSize[0] > 0 {
+			job.LocalSize = [3]uint64{}
+		}
+		generated := succeed(t, program.Request{Target: built.target, Generate: &job})
+		if report := generated.Reports[0]; !options.DefaultGroupCompiler && !report.IsSized &&
+			report.Lanes < cmp.Or(int(description.RequiredSubGroupSize), options.Lanes) || report.Fallback != "" {
 			t.Errorf("%s runs in %d lanes: %s", description.Name, report.Lanes, report.Fallback)
 		}
 		kernel := must(built.program.LoadKernel(&description, generated.Code))
 		for _, items := range rangesFor(description) {
-			if onlyUsual && items.Offset[0]+items.Global[0] > math.MaxInt32 {
-				continue
+			if keeps(items, job) {
+				results[fmt.Sprint(description.Name, " over ", items)] = built.transform(t, kernel, items)
 			}
-			results[fmt.Sprint(description.Name, " over ", items)] = built.transform(t, kernel, items)
 		}
 	}
 	return results
+}
+
+func keeps(items device.Range, promises program.Generate) bool {
+	if promises.LocalSize[0] > 0 && (items.Local != promises.LocalSize || !slices.Contains(evenRanges, items)) {
+		return false
+	}
+	return !promises.UsualRanges || items.Offset[0]+items.Global[0] <= math.MaxInt32
 }
 
 func (l *loaded) transform(t *testing.T, kernel device.Kernel, items device.Range) []uint32 {
@@ -105,16 +123,16 @@ func (l *loaded) transform(t *testing.T, kernel device.Kernel, items device.Rang
 }
 
 // holdAgainstDefault compares what a request gives at some widths with what the default compiler makes of a reference.
-func holdAgainstDefault(t *testing.T, request, reference program.Request, widths []int, onlyUsual bool) {
+func holdAgainstDefault(t *testing.T, request, reference program.Request, widths []int, promises program.Generate) {
 	t.Helper()
-	want := outputs(t, cpu.Options{DefaultGroupCompiler: true, Lanes: 4}, reference, false)
+	want := outputs(t, cpu.Options{DefaultGroupCompiler: true, Lanes: 4}, reference, program.Generate{})
 	for name, words := range want {
 		if slices.Max(words) == 0 {
 			t.Errorf("%s wrote nothing", name)
 		}
 	}
 	for _, lanes := range widths {
-		for name, got := range outputs(t, cpu.Options{Lanes: lanes}, request, onlyUsual) {
+		for name, got := range outputs(t, cpu.Options{Lanes: lanes}, request, promises) {
 			for i := range got {
 				if got[i] != want[name][i] {
 					t.Fatalf("%s in %d lanes: word %d is %#x, and by the default compiler %#x", name, lanes, i, got[i], want[name][i])
@@ -128,13 +146,14 @@ func TestSIMDAgreesWithDefault(t *testing.T) {
 	for _, path := range must(filepath.Glob("testdata/groups/*.cl")) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			holdAgainstDefault(t, buildRequest(path), buildRequest(path), widths(), false)
+			holdAgainstDefault(t, buildRequest(path), buildRequest(path), widths(), program.Generate{})
+			holdAgainstDefault(t, buildRequest(path), buildRequest(path), widths()[len(widths())-1:], oddGroups)
 		})
 	}
 }
 
 // The reference is unoptimised, so that it shares no fault of LLVM's passes. The widths take turns,
-// and few kernels get the version of one lane.
+// few kernels get the version of one lane, and half are compiled for a local size.
 func TestSIMDAgreesOnRandomKernels(t *testing.T) {
 	widths, header := widths(), must(os.ReadFile("testdata/groups/items.h"))
 	for seed := *firstSeed; seed < *firstSeed+*randomKernels; seed++ {
@@ -151,7 +170,11 @@ func TestSIMDAgreesOnRandomKernels(t *testing.T) {
 					Source: []byte(source), Headers: map[string][]byte{"items.h": header}, Options: "-cl-std=CL2.0 -w " + options,
 				}}
 			}
-			holdAgainstDefault(t, request(""), request("-cl-opt-disable"), []int{widths[seed%len(widths)]}, seed%8 != 0)
+			promises := program.Generate{UsualRanges: seed%8 != 0}
+			if seed%2 == 1 {
+				promises.LocalSize = evenRanges[seed/2%len(evenRanges)].Local
+			}
+			holdAgainstDefault(t, request(""), request("-cl-opt-disable"), []int{widths[seed%len(widths)]}, promises)
 		})
 	}
 }
@@ -163,11 +186,16 @@ func TestGroupsGiveExpectedResults(t *testing.T) {
 	for _, lanes := range widths() {
 		configurations = append(configurations, cpu.Options{Lanes: lanes, Workers: 1})
 	}
+	configurations = append(configurations, cpu.Options{Workers: 2})
 	for _, path := range must(filepath.Glob("testdata/expected/*.cl")) {
-		for _, options := range configurations {
+		for i, options := range configurations {
 			t.Run(fmt.Sprintf("%s/%+v", filepath.Base(path), options), func(t *testing.T) {
 				t.Parallel()
-				for name, words := range outputs(t, options, buildRequest(path), false) {
+				var promises program.Generate
+				if i == len(configurations)-1 {
+					promises = oddGroups
+				}
+				for name, words := range outputs(t, options, buildRequest(path), promises) {
 					for i := sharedWords; i < len(words); i += wordsEach {
 						if words[i] != 1 {
 							t.Fatalf("%s: item %d is wrong", name, (i-sharedWords)/wordsEach)

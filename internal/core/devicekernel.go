@@ -2,6 +2,7 @@ package core
 
 import (
 	"math"
+	"slices"
 
 	"brood/internal/binary"
 	"brood/internal/device"
@@ -13,19 +14,53 @@ type deviceKernel struct {
 	executable  *executable
 	description *program.Kernel
 	code        *lazy[binary.Code] // the executable's, for every range
-	// whole serves every range. Until some range needs that, usual does, and is generated sooner.
-	whole, usual lazy[device.Kernel]
+	// The first launch gets code for its own local size. Others share code for the usual ranges,
+	// which is generated sooner than that for the whole lot.
+	first        lazy[sizedKernel]
+	usual, whole lazy[device.Kernel]
+}
+
+// sizedKernel serves the usual ranges whose groups all have one size, or any size if that is zero.
+type sizedKernel struct {
+	device.Kernel
+	size [3]uint64
 }
 
 // loadFor makes the kernel runnable over a range, whose local size may be unknown. The caller holds the executable.
 func (k *deviceKernel) loadFor(r *device.Range) (device.Kernel, error) {
-	x, name := k.executable, k.description.Name
-	if x.device.HasUsualRanges && isUsual(r) && k.code.value.Load() == nil {
-		return k.usual.get(func() (device.Kernel, error) {
-			return k.link(func() (binary.Code, error) { return x.ask(program.Generate{Kernel: name, UsualRanges: true}) })
-		})
+	if !k.executable.device.HasUsualRanges || !isUsual(r) || k.code.value.Load() != nil {
+		return k.load()
 	}
-	return k.load()
+	first, err := k.first.get(func() (sizedKernel, error) { return k.loadSized(groupSize(r)) })
+	if err != nil || first.size[0] == 0 || first.size == groupSize(r) {
+		return first.Kernel, err
+	}
+	return k.usual.get(func() (device.Kernel, error) {
+		usual, err := k.loadSized([3]uint64{})
+		return usual.Kernel, err
+	})
+}
+
+func (k *deviceKernel) loadSized(size [3]uint64) (loaded sizedKernel, err error) {
+	name := k.description.Name
+	loaded.Kernel, err = k.link(func() (binary.Code, error) {
+		code, err := k.executable.ask(program.Generate{Kernel: name, UsualRanges: true, LocalSize: size})
+		if slices.ContainsFunc(code.Reports, func(report program.GroupReport) bool { return report.Kernel == name && report.IsSized }) {
+			loaded.size = size
+		}
+		return code, err
+	})
+	return loaded, err
+}
+
+// groupSize is zero unless all groups of a range have the same.
+func groupSize(r *device.Range) [3]uint64 {
+	for i := range r.Dimensions {
+		if r.Local[i] == 0 || r.Global[i]%r.Local[i] != 0 {
+			return [3]uint64{}
+		}
+	}
+	return r.Local
 }
 
 func isUsual(r *device.Range) bool {

@@ -93,6 +93,8 @@ type GroupReport struct {
 	Regions int
 	// Waits is set when the kernel has a loop that gives way.
 	Waits bool
+	// IsSized is set when the code serves only one local size.
+	IsSized bool
 	// Fallback is why the target's own work-group compiler was not used, if it was not.
 	Fallback string
 }

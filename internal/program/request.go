@@ -39,6 +39,8 @@ type Generate struct {
 	// UsualRanges promises that the host launches the code only with ids of up to 31 bits, and with
 	// a local size of at least UsualWidth in the first dimension. Blocks may have any range.
 	UsualRanges bool
+	// LocalSize, unless it is zero, promises the size of every group of the host's launches.
+	LocalSize [3]uint64
 }
 
 // UsualWidth is the narrowest group that is worth a vector.

@@ -56,18 +56,21 @@ func setNumber(attributes llvm.Attributes, key string, number int64) {
 }
 
 func markRequirements(kernel llvm.Value) {
-	marks, local := kernel.Attributes(), portable.RequiredLocalSize(kernel)
 	if size := portable.RequiredSubGroupSize(kernel); size > 0 {
-		marks.SetText(mark.SubGroupSize, mark.Format(size))
+		kernel.Attributes().SetText(mark.SubGroupSize, mark.Format(size))
 	}
-	if local[0] == 0 {
-		return
+	if local := portable.RequiredLocalSize(kernel); local[0] > 0 {
+		MarkLocalSize(kernel, local, portable.HasUniformGroups(kernel))
 	}
+}
+
+// MarkLocalSize records the local size of a kernel's launches, and whether all their groups have it.
+func MarkLocalSize(kernel llvm.Value, local [3]uint64, uniform bool) {
 	for dimension, size := range local {
-		marks.SetText(mark.RequiredLocalSize[dimension], mark.Format(size))
+		kernel.Attributes().SetText(mark.RequiredLocalSize[dimension], mark.Format(size))
 	}
-	if portable.HasUniformGroups(kernel) {
-		marks.SetText(mark.UniformGroups, "")
+	if uniform {
+		kernel.Attributes().SetText(mark.UniformGroups, "")
 	}
 }
 

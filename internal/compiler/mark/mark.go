@@ -37,7 +37,7 @@ const (
 	FlushesDenormals = "brood-flushes-denormals"
 )
 
-// RequiredLocalSize are the marks of a kernel's reqd_work_group_size, by dimension.
+// RequiredLocalSize are the marks of the only local size that a kernel is launched with, by dimension.
 var RequiredLocalSize = [3]string{"brood-local-size-0", "brood-local-size-1", "brood-local-size-2"}
 
 // BlockSource is on the function of a block that was built with source lines. It is the JSON of

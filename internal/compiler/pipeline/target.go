@@ -32,6 +32,9 @@ func TargetFor(architecture string) (Target, error) {
 
 func markKernels(unit *Unit) error {
 	lower.MarkKernels(unit.Module, unit.Kernel, unit.Target.CapturesByPointer)
+	if unit.LocalSize[0] > 0 {
+		lower.MarkLocalSize(unit.Module.Function(unit.Kernel), unit.LocalSize, true)
+	}
 	return nil
 }
 

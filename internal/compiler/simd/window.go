@@ -17,7 +17,7 @@ const (
 // mayFitWindow reports whether a gather is worth the test.
 func (a access) mayFitWindow() bool {
 	t := a.values[a.pointer].table
-	if t == nil || a.Lanes != MaskRegisterLanes || a.layout.Size(a.leaves[0].Type) != 4 || a.layout.Size(t.element) != 4 {
+	if t == nil || !a.shapes.Of(a.pointer).Varying || a.Lanes != MaskRegisterLanes || a.layout.Size(a.leaves[0].Type) != 4 || a.layout.Size(t.element) != 4 {
 		return false
 	}
 	_, extension := t.narrowIndex()

@@ -6,7 +6,7 @@ import (
 	"brood/internal/compiler/mark"
 )
 
-// A kernel with reqd_work_group_size is compiled for that size, unless it cannot tell its groups: the
+// A kernel whose local size is known is compiled for that size, unless it cannot tell its groups: the
 // runtime may then join them.
 
 func (k *kernel) requiredSize(dimension int) int64 {
@@ -29,18 +29,9 @@ func (k *kernel) knownSize(f field) int64 {
 func (it *item) boundIDs() {
 	for i := laneParameter; i < itemParameters; i++ {
 		limit := int64(math.MaxInt32)
-		if dimension := i - localIDParameter; dimension >= 0 && dimension < 3 && it.requiredSize(dimension) > 0 {
+		if dimension := i - localIDParameter; dimension >= 0 && dimension < 3 && !it.flat && it.requiredSize(dimension) > 0 {
 			limit = min(limit, it.requiredSize(dimension))
 		}
 		it.function.ParameterAttributes(i).SetRange(32, 0, uint64(limit))
 	}
-}
-
-// fitLanes halves the lanes while half of them would lie outside each group.
-func (k *kernel) fitLanes(lanes int) int {
-	const narrowestVector = 4
-	for width := int(k.requiredSize(0)); k.subGroupSize == 0 && lanes > narrowestVector && width <= lanes/2; {
-		lanes /= 2
-	}
-	return lanes
 }

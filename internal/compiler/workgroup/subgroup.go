@@ -53,6 +53,9 @@ func (it *item) implementSubGroups(name string) llvm.Value {
 }
 
 func (it *item) linearID() llvm.Value {
+	if it.flat {
+		return it.parameter(localIDParameter)
+	}
 	linear := it.Int32(0)
 	for dimension := 2; dimension >= 0; dimension-- {
 		size := it.read(it.parameter(groupParameter), localSizeField+field(dimension))

@@ -74,6 +74,9 @@ func (d *driver) newSweep(region *region, parameters []llvm.Value) *sweep {
 		s.origin[i] = d.Cast(llvm.Trunc, origin, d.idType())
 		s.size[i] = d.Cast(llvm.Trunc, d.read(group, localSizeField+i), d.idType())
 	}
+	if one := d.idType().Const(1); d.flat {
+		s.size = [3]llvm.Value{d.Mul(s.size[0], d.Mul(s.size[1], s.size[2])), one, one}
+	}
 	s.records = d.Advance(parameters[frameParameter], d.read(group, localBytesField))
 	if d.subGroupSize > 0 {
 		s.skipSubGroupScratch()
@@ -153,6 +156,9 @@ func (s *sweep) call(g gang, mask llvm.Value) {
 	arguments := slices.Insert(slices.Clone(s.parameters), recordParameter, g.record)
 	arguments = append(append(arguments, s.idType().Zero()), g.id[:]...)
 	for i, id := range g.id {
+		if s.flat {
+			id = id.Type().Zero()
+		}
 		arguments = append(arguments, s.Add(s.origin[i], id))
 	}
 	if s.lanes > 1 {

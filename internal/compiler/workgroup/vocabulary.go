@@ -84,6 +84,9 @@ func (it *item) callCut(name string) llvm.Value {
 
 func (it *item) id(call llvm.Value, first int) llvm.Value {
 	return it.byDimension(call, func(dimension int) llvm.Value {
+		if it.flat {
+			return it.Cast(llvm.SExt, it.flatID(first, dimension), call.Type())
+		}
 		return it.Cast(llvm.SExt, it.parameter(first+dimension), call.Type())
 	})
 }

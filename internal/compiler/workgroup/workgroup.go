@@ -55,6 +55,8 @@ type strategy struct {
 	lanes int
 	// along is the dimension in which the lanes lie.
 	along int
+	// flat lays the lanes along the linear id instead.
+	flat bool
 	// plain forgoes all that rests on the shapes of values.
 	plain bool
 }
@@ -82,6 +84,7 @@ func compileAll(module llvm.Module, kernels []llvm.Value, options Options, compi
 		}
 		reports = append(reports, program.GroupReport{
 			Kernel: function.Name(), Lanes: compiled.lanes, Regions: compiled.regions, Waits: compiled.waits, Fallback: k.fallback,
+			IsSized: k.requiredSize(0) > 0,
 		})
 		k.Explainer.choose(function.Name(), compiled.strategy)
 		function.Replace(k.describe(compiled))
@@ -105,6 +108,7 @@ func (k *kernel) compile(how strategy) (*version, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer it.function.Erase()
 	return it.finish()
 }
 
@@ -116,7 +120,6 @@ func (k *kernel) prepare(how strategy) (*item, error) {
 
 // finish makes a version, in the steps that the files of this package describe.
 func (it *item) finish() (*version, error) {
-	defer it.function.Erase()
 	it.markUnsharedAtomics()
 	it.placePrivateMemory()
 	if err := it.addYieldPoints(); err != nil {

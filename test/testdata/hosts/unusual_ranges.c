@@ -1,4 +1,4 @@
-// A kernel's first code serves only the usual ranges. Others get code of their own, in any order.
+// A kernel's first code serves only its first local size. Others get code of their own, in any order.
 #include "host.h"
 
 static const char source[] = SOURCE(
@@ -14,10 +14,11 @@ int main(void) {
     cl_kernel kernel = MAKE(clCreateKernel, build(h, source, "-cl-std=CL2.0"), "k");
     cl_mem out = zeroed_ints(h, 65);
     SET(kernel, 0, out);
-    const struct { size_t offset, local; } ranges[] = {{0, 16}, {(1UL << 31) - 32, 16}, {1UL << 40, 32}, {0, 1}, {0, 16}};
-    for (int i = 0; i < 5; i++) {
+    const struct { size_t offset, local; } ranges[] = {
+        {0, 16}, {0, 32}, {0, 7}, {(1UL << 31) - 32, 16}, {1UL << 40, 32}, {0, 1}, {0, 16}};
+    for (int i = 0; i < 7; i++) {
         OK(clEnqueueNDRangeKernel(h.queue, kernel, 1, &ranges[i].offset, SIZES(64), &ranges[i].local, NO_EVENTS));
-        EQUAL(read_int(h, out, 63), ((ranges[i].offset + 63) >> 20) + ranges[i].local);
+        EQUAL(read_int(h, out, 40), ((ranges[i].offset + 40) >> 20) + ranges[i].local);
         EQUAL(read_int(h, out, 64), i + 1);
     }
 }

@@ -16,3 +16,12 @@ SIZED(2, 3, 1)
 SIZED(8, 4, 2)
 SIZED(20, 1, 1)
 SIZED(64, 2, 1)
+
+__attribute__((reqd_work_group_size(4, 5, 2))) KERNEL(narrow_rows_with_much_to_compute)
+{
+    uint x = get_local_id(0) + 10 * get_local_id(1) + 100 * get_global_id(2) + 1000 * get_global_id(0);
+    for (uint i = 0; i < x % 13 + in[0] % 2; i++)
+        for (uint k = 0; k < i; k++)
+            x = rotate(x * 5, i) ^ k;
+    MINE[0] = x;
+}
