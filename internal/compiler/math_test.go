@@ -32,7 +32,7 @@ var ownFunctions = []mathFunction{
 	unary("log", 3, math.Log), unary("log2", 3, math.Log2), unary("log10", 3, math.Log10), unary("log1p", 2, math.Log1p),
 	unary("sin", 4, math.Sin), unary("cos", 4, math.Cos), unary("tan", 5, math.Tan),
 	unary("sinpi", 4, sinpi), unary("cospi", 4, cospi),
-	unary("tanpi", 6, func(x float64) float64 { return sinpi(x) / cospi(x) }),
+	unary("tanpi", 3, func(x float64) float64 { return sinpi(x) / cospi(x) }),
 	unary("asin", 4, math.Asin), unary("acos", 4, math.Acos), unary("atan", 2, math.Atan), {"atan2(x,y)", 6, math.Atan2},
 	unary("erf", 16, math.Erf), unary("erfc", 16, math.Erfc), unary("cbrt", 2, math.Cbrt),
 	{"pow(x,y)", 16, math.Pow}, {"powr(x,y)", 16, powr}, {"hypot(x,y)", 4, math.Hypot}, {"fmod(x,y)", 0, math.Mod},

@@ -91,7 +91,11 @@ OVERLOAD real cospi(real x)
     return flipped(wide_sine((0.5f - fabs(half_turns.rest)) * (real)M_PI), half_turns.odd) + 0;
 }
 
-OVERLOAD real tanpi(real x) { return sinpi(x) / cospi(x); }
+OVERLOAD double sinpi(double x);
+OVERLOAD double cospi(double x);
+
+// A quotient of floats would have the errors of both.
+OVERLOAD real tanpi(real x) { return sinpi((double)x) / cospi((double)x); }
 
 ELEMENTWISE(real, sin)
 ELEMENTWISE(real, cos)
