@@ -160,3 +160,16 @@ KERNEL(indices_that_stay_close)
     if (i % 3)
         MINE[1] = in[i ^ 5] + in[4095 - (i >> 1)] + in[i ^ 40];
 }
+
+// LLVM may turn such loops into calls of the C library.
+KERNEL(searches_for_a_zero)
+{
+    global const uchar *text = (global const uchar *)in + in[0] % 8;
+    global const uint *words = out + in[1] % 8;
+    long letters = 0, count = 0;
+    while (text[letters])
+        letters++;
+    while (words[count])
+        count++;
+    MINE[0] = 1 + letters + 1000 * count;
+}

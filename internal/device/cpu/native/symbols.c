@@ -1,5 +1,5 @@
 // The functions that compiled code may call: the runtime's own, and those that LLVM falls back on
-// when the processor has no instruction for an operation.
+// when the processor has no instruction for an operation, or puts in the place of a loop.
 #include <math.h>
 #include <string.h>
 
@@ -72,6 +72,7 @@ static const struct {
     FUNCTION(brood_printf),
 
     FUNCTION(memcpy), FUNCTION(memmove), FUNCTION(memset), FUNCTION(memcmp), NAMED("bcmp", memcmp),
+    FUNCTION(strlen),
 
     MATH(floor), MATH(ceil), MATH(trunc), MATH(rint), MATH(nearbyint), MATH(round),
     MATH(roundeven), MATH(lrint), MATH(llrint), MATH(lround), MATH(llround),
