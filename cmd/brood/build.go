@@ -46,11 +46,8 @@ type parameterReport struct {
 
 // Run writes the code of all kernels.
 func (c *buildCommand) Run() error {
-	if err := checkWritable(c.Output); err != nil {
-		return usageError{err}
-	}
-	if isSameFile(c.Output, c.Source.File) {
-		return misuse("the output would replace the source, %s", c.Source.File)
+	if err := c.Source.checkOutput(c.Output); err != nil {
+		return err
 	}
 	build := c.Source.buildBinary
 	if c.Target == ptx.Architecture {
@@ -76,12 +73,6 @@ func reportKernels(kernels []program.Kernel) []kernelReport {
 		}
 	}
 	return reports
-}
-
-func isSameFile(first, second string) bool {
-	a, firstErr := os.Stat(first)
-	b, secondErr := os.Stat(second)
-	return firstErr == nil && secondErr == nil && os.SameFile(a, b)
 }
 
 func (s *sourceFlags) buildBinary() ([]byte, []program.Kernel, error) {

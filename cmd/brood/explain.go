@@ -32,8 +32,10 @@ Examples:
 
 // Run prints a paragraph for each kernel.
 func (c *explainCommand) Run() error {
-	if err := c.checkPage(); err != nil {
-		return err
+	if c.HTML != "" {
+		if err := c.Source.checkOutput(c.HTML); err != nil {
+			return err
+		}
 	}
 	compile, err := c.Source.compileJob("explain")
 	if err != nil {
@@ -66,19 +68,6 @@ func (c *explainCommand) target() (program.Target, error) {
 		return program.Target{}, err
 	}
 	return opened.Device.Target, nil
-}
-
-func (c *explainCommand) checkPage() error {
-	if c.HTML == "" {
-		return nil
-	}
-	if isSameFile(c.HTML, c.Source.File) {
-		return misuse("the page would replace the source, %s", c.Source.File)
-	}
-	if err := checkWritable(c.HTML); err != nil {
-		return usageError{err}
-	}
-	return nil
 }
 
 func (c *explainCommand) writePage(report *explain.Report) error {

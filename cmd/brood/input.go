@@ -57,11 +57,6 @@ func (v value) openNumbers(s *slot) (contents, error) {
 	}}, err
 }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
 func openFile(path string, slots []*slot) (contents, error) {
 	file, err := os.Open(path)
 	if err != nil {

@@ -8,8 +8,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"golang.org/x/sys/unix"
-
 	"brood/internal/array"
 )
 
@@ -94,23 +92,6 @@ func planSave(buffers []*buffer, request string) (output, error) {
 	default:
 		return output{}, errors.New("the file's name must end in .npy or .png")
 	}
-}
-
-// checkWritable finds out, without touching a file, whether it could be written.
-func checkWritable(path string) error {
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, os.ErrNotExist):
-		path = filepath.Dir(path)
-	case err != nil:
-		return err
-	case info.IsDir():
-		return fmt.Errorf("%s is a folder", path)
-	}
-	if err := unix.Access(path, unix.W_OK); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	return nil
 }
 
 func (o output) write(result array.Array) error {
