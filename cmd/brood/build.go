@@ -76,7 +76,11 @@ func reportKernels(kernels []program.Kernel) []kernelReport {
 }
 
 func (s *sourceFlags) buildBinary() ([]byte, []program.Kernel, error) {
-	built, err := s.build()
+	opened, err := s.open(nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	built, err := s.build(opened)
 	if err != nil {
 		return nil, nil, err
 	}

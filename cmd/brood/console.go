@@ -5,7 +5,6 @@ import (
 	"os"
 	"regexp"
 	"strings"
-	"sync"
 
 	"brood/internal/terminal"
 )
@@ -48,28 +47,4 @@ func printLog(log string) {
 		}
 		return stderr.Paint(terminal.Bold, parts[1]) + stderr.Paint(colour, parts[2]+":")
 	}))
-}
-
-// kernelOutput takes what kernels print. A device has nobody to tell that a write failed, so the
-// error is kept here.
-type kernelOutput struct {
-	// isHeld keeps the text back, to be a part of the JSON.
-	isHeld bool
-
-	mu   sync.Mutex
-	held strings.Builder
-	err  error
-}
-
-func (o *kernelOutput) Write(text []byte) (written int, err error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if o.isHeld {
-		return o.held.Write(text)
-	}
-	stderr.EndProgress()
-	if written, err = os.Stdout.Write(text); err != nil {
-		o.err = err
-	}
-	return written, err
 }

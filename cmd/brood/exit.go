@@ -19,6 +19,11 @@ type usageError struct{ error }
 
 func misuse(format string, values ...any) error { return usageError{fmt.Errorf(format, values...)} }
 
+// statusError is the exit code of a traced program that has failed, which has said why itself.
+type statusError int
+
+func (s statusError) Error() string { return fmt.Sprint("the program exited with code ", int(s)) }
+
 func exitCode(err error) int {
 	var status statusError
 	switch {

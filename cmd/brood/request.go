@@ -34,7 +34,7 @@ func (s *sourceFlags) ask(request program.Request) (*program.Response, error) {
 	case program.NoFailure:
 		return response, nil
 	case program.InvalidOptions:
-		return nil, misuse("the build options are not valid")
+		return nil, errBadOptions
 	default:
 		return nil, fmt.Errorf("%s: %w", s.File, core.ErrBuildFailed)
 	}

@@ -51,7 +51,7 @@ func (c *runCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	built, err := c.Source.buildIn(opened)
+	built, err := c.Source.build(opened)
 	if err != nil {
 		return err
 	}

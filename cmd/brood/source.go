@@ -19,15 +19,7 @@ type sourceFlags struct {
 	Device  int      `placeholder:"NUMBER" help:"The device, as 'brood devices' numbers them. The default is 0."`
 }
 
-// build builds the file for the device, and prints the compiler's log.
-func (s *sourceFlags) build() (*core.Program, error) {
-	opened, err := s.open(nil)
-	if err != nil {
-		return nil, err
-	}
-	defer stderr.EndProgress()
-	return s.buildIn(opened)
-}
+var errBadOptions = misuse("the build options are not valid")
 
 // open opens the device. Output takes what kernels print.
 func (s *sourceFlags) open(output io.Writer) (*session.Session, error) {
@@ -38,7 +30,8 @@ func (s *sourceFlags) open(output io.Writer) (*session.Session, error) {
 	return opened, err
 }
 
-func (s *sourceFlags) buildIn(opened *session.Session) (*core.Program, error) {
+// build builds the file for an open device, and prints the compiler's log.
+func (s *sourceFlags) build(opened *session.Session) (*core.Program, error) {
 	text, err := os.ReadFile(s.File)
 	if err != nil {
 		return nil, usageError{err}
@@ -50,7 +43,7 @@ func (s *sourceFlags) buildIn(opened *session.Session) (*core.Program, error) {
 	case errors.Is(err, core.ErrInvalidBinary):
 		return nil, misuse("%s: %w", s.File, err)
 	case errors.Is(err, core.ErrInvalidOptions):
-		return nil, misuse("the build options are not valid")
+		return nil, errBadOptions
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", s.File, core.ErrBuildFailed)
 	}
@@ -66,19 +59,4 @@ func (s *sourceFlags) buildOptions() string {
 		words = append(words, "-I"+folder)
 	}
 	return session.BuildOptions(words, s.Options)
-}
-
-func kernelNames(built *core.Program) ([]string, error) {
-	kernels, err := built.Kernels()
-	if err != nil {
-		return nil, err
-	}
-	if len(kernels) == 0 {
-		return nil, misuse("the file has no kernels")
-	}
-	names := make([]string, len(kernels))
-	for i := range kernels {
-		names[i] = kernels[i].Name
-	}
-	return names, nil
 }

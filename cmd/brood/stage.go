@@ -44,6 +44,21 @@ func (c *runCommand) planStages(built *core.Program) ([]*stage, error) {
 	return stages, nil
 }
 
+func kernelNames(built *core.Program) ([]string, error) {
+	kernels, err := built.Kernels()
+	if err != nil {
+		return nil, err
+	}
+	if len(kernels) == 0 {
+		return nil, misuse("the file has no kernels")
+	}
+	names := make([]string, len(kernels))
+	for i := range kernels {
+		names[i] = kernels[i].Name
+	}
+	return names, nil
+}
+
 // planStage reads NAME[:GLOBAL[/LOCAL]]. A kernel with sizes of its own takes none from the flags.
 func (c *runCommand) planStage(built *core.Program, request string) (*stage, error) {
 	global, local, offset := c.Global, c.Local, c.Offset

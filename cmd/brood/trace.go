@@ -30,11 +30,6 @@ Examples:
 	brood trace -o sort.json -- brood run examples/quicksort.cl keys=3,1,2 count=3`
 }
 
-// statusError is the exit code of a traced program that has failed, which has said why itself.
-type statusError int
-
-func (s statusError) Error() string { return fmt.Sprint("the program exited with code ", int(s)) }
-
 // Run runs the program, and merges the traces of its processes.
 func (c *traceCommand) Run() error {
 	if len(c.Program) > 0 && c.Program[0] == "--" {
