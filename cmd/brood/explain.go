@@ -15,7 +15,7 @@ import (
 type explainCommand struct {
 	Source sourceFlags `embed:""`
 	Kernel []string    `short:"k" placeholder:"NAME" help:"Explain only this kernel."`
-	Target string      `enum:"device,nvptx" default:"device" help:"'nvptx' explains the code for NVIDIA's GPUs, on any machine."`
+	Target string      `enum:"cpu,nvptx" default:"cpu" help:"'cpu' explains the code for this machine, and 'nvptx' that for NVIDIA's GPUs, on any machine."`
 	JSON   bool        `help:"Print the facts as JSON."`
 	HTML   string      `placeholder:"FILE" help:"Also write a page that shows the source beside the code after each pass."`
 }
