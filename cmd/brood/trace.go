@@ -11,6 +11,8 @@ import (
 	"syscall"
 
 	"brood/internal/core"
+	"brood/internal/icd"
+	"brood/internal/quantity"
 	"brood/internal/trace"
 )
 
@@ -98,8 +100,8 @@ func runTraced(words []string, folder string) (int, error) {
 
 // offerBrood makes a folder of .icd files that names only this build, unless the user has chosen platforms.
 func offerBrood(folder string) bool {
-	library := filepath.Join(filepath.Dir(core.CompilerPath()), "libbrood.so")
-	if _, err := os.Stat(library); err != nil || os.Getenv("OCL_ICD_VENDORS") != "" {
+	library, found := icd.ShimBeside(core.CompilerPath())
+	if !found || os.Getenv("OCL_ICD_VENDORS") != "" {
 		return false
 	}
 	return os.WriteFile(filepath.Join(folder, "brood.icd"), []byte(library+"\n"), 0o600) == nil
@@ -123,10 +125,7 @@ func (c *traceCommand) merge(folder string, ifEmpty error) error {
 	if err := errors.Join(err, out.Close()); err != nil {
 		return err
 	}
-	processes := "1 process"
-	if merged.Processes != 1 {
-		processes = fmt.Sprint(merged.Processes, " processes")
-	}
+	processes := quantity.Counted(uint64(merged.Processes), "process")
 	stderr.Println(merged.Text() + fmt.Sprintf("The trace of %s is %s. Open it at https://ui.perfetto.dev.", processes, c.Output))
 	return nil
 }

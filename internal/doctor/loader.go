@@ -15,7 +15,6 @@ import (
 
 const (
 	platformName = "Brood"
-	shimName     = "libbrood.so"
 	coreName     = "libbrood-core.so"
 )
 
@@ -40,7 +39,7 @@ func checkLoader(settings setting.Settings) Finding {
 
 // absentPart names a file that a registered library of Brood's lacks, if any.
 func absentPart(library string, settings setting.Settings) string {
-	if filepath.Base(library) != shimName || !filepath.IsAbs(library) {
+	if filepath.Base(library) != icd.ShimName || !filepath.IsAbs(library) {
 		return ""
 	}
 	library, err := filepath.EvalSymlinks(library)
@@ -60,8 +59,8 @@ func absentPart(library string, settings setting.Settings) string {
 }
 
 func howToRegister() string {
-	library := filepath.Join(filepath.Dir(core.CompilerPath()), shimName)
-	if _, err := os.Stat(library); err != nil {
+	library, found := icd.ShimBeside(core.CompilerPath())
+	if !found {
 		return "Install Brood's package, or run 'make install' in its source."
 	}
 	forShell := "For this shell:  export OCL_ICD_VENDORS=" + quoted(library)

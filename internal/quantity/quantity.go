@@ -44,7 +44,7 @@ func Counted(count uint64, noun string) string {
 	switch {
 	case count == 1:
 		return "1 " + noun
-	case strings.HasSuffix(noun, "ch"):
+	case strings.HasSuffix(noun, "ch"), strings.HasSuffix(noun, "s"):
 		return fmt.Sprintf("%d %ses", count, noun)
 	default:
 		return fmt.Sprintf("%d %ss", count, noun)
