@@ -104,9 +104,6 @@ func (b *Buffer) NewSubBuffer(offset, size uint64) (*Buffer, error) {
 	return part, nil
 }
 
-// Context returns the buffer's context.
-func (b *Buffer) Context() *Context { return b.context }
-
 // Size is in bytes.
 func (b *Buffer) Size() uint64 { return b.size }
 

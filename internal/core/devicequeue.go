@@ -58,9 +58,6 @@ func (c *Context) DefaultQueue(d *Device) *DeviceQueue {
 // is replaced or released.
 func (q *DeviceQueue) MakeDefault() { q.context.defaultQueues[q.slot].Store(q) }
 
-// Context returns the queue's context.
-func (q *DeviceQueue) Context() *Context { return q.context }
-
 // Device returns the queue's device.
 func (q *DeviceQueue) Device() *Device { return q.context.devices[q.slot] }
 

@@ -87,12 +87,6 @@ func (e *Event) Resolve(cause error) error {
 	return nil
 }
 
-// Context returns the event's context.
-func (e *Event) Context() *Context { return e.context }
-
-// Queue returns the command's queue, or nil for a user event.
-func (e *Event) Queue() *Queue { return e.queue }
-
 // Status tells how far the command has come.
 func (e *Event) Status() Status { return Status(e.status.Load()) }
 

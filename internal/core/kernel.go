@@ -113,9 +113,6 @@ func (k *Kernel) Clone() (*Kernel, error) {
 	return clone, nil
 }
 
-// Program returns the kernel's program.
-func (k *Kernel) Program() *Program { return k.program }
-
 // Description gives the kernel's name and parameters. The caller must not change it.
 func (k *Kernel) Description() *program.Kernel { return k.description }
 
@@ -166,13 +163,11 @@ func (k *Kernel) GroupInfo(d *Device) (GroupInfo, error) {
 	}, nil
 }
 
-// Reports tells how the code of the kernel, and of each block that it can enqueue, was made. It
-// generates the code if no launch has yet, which spares the first launch that time.
-func (k *Kernel) Reports(d *Device) ([]program.GroupReport, error) {
+// Generate makes the kernel's code for any range on a device, so that no launch has to.
+func (k *Kernel) Generate(d *Device) error {
 	built, err := k.on(d)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		_, err = built.executable.generate(k.description.Name)
 	}
-	code, err := built.executable.generate(k.description.Name)
-	return code.Reports, err
+	return err
 }

@@ -85,9 +85,6 @@ func (p *Pipe) leave() {
 	p.users--
 }
 
-// Context returns the pipe's context.
-func (p *Pipe) Context() *Context { return p.context }
-
 // PacketSize is the size of one packet in bytes.
 func (p *Pipe) PacketSize() uint32 { return p.packetSize }
 

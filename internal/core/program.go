@@ -133,9 +133,6 @@ func choose(wanted, allowed []*Device) ([]*Device, error) {
 
 var errForeignDevice = refuse(ErrInvalidDevice, "the device is not one of the program's")
 
-// Context returns the program's context.
-func (p *Program) Context() *Context { return p.context }
-
 // Devices lists the program's devices. The caller must not change the slice.
 func (p *Program) Devices() []*Device { return p.devices }
 

@@ -175,7 +175,7 @@ func BenchmarkLaunch(b *testing.B) {
 	buffer := must(s.context.NewBuffer(4, BufferOptions{}))
 	defer buffer.Release()
 	check(kernel.SetBuffer(0, buffer))
-	s.expectResult(kernel.Program(), "peek", 100) // generates the code
+	s.expectResult(kernel.program, "peek", 100) // generates the code
 	for _, burst := range []int{1, 1000} {
 		b.Run(fmt.Sprint("burst=", burst), func(b *testing.B) {
 			b.ReportAllocs()

@@ -52,8 +52,7 @@ func Generate(built *core.Program, name string) error {
 		return err
 	}
 	defer kernel.Release()
-	_, err = kernel.Reports(built.Devices()[0])
-	return err
+	return kernel.Generate(built.Devices()[0])
 }
 
 // BuildOptions joins words, which stay whole, and text, which the compiler splits. The language is
