@@ -8,7 +8,6 @@ import (
 
 	"brood/internal/binary"
 	"brood/internal/program"
-	"brood/internal/rescue"
 )
 
 // Build, Compile and Link return when they are done. With no devices named they work on all.
@@ -162,15 +161,6 @@ func (p *Program) endBuild(d *Device, result outcome) {
 	if b.binary.Kind == binary.Executable {
 		b.executable = newExecutable(d, p.context.options.Compiler, b.binary)
 	}
-}
-
-// consult is the one way to the compiler.
-func consult(compiler Compiler, request *program.Request) (response *program.Response, err error) {
-	defer rescue.Into(&err)
-	if err := checkRequestSize(request); err != nil {
-		return nil, err
-	}
-	return compiler.Do(request)
 }
 
 // ask has the compiler do a Compile or Link request.

@@ -13,31 +13,8 @@ import (
 	"sync/atomic"
 	"syscall"
 
-	"brood/internal/device"
-	"brood/internal/program"
 	"brood/internal/rescue"
 )
-
-// Device is a device together with its description.
-type Device struct {
-	device.Description
-	backend device.Device
-	parent  *Device // of a sub-device
-}
-
-// NewDevice makes a device that contexts can use. Devices returns those of the platform.
-func NewDevice(backend device.Device) *Device {
-	return &Device{Description: backend.Describe(), backend: backend}
-}
-
-// Fault is nil unless something has made the device useless for good.
-func (d *Device) Fault() error { return d.backend.Fault() }
-
-// Compiler does the jobs of a build. An error means that the job was not done at all; faults in
-// the program are in the response.
-type Compiler interface {
-	Do(request *program.Request) (*program.Response, error)
-}
 
 // ContextOptions are all optional.
 type ContextOptions struct {

@@ -5,7 +5,6 @@ import (
 	"runtime"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -32,28 +31,6 @@ type executable struct {
 
 	mu  sync.Mutex
 	log string // of the last failure to generate code
-}
-
-// lazy is a value that is made once. Unlike sync.OnceValues, it tries again after a failure.
-type lazy[T any] struct {
-	mu    sync.Mutex
-	value atomic.Pointer[T]
-}
-
-func (l *lazy[T]) get(create func() (T, error)) (T, error) {
-	if value := l.value.Load(); value != nil {
-		return *value, nil
-	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if value := l.value.Load(); value != nil {
-		return *value, nil
-	}
-	value, err := create()
-	if err == nil {
-		l.value.Store(&value)
-	}
-	return value, err
 }
 
 func newExecutable(d *Device, compiler Compiler, linked *binary.Program) *executable {

@@ -2,13 +2,9 @@ package core
 
 import (
 	"errors"
-	"path/filepath"
 	"runtime"
 	"sync"
-	"sync/atomic"
 
-	"brood/internal/cache"
-	"brood/internal/compilation"
 	"brood/internal/device/cpu"
 	"brood/internal/device/nvidia"
 	"brood/internal/setting"
@@ -69,38 +65,3 @@ func makeRoomForWorkers(workers int) {
 	const spare = 4
 	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), workers+spare))
 }
-
-var home atomic.Pointer[string]
-
-// SetHome names the folder that holds the compiler, which by default is looked for beside the
-// executable and on the PATH. It must come before the first context.
-func SetHome(folder string) { home.Store(&folder) }
-
-// CompilerPath is where the platform's compiler is, or should be.
-func CompilerPath() string { return compilerPath() }
-
-var compilerPath = sync.OnceValue(func() string {
-	if s, _ := settings(); s.Compiler != "" {
-		return s.Compiler
-	}
-	if folder := home.Load(); folder != nil {
-		return filepath.Join(*folder, compilation.CompilerName)
-	}
-	return compilation.Find()
-})
-
-// CheckCompiler returns compilation.ErrMissing if the platform has no compiler.
-func CheckCompiler() error { return compilation.Check(compilerPath()) }
-
-// PlatformCompiler is the pool of compiler processes behind the disk cache.
-func PlatformCompiler() Compiler { return platformCompiler() }
-
-var platformCompiler = sync.OnceValue(func() Compiler {
-	s, _ := settings()
-	pool := compilation.NewPool(compilerPath(), s.BuildTimeLimit)
-	pool.MemoryLimit = s.BuildMemoryLimit
-	if s.CacheFolder == "" || s.CacheBytes == 0 || s.Dump != "" {
-		return traceCompiler(pool)
-	}
-	return traceCompiler(cache.New(pool, s.CacheFolder, s.CacheBytes))
-})

@@ -9,7 +9,6 @@ import (
 	"brood/internal/device"
 	"brood/internal/headroom"
 	"brood/internal/program"
-	"brood/internal/rescue"
 )
 
 // Shared virtual memory is offered by the devices that can use any address of the host's. So there
@@ -124,20 +123,4 @@ func (q *Queue) FillShared(bytes, pattern []byte, after []*Event) (*Event, error
 	}
 	kept := slices.Clone(pattern)
 	return q.enqueueTransfer(transfer{uint64(len(bytes)), func() error { repeat(bytes, kept); return nil }}, after)
-}
-
-// Call makes a command of a function, which runs on a goroutine of its own and so may block.
-// Without a function, the command only takes its place in the queue.
-func (q *Queue) Call(function func(), after []*Event) (*Event, error) {
-	if function == nil {
-		return q.enqueue(command{}, after)
-	}
-	return q.enqueue(command{work: call(function)}, after)
-}
-
-type call func()
-
-func (c call) start(e *Event) (ended bool, err error) {
-	go func() { e.finish(rescue.Call(c)) }()
-	return false, nil
 }

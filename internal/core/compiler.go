@@ -1,0 +1,62 @@
+package core
+
+import (
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+
+	"brood/internal/cache"
+	"brood/internal/compilation"
+	"brood/internal/program"
+	"brood/internal/rescue"
+)
+
+// Compiler does the jobs of a build. An error means that the job was not done at all; faults in
+// the program are in the response.
+type Compiler interface {
+	Do(request *program.Request) (*program.Response, error)
+}
+
+// consult is the one way to the compiler.
+func consult(compiler Compiler, request *program.Request) (response *program.Response, err error) {
+	defer rescue.Into(&err)
+	if err := checkRequestSize(request); err != nil {
+		return nil, err
+	}
+	return compiler.Do(request)
+}
+
+var home atomic.Pointer[string]
+
+// SetHome names the folder that holds the compiler, which by default is looked for beside the
+// executable and on the PATH. It must come before the first context.
+func SetHome(folder string) { home.Store(&folder) }
+
+// CompilerPath is where the platform's compiler is, or should be.
+func CompilerPath() string { return compilerPath() }
+
+var compilerPath = sync.OnceValue(func() string {
+	if s, _ := settings(); s.Compiler != "" {
+		return s.Compiler
+	}
+	if folder := home.Load(); folder != nil {
+		return filepath.Join(*folder, compilation.CompilerName)
+	}
+	return compilation.Find()
+})
+
+// CheckCompiler returns compilation.ErrMissing if the platform has no compiler.
+func CheckCompiler() error { return compilation.Check(compilerPath()) }
+
+// PlatformCompiler is the pool of compiler processes behind the disk cache.
+func PlatformCompiler() Compiler { return platformCompiler() }
+
+var platformCompiler = sync.OnceValue(func() Compiler {
+	s, _ := settings()
+	pool := compilation.NewPool(compilerPath(), s.BuildTimeLimit)
+	pool.MemoryLimit = s.BuildMemoryLimit
+	if s.CacheFolder == "" || s.CacheBytes == 0 || s.Dump != "" {
+		return traceCompiler(pool)
+	}
+	return traceCompiler(cache.New(pool, s.CacheFolder, s.CacheBytes))
+})
