@@ -1,10 +1,8 @@
 package cpu
 
 import (
-	"bufio"
 	"io/fs"
 	"math"
-	"os"
 	"path"
 	"slices"
 	"strconv"
@@ -76,20 +74,4 @@ func readNumbers(root fs.FS, directory string, names ...string) []uint64 {
 		}
 	}
 	return numbers
-}
-
-// reportedClockMHz returns the clock of the first core, or zero.
-func reportedClockMHz() int {
-	file, err := os.Open("/proc/cpuinfo")
-	if err != nil {
-		return 0
-	}
-	defer file.Close()
-	for lines := bufio.NewScanner(file); lines.Scan(); {
-		if name, value, _ := strings.Cut(lines.Text(), ":"); strings.TrimSpace(name) == "cpu MHz" {
-			megahertz, _ := strconv.ParseFloat(strings.TrimSpace(value), 64)
-			return int(megahertz)
-		}
-	}
-	return 0
 }

@@ -150,7 +150,7 @@ type Outcome struct {
 	Fault      Fault
 	FrameBytes uint64
 
-	// Printed holds records for NextPrinted. Unless it is nil, the caller must Free it.
+	// Printed holds records for printf.Write. Unless it is nil, the caller must Free it.
 	Printed []byte
 }
 
