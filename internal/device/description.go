@@ -1,11 +1,11 @@
 package device
 
 import (
-	"errors"
 	"time"
 
 	"golang.org/x/sys/unix"
 
+	"brood/internal/headroom"
 	"brood/internal/program"
 )
 
@@ -58,7 +58,7 @@ type Description struct {
 }
 
 // ErrOutOfMemory is wrapped by errors that more memory would have avoided.
-var ErrOutOfMemory = errors.New("out of memory")
+var ErrOutOfMemory = headroom.ErrOutOfMemory
 
 // Now reads the clock of all profiling, which native code reads too.
 func Now() time.Duration {

@@ -1,16 +1,17 @@
-// Package headroom keeps some memory free for Go's runtime, which ends the process when the system
-// refuses it a page or a thread. Under `ulimit -v` or strict overcommit, what the host asks for is
-// refused first.
+// Package headroom keeps Brood clear of the limits at which the system would end the host.
+//
+// It keeps some memory free for Go's runtime, which cannot survive being refused a page or a thread.
+// Under `ulimit -v` or strict overcommit, what the host asks for is refused first.
 package headroom
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"sync/atomic"
 
 	"golang.org/x/sys/unix"
 
-	"brood/internal/device"
 	"brood/internal/quantity"
 )
 
@@ -21,8 +22,12 @@ const (
 	unchecked = 16 << 20
 )
 
-// ErrExhausted is wrapped by the errors of Check.
-var ErrExhausted = fmt.Errorf("%w in the host", device.ErrOutOfMemory)
+var (
+	// ErrOutOfMemory is wrapped by errors that more memory, the host's or a device's, would have avoided.
+	ErrOutOfMemory = errors.New("out of memory")
+	// ErrExhausted is wrapped by the errors of Check.
+	ErrExhausted = fmt.Errorf("%w in the host", ErrOutOfMemory)
+)
 
 var taken atomic.Uint64
 
@@ -39,11 +44,4 @@ func Check(bytes uint64) error {
 	}
 	taken.Store(0)
 	return unix.Munmap(trial)
-}
-
-// MaxFileBytes is `ulimit -f`. A write past it would raise SIGXFSZ, which ends the host.
-func MaxFileBytes() uint64 {
-	var limit unix.Rlimit
-	_ = unix.Getrlimit(unix.RLIMIT_FSIZE, &limit) // cannot fail for this resource
-	return limit.Cur
 }
