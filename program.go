@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"sync"
 
 	"brood/internal/core"
@@ -41,7 +42,7 @@ func (d *Device) build(ctx context.Context, source core.Source, words []string) 
 	options := session.BuildOptions(words, "")
 	p, err := await(ctx, func() (*Program, error) {
 		built, log, err := d.session.Build(source, options)
-		return &Program{device: d, built: built, log: log}, explainBuild(err, log)
+		return &Program{device: d, built: built, log: log}, buildFailure(err, log)
 	})
 	if err != nil {
 		return nil, err // a program holds nothing outside Go's heap until a kernel is launched
@@ -52,7 +53,8 @@ func (d *Device) build(ctx context.Context, source core.Source, words []string) 
 	return p, nil
 }
 
-func explainBuild(err error, log string) error {
+// buildFailure turns the core's error into the package's.
+func buildFailure(err error, log string) error {
 	if !errors.Is(err, core.ErrBuildFailed) && !errors.Is(err, core.ErrInvalidOptions) {
 		return err
 	}
@@ -77,7 +79,7 @@ func (p *Program) Binary(ctx context.Context) ([]byte, error) {
 		return nil, err
 	}
 	encoded, err := await(ctx, func() ([]byte, error) { return session.Binary(p.built) })
-	return append([]byte(nil), encoded...), err
+	return slices.Clone(encoded), err
 }
 
 // Close frees the program's code once its launches have ended.
