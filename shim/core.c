@@ -8,7 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/sendfile.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "attachment.h"
@@ -29,7 +31,15 @@ static enum { NOT_LOADED, LOADED, BROKEN } state;
 static unsigned copies;
 static void (*prepare_thread)(void);
 
+// A write past `ulimit -f` would end the host, even that of a file in memory.
+static bool may_write_copy_of(const char *path) {
+    struct stat file;
+    struct rlimit limit;
+    return stat(path, &file) == 0 && getrlimit(RLIMIT_FSIZE, &limit) == 0 && (rlim_t)file.st_size < limit.rlim_cur;
+}
+
 static int copy_to_memory(const char *path) {
+    if (!may_write_copy_of(path)) return -1;
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0) return -1;
     int copy = memfd_create(CORE_FILE, MFD_CLOEXEC);

@@ -8,6 +8,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"brood/internal/headroom"
 )
 
 // RunFromFile writes the image as a library in a folder, and maps its code from there. A profiler
@@ -32,6 +34,9 @@ func (i *Image) RunFromFile(folder string) error {
 
 // publish never writes to a file that another process may have mapped.
 func publish(path string, contents []byte) (*os.File, error) {
+	if uint64(len(contents)) > headroom.MaxFileBytes() {
+		return nil, &os.PathError{Op: "write", Path: path, Err: unix.EFBIG}
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
