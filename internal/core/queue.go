@@ -45,12 +45,6 @@ func (c *Context) NewQueue(d *Device, options QueueOptions) (*Queue, error) {
 // Context returns the queue's context.
 func (q *Queue) Context() *Context { return q.context }
 
-// Device returns the queue's device.
-func (q *Queue) Device() *Device { return q.device }
-
-// Options returns the queue's properties.
-func (q *Queue) Options() QueueOptions { return q.options }
-
 // Marker ends after the events or, given none, after all earlier commands.
 func (q *Queue) Marker(after []*Event) (*Event, error) {
 	return q.enqueue(command{followsAll: len(after) == 0}, after)
