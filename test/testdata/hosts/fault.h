@@ -11,14 +11,7 @@ static void keep_report(const char *text, const void *data, size_t size, void *u
     reports++;
 }
 
-static inline struct host open_reporting_host(void) {
-    struct host h;
-    OK(clGetPlatformIDs(1, &h.platform, NULL));
-    OK(clGetDeviceIDs(h.platform, CL_DEVICE_TYPE_CPU, 1, &h.device, NULL));
-    h.context = MAKE(clCreateContext, NULL, 1, &h.device, keep_report, NULL);
-    h.queue = MAKE(clCreateCommandQueueWithProperties, h.context, h.device, NULL);
-    return h;
-}
+static inline struct host open_reporting_host(void) { return open_host_with(keep_report, NULL); }
 
 // Returns a kernel whose first argument is set.
 static inline cl_kernel kernel_on(cl_program program, const char *name, cl_mem first) {

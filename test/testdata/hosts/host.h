@@ -56,14 +56,16 @@ struct host {
     cl_command_queue queue;
 };
 
-static inline struct host open_host(void) {
+static inline struct host open_host_with(void(CL_CALLBACK *notify)(const char *, const void *, size_t, void *), void *data) {
     struct host h;
     OK(clGetPlatformIDs(1, &h.platform, NULL));
     OK(clGetDeviceIDs(h.platform, CL_DEVICE_TYPE_CPU, 1, &h.device, NULL));
-    h.context = MAKE(clCreateContext, NULL, 1, &h.device, NULL, NULL);
+    h.context = MAKE(clCreateContext, NULL, 1, &h.device, notify, data);
     h.queue = MAKE(clCreateCommandQueueWithProperties, h.context, h.device, NULL);
     return h;
 }
+
+static inline struct host open_host(void) { return open_host_with(NULL, NULL); }
 
 static inline cl_program new_program(struct host h, const char *source) {
     return MAKE(clCreateProgramWithSource, h.context, 1, &source, NULL);
@@ -142,9 +144,4 @@ static inline void CL_CALLBACK keep_message(const char *message, const void *inf
     *(char **)last = strdup(message);
 }
 
-static inline struct host open_listening_host(char **last_message) {
-    struct host h = open_host();
-    h.context = MAKE(clCreateContext, NULL, 1, &h.device, keep_message, last_message);
-    h.queue = MAKE(clCreateCommandQueueWithProperties, h.context, h.device, NULL);
-    return h;
-}
+static inline struct host open_listening_host(char **last_message) { return open_host_with(keep_message, last_message); }
