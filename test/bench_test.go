@@ -7,12 +7,14 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"brood/test/python"
 )
 
 // bench runs Python in the project's root, where the benchmark's package is.
 func bench(t *testing.T, arguments ...string) string {
 	t.Helper()
-	return run(t, "env", append([]string{"-C", "../..", python(t), "-B"}, arguments...)...)
+	return run(t, "env", append([]string{"-C", "../..", python.With(t, "pyopencl"), "-B"}, arguments...)...)
 }
 
 func TestEveryBenchmarkWorkloadGivesRightResults(t *testing.T) {
@@ -28,9 +30,7 @@ func TestBenchmarkComparesPlatformsAndDrawsThem(t *testing.T) {
 	t.Parallel()
 	icd, chart := product(t, "brood.icd"), filepath.Join(t.TempDir(), "chart.svg")
 	output := bench(t, "-m", "bench", "--rounds=2", "--only=burst", "--chart", chart, "<new>="+icd, "old="+icd)
-	if !regexp.MustCompile(`<new> +\| old +\| ratio \|\n.*\n.*s +\| .*s +\| \d+\.\d\d +\|\n`).MatchString(output) {
-		t.Errorf("no table of two platforms and a ratio in:\n%s", output)
-	}
+	expectMatch(t, output, `<new> +\| old +\| ratio \|\n.*\n.*s +\| .*s +\| \d+\.\d\d +\|\n`)
 	text, err := os.ReadFile(chart)
 	if err != nil {
 		t.Fatal(err)

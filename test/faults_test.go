@@ -1,7 +1,6 @@
 package test
 
 import (
-	"context"
 	"debug/elf"
 	"os"
 	"os/exec"
@@ -14,38 +13,28 @@ import (
 	"time"
 )
 
-// runBug makes the command that runs a kernel of bugs.cl, under a tool if one is given.
-func runBug(t *testing.T, kernel string, tool ...string) *exec.Cmd {
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
-	t.Cleanup(cancel)
+// bugCommand runs a kernel of bugs.cl, under a tool if one is given.
+func bugCommand(t *testing.T, kernel string, tool ...string) *exec.Cmd {
 	words := append(tool, product(t, "brood"), "run", "bugs.cl", "--kernel", kernel, "--options=-g", "--global", "1", "out=zeros:16")
-	command := exec.CommandContext(ctx, words[0], words[1:]...)
+	command := newCommand(t, words[0], words[1:]...)
 	command.Dir = filepath.Join("testdata", "faults")
-	command.Env = append(os.Environ(), "XDG_CACHE_HOME="+t.TempDir(), "BROOD_CUDA_DRIVER=none")
 	return command
-}
-
-func expectMatch(t *testing.T, output []byte, pattern string) {
-	t.Helper()
-	if !regexp.MustCompile(pattern).Match(output) {
-		t.Errorf("nothing matches %q in:\n%s", pattern, output)
-	}
 }
 
 func TestCommandReportsAKernelsFault(t *testing.T) {
 	t.Parallel()
-	command := runBug(t, "smash")
+	command := bugCommand(t, "smash")
 	output, err := command.CombinedOutput()
 	if command.ProcessState.ExitCode() != 1 {
 		t.Errorf("got %v, want the exit code 1", err)
 	}
-	expectMatch(t, output, `kernel smash: .* wrote \d+ bytes past the end of 'out', a buffer of 64 bytes, at bugs\.cl:3`)
+	expectMatch(t, string(output), `kernel smash: .* wrote \d+ bytes past the end of 'out', a buffer of 64 bytes, at bugs\.cl:3`)
 }
 
 func TestDebuggerShowsKernelAndLine(t *testing.T) {
 	t.Parallel()
-	output, _ := runBug(t, "smash", "gdb", "-nx", "-batch", "-ex", "run", "-ex", "backtrace 1", "--args").CombinedOutput() // judged by its words
-	expectMatch(t, output, `#0 .*smash\.group\d* \(\) at bugs\.cl:3`)
+	output, _ := bugCommand(t, "smash", "gdb", "-nx", "-batch", "-ex", "run", "-ex", "backtrace 1", "--args").CombinedOutput() // judged by its words
+	expectMatch(t, string(output), `#0 .*smash\.group\d* \(\) at bugs\.cl:3`)
 }
 
 func TestGoHostKeepsItsPanics(t *testing.T) {
@@ -78,7 +67,7 @@ func awaitCode(t *testing.T, pid int, folder string) (path string, offset uint64
 
 func TestEndlessKernelCanBeProfiledAndInterrupted(t *testing.T) {
 	t.Parallel()
-	command, folder := runBug(t, "endless"), t.TempDir()
+	command, folder := bugCommand(t, "endless"), t.TempDir()
 	command.Env = append(command.Env, "BROOD_PERF_DIR="+folder)
 	if err := command.Start(); err != nil {
 		t.Fatal(err)
@@ -102,5 +91,5 @@ func TestEndlessKernelCanBeProfiledAndInterrupted(t *testing.T) {
 	if first < 0 {
 		t.Fatalf("no symbol of %v names the code at %d", symbols, offset)
 	}
-	expectMatch(t, []byte(run(t, "addr2line", "-e", path, strconv.FormatUint(offset, 16))), `bugs\.cl:[678]`)
+	expectMatch(t, run(t, "addr2line", "-e", path, strconv.FormatUint(offset, 16)), `bugs\.cl:[678]`)
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"testing"
 )
 
@@ -20,9 +19,7 @@ func TestHostsCanBeTraced(t *testing.T) {
 			host, trace := buildHost(t, "hosts/"+name+".c"), filepath.Join(t.TempDir(), "trace.json")
 			// Without OCL_ICD_VENDORS, the command must offer Brood to the loader itself.
 			summary := run(t, "sh", "-c", `unset OCL_ICD_VENDORS; "$@" 2>&1`, "sh", product(t, "brood"), "trace", "-o", trace, "--", host)
-			if !regexp.MustCompile(want).MatchString(summary) {
-				t.Errorf("nothing matches %q in:\n%s", want, summary)
-			}
+			expectMatch(t, summary, want)
 		})
 	}
 }
@@ -33,9 +30,7 @@ func TestMillionsOfChildrenLeaveASmallTraceAndExactTotals(t *testing.T) {
 	summary := run(t, "sh", "-c", `"$@" 2>&1`, "sh", brood, "trace", "-o", trace, "--",
 		brood, "run", "../benchmark/kernels/children.cl", "-k", "tree", "out=zeros:16777216", "depth=8")
 	const below = 8 + 8*8 + 8*8*8 + 8*8*8*8 + 8*8*8*8*8 + 8*8*8*8*8*8 + 8*8*8*8*8*8*8
-	if want := fmt.Sprintf(`(?s)to depth 8 +%d .*no room for the last \d+ spans`, below); !regexp.MustCompile(want).MatchString(summary) {
-		t.Errorf("nothing matches %q in:\n%s", want, summary)
-	}
+	expectMatch(t, summary, fmt.Sprintf(`(?s)to depth 8 +%d .*no room for the last \d+ spans`, below))
 	info, err := os.Stat(trace)
 	if err != nil {
 		t.Fatal(err)

@@ -16,7 +16,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"brood/test/tool"
+	"brood/test/python"
 )
 
 func TestMain(m *testing.M) {
@@ -32,7 +32,7 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	python := tool.Python(t, "numpy")
+	interpreter := python.With(t, "numpy")
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
@@ -40,7 +40,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("BROOD_CACHE_DIR", filepath.Join(env.WorkDir, "cache"))
 			env.Setenv("EXAMPLES", examples)
 			env.Setenv("BUILD", filepath.Join(examples, "../build"))
-			env.Setenv("PYTHON", python)
+			env.Setenv("PYTHON", interpreter)
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return nil
 		},

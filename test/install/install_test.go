@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"brood/test/tool"
+	"brood/test/python"
 )
 
 func TestScripts(t *testing.T) {
@@ -19,7 +19,7 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	python := tool.Python(t, "pyopencl", "mpi4py")
+	interpreter := python.With(t, "pyopencl", "mpi4py")
 	canHide := exec.Command("unshare", "--map-root-user", "--mount", "mount", "-t", "tmpfs", "none", checkout).Run() == nil
 	if !canHide {
 		t.Log("without mount namespaces the checkout stays in reach, and only the paths that Brood reports show that it is not used")
@@ -29,7 +29,7 @@ func TestScripts(t *testing.T) {
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, goVariables...)
-			env.Vars = append(env.Vars, "CHECKOUT="+checkout, "PYTHON="+python, "HOME="+env.WorkDir, "GOPROXY=off", "BROOD_CUDA_DRIVER=none")
+			env.Vars = append(env.Vars, "CHECKOUT="+checkout, "PYTHON="+interpreter, "HOME="+env.WorkDir, "GOPROXY=off", "BROOD_CUDA_DRIVER=none")
 			return nil
 		},
 		Condition: func(name string) (bool, error) {

@@ -1,5 +1,5 @@
-// Package tool finds the programs that tests run.
-package tool
+// Package python finds an interpreter for the tests.
+package python
 
 import (
 	"os/exec"
@@ -7,9 +7,9 @@ import (
 	"testing"
 )
 
-// Python returns a Python that has the modules. The distribution's packages are for its own Python,
+// With returns a Python that has the modules. The distribution's packages are for its own Python,
 // which need not be first on the path.
-func Python(t *testing.T, modules ...string) string {
+func With(t *testing.T, modules ...string) string {
 	t.Helper()
 	const hasAll = "import importlib.util, sys; sys.exit(not all(map(importlib.util.find_spec, sys.argv[1:])))"
 	for _, python := range []string{"/usr/bin/python3", "python3"} {
