@@ -5,7 +5,7 @@ LINTER ?= build/tools/$(LINTER_VERSION)/golangci-lint
 
 # The compiler serves one request at a time, the hosts under test/ are other processes, and the
 # stand-in for the GPU has one lock, so the race detector has nothing to see in them.
-SEQUENTIAL_PACKAGES := ^brood/(internal/compiler|cmd/brood-compile|test/standin|test/benchmark|test/install|test$$)(/|$$)
+SEQUENTIAL_PACKAGES := ^brood/(internal/compiler|cmd/brood-compile|test/standin|test/gpu-check|test/install|test$$)(/|$$)
 
 PYTHON_SOURCES = $(shell scripts/python-sources.sh)
 

@@ -15,8 +15,8 @@ gpu-check: products $(STANDIN)
 	mkdir -p $(PACK)/recording
 	cp -R --parents $(PACK_KERNELS) $(PACK)
 	$(GO) test -c $(PACK_GO_FLAGS) -o $(PACK)/test/behaviour/behaviour.test ./test/behaviour
-	$(GO) build $(PACK_GO_FLAGS) -o $(PACK)/benchmark ./test/benchmark
-	test/gpu-check/build-cuda test/benchmark/kernels/children.cu $(PACK)/children.fatbin
+	$(GO) build $(PACK_GO_FLAGS) -o $(PACK)/benchmark ./test/gpu-check/benchmark
+	test/gpu-check/build-cuda test/gpu-check/benchmark/kernels/children.cu $(PACK)/children.fatbin
 	cd $(PACK)/test/behaviour && ./behaviour.test -gpu-only $(RECORD)
 	cd $(PACK) && ./benchmark $(RECORD) >/dev/null
 	@(git describe --always --dirty 2>/dev/null || echo "of an unknown version") >$(PACK)/version

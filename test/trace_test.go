@@ -28,7 +28,7 @@ func TestMillionsOfChildrenLeaveASmallTraceAndExactTotals(t *testing.T) {
 	t.Parallel()
 	brood, trace := product(t, "brood"), filepath.Join(t.TempDir(), "trace.json")
 	summary := run(t, "sh", "-c", `"$@" 2>&1`, "sh", brood, "trace", "-o", trace, "--",
-		brood, "run", "../benchmark/kernels/children.cl", "-k", "tree", "out=zeros:16777216", "depth=8")
+		brood, "run", "../gpu-check/benchmark/kernels/children.cl", "-k", "tree", "out=zeros:16777216", "depth=8")
 	const below = 8 + 8*8 + 8*8*8 + 8*8*8*8 + 8*8*8*8*8 + 8*8*8*8*8*8 + 8*8*8*8*8*8*8
 	expectMatch(t, summary, fmt.Sprintf(`(?s)to depth 8 +%d .*no room for the last \d+ spans`, below))
 	info, err := os.Stat(trace)

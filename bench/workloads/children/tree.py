@@ -9,5 +9,5 @@ DEPTH = 6
 
 def prepare(rig: Rig) -> None:
     rig.allow_children()
-    rig.borrow("test/benchmark/kernels/children.cl")
+    rig.borrow("test/gpu-check/benchmark/kernels/children.cl")
     rig.launch("tree", (1,), (1,), rig.output(np.ones(8**DEPTH, np.int32)), DEPTH)

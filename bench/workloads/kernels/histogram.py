@@ -8,7 +8,7 @@ VALUES, BINS = 8 << 20, 256
 
 
 def prepare(rig: Rig) -> None:
-    rig.borrow("test/benchmark/kernels/ordinary.cl")
+    rig.borrow("test/gpu-check/benchmark/kernels/ordinary.cl")
     values = rig.random.integers(0, BINS, VALUES, np.int32)
     rig.launch("histogram", (VALUES // 32,), (BINS,), rig.output(np.bincount(values).astype(np.int32)), rig.input(values), VALUES)
     rig.bytes = values.nbytes

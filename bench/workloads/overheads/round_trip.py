@@ -8,7 +8,7 @@ LAUNCHES = 1000
 
 
 def prepare(rig: Rig) -> None:
-    rig.borrow("test/benchmark/kernels/ordinary.cl")
+    rig.borrow("test/gpu-check/benchmark/kernels/ordinary.cl")
     add_one = rig.launcher("saxpy", (1,), None, rig.output(np.full(1, LAUNCHES, np.float32)), rig.input(np.ones(1, np.float32)), 1)
     for _ in range(LAUNCHES):
         rig.step(add_one)

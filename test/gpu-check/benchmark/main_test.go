@@ -21,8 +21,8 @@ func expectLines(t *testing.T, text string, patterns ...string) {
 func TestEveryEngineIsCheckedAndTheStandInIsNotTimed(t *testing.T) {
 	t.Setenv("BROOD_CACHE_SIZE", "0")
 	o := options{
-		driver: "../../build/standin/libcuda.so.1", openCL: "../../build/libbrood.so", cudaCode: "testdata/without_children.ptx",
-		compiler: "../../build/brood-compile", recording: t.TempDir(),
+		driver: "../../../build/standin/libcuda.so.1", openCL: "../../../build/libbrood.so", cudaCode: "testdata/without_children.ptx",
+		compiler: "../../../build/brood-compile", recording: t.TempDir(),
 	}
 	var out strings.Builder
 	if err := benchmark(&out, o); err != nil {
