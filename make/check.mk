@@ -3,11 +3,12 @@
 LINTER_VERSION := v2.15.0
 LINTER ?= build/tools/$(LINTER_VERSION)/golangci-lint
 
+# The distribution's mypy sees the distribution's NumPy, and need not be first on the path.
+MYPY ?= $(or $(wildcard /usr/bin/mypy),mypy)
+
 # The compiler serves one request at a time, the hosts under test/ are other processes, and the
 # stand-in for the GPU has one lock, so the race detector has nothing to see in them.
 SEQUENTIAL_PACKAGES := ^brood/(internal/compiler|cmd/brood-compile|test/standin|test/gpu-check|test/install|test$$)(/|$$)
-
-PYTHON_SOURCES = $(shell scripts/python-sources.sh)
 
 .PHONY: check check-format check-vet check-lint check-c check-python check-go
 
@@ -29,7 +30,7 @@ check-c: products
 	$(CC) $(SHIM_FLAGS) $(CPPFLAGS) -Werror -fsyntax-only $(SHIM_SOURCES)
 
 check-python:
-	$(if $(PYTHON_SOURCES),mypy --strict $(PYTHON_SOURCES))
+	$(MYPY)
 
 # Results are never cached: Go cannot see that a test depends on what is in build/.
 check-go: products

@@ -11,20 +11,25 @@ purpose=$2
 debian_llvm=/usr/lib/llvm-22
 llvm=${LLVM_HOME:-$debian_llvm}
 
+has() {
+	command -v "$1" >/dev/null
+}
+
+# The test of the explain page takes any of these.
+has_browser() {
+	has chromium || has chromium-browser || has google-chrome
+}
+
 packages="gcc g++ libc6-dev ocl-icd-opencl-dev"
 [ "$llvm" != $debian_llvm ] || packages="$packages clang-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev libclc-22"
 if [ "$purpose" = test ]; then
-	packages="$packages clinfo gdb python3-numpy python3-pyopencl openmpi-bin python3-mpi4py zsh fish dpkg-dev git chromium"
-	[ -z "$("$(dirname "$0")/python-sources.sh")" ] || packages="$packages mypy"
+	packages="$packages clinfo gdb python3-numpy python3-pyopencl python3-mpi4py openmpi-bin mypy zsh fish dpkg-dev git"
+	has_browser || packages="$packages chromium"
 fi
 
 stop() {
 	printf '%s\n' "$@" >&2
 	exit 1
-}
-
-has() {
-	command -v "$1" >/dev/null
 }
 
 as_root() {
@@ -46,9 +51,10 @@ check_other_system() {
 	echo '#include <CL/cl_icd.h>' | cc -E - >/dev/null 2>&1 ||
 		missing="$missing\n  the OpenCL headers and an ICD loader (ocl-icd)"
 	if [ "$purpose" = test ]; then
-		for tool in clinfo gdb mpirun zsh fish git dpkg-shlibdeps chromium; do
+		for tool in clang-22 clinfo gdb mpirun mypy zsh fish git dpkg-shlibdeps script; do
 			has $tool || missing="$missing\n  $tool"
 		done
+		has_browser || missing="$missing\n  Chromium or Chrome"
 		python3 -c 'import pyopencl, mpi4py' 2>/dev/null || missing="$missing\n  PyOpenCL and mpi4py"
 	fi
 	[ -z "$missing" ] || stop "$(printf 'Install these, then run make again:%b' "$missing")"

@@ -18,6 +18,7 @@ func setUp(t *testing.T, action, candidate string) (string, error) {
 		"apt-cache":  `echo "  Candidate: ` + candidate + `"`,
 		"apt-get":    `echo "ran apt-get $*"`,
 		"sudo":       `"$@"`,
+		"ptxas":      "", // so that none is fetched
 	} {
 		if err := os.WriteFile(filepath.Join(tools, name), []byte("#!/bin/sh\n"+body+"\n"), 0o755); err != nil {
 			t.Fatal(err)
