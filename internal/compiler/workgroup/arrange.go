@@ -16,6 +16,7 @@ func (it *item) arrange() ([]strategy, error) {
 	if err != nil {
 		return nil, err
 	}
+	it.hasNoLoops = len(graph.Loops) == 0
 	native, width, rows := it.strategy, it.requiredSize(0), it.requiredSize(1)*it.requiredSize(2)
 	if it.subGroupSize > 0 {
 		native.flat = rows > 1 && width%it.subGroupSize != 0

@@ -42,6 +42,7 @@ const (
 	flagIgnoresGroups
 	flagLanesAlongY
 	flagFlushesDenormals
+	flagHasNoLoops
 )
 
 const frameAlignment = 128
@@ -110,6 +111,7 @@ func (k *kernel) describe(v *version) llvm.Value {
 		flagHasBarriers:       v.itemBytes > 0 || v.regions > 1,
 		flagCapturesByPointer: mark.Has(marks, mark.CapturesByPointer),
 		flagFlushesDenormals:  mark.Has(marks, mark.FlushesDenormals),
+		flagHasNoLoops:        k.hasNoLoops,
 		flagLanesAlongY:       v.along == 1,
 		flagIgnoresGroups:     !k.seesGroups,
 	} {

@@ -47,6 +47,8 @@ type kernel struct {
 	subGroupSize int64
 	// seesGroups is set when the result can depend on how the range is cut into groups.
 	seesGroups bool
+	// hasNoLoops is set when the kernel is known to have none.
+	hasNoLoops bool
 	fallback   string
 }
 

@@ -96,7 +96,7 @@ func (d *Device) start(launch *device.Launch, done func(device.Result), mayRunHe
 		Arguments:    launch.Arguments,
 		LocalOffsets: k.localOffsets,
 		Brief:        k.takesUnder(briefLaunch, items),
-		Here:         mayRunHere && k.needsNobody && k.takesUnder(instantLaunch, items),
+		Here:         mayRunHere && k.isPredictable && k.takesUnder(instantLaunch, items),
 	}
 	if d.tracer != nil {
 		request.Arguments = k.code.TagArguments(launch.Arguments)

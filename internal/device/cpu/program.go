@@ -43,8 +43,8 @@ type kernel struct {
 	// localOffsets are the places of local buffers in the argument block.
 	localOffsets []uint64
 
-	// needsNobody is set when a launch neither waits nor has children, and so ends by itself.
-	needsNobody bool
+	// isPredictable is set when a launch has no loop and no child, and so takes about as long as the last.
+	isPredictable bool
 
 	// itemPicoseconds has in its halves what a work-item took in the last two launches, or zero before the first.
 	itemPicoseconds atomic.Uint64
@@ -108,7 +108,7 @@ func (p *loadedProgram) LoadKernel(description *program.Kernel, code []byte) (de
 		image.Release()
 		return nil, fmt.Errorf("load kernel %s: %w", description.Name, err)
 	}
-	k.needsNobody = !description.Enqueues && !k.code.Waits()
+	k.isPredictable = !description.Enqueues && k.code.HasNoLoops()
 	for _, parameter := range description.Parameters {
 		if parameter.Kind == program.LocalBuffer {
 			k.localOffsets = append(k.localOffsets, parameter.Offset)

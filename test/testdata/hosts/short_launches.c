@@ -1,19 +1,22 @@
 // The thread that enqueues a kernel may run it, once it has been short. It must then behave as any
-// other launch does: when it turns out long, when it faults, and in a chain behind an event.
+// other launch does: when it faults, and in a chain behind an event. A kernel with a loop never runs there.
 #include "host.h"
 
 static const char source[] = SOURCE(
-    kernel void k(global int *out, int rounds, long offset) {
-        for (int i = 0; i < rounds; i++)
-            atomic_inc(&out[get_global_id(0) + offset]);
+    kernel void k(global int *out, int amount, long offset) { out[get_global_id(0) + offset] += amount; }
+    kernel void follow(global int *links) {
+        int at = 0;
+        while (at >= 0)
+            at = links[at + get_global_id(0)];
+        links[1] = at;
     });
 
 static struct host h;
 static cl_kernel kernel;
 
-static cl_event launch(int rounds, cl_long offset, cl_event after) {
+static cl_event launch(int amount, cl_long offset, cl_event after) {
     cl_event event;
-    SET(kernel, 1, rounds);
+    SET(kernel, 1, amount);
     SET(kernel, 2, offset);
     OK(clEnqueueNDRangeKernel(h.queue, kernel, 1, NULL, SIZES(64), SIZES(4), after != NULL, after ? &after : NULL, &event));
     return event;
@@ -26,10 +29,26 @@ static void be_short(void) {
     }
 }
 
+// The last launch goes round until the host, after the call has returned, breaks the circle.
+static void return_from_a_long_launch(cl_program program) {
+    cl_kernel follow = MAKE(clCreateKernel, program, "follow");
+    volatile int *links = clSVMAlloc(h.context, CL_MEM_SVM_FINE_GRAIN_BUFFER, 64 * sizeof(int), 0);
+    OK(clSetKernelArgSVMPointer(follow, 0, (void *)links));
+    for (int i = 0; i <= 200; i++) {
+        links[0] = i < 200 ? -1 : 0;
+        OK(clEnqueueTask(h.queue, follow, NO_EVENTS));
+        links[0] = -2;
+        OK(clFinish(h.queue));
+    }
+    EQUAL(links[1], -2);
+}
+
 int main(void) {
     char *message = NULL;
     h = open_listening_host(&message);
-    kernel = MAKE(clCreateKernel, build(h, source, NULL), "k");
+    cl_program program = build(h, source, NULL);
+    return_from_a_long_launch(program);
+    kernel = MAKE(clCreateKernel, program, "k");
     cl_mem out = zeroed_ints(h, 64);
     SET(kernel, 0, out);
 

@@ -100,8 +100,8 @@ type Kernel struct {
 	descriptor *C.struct_brood_kernel
 }
 
-// Waits reports whether the kernel has a loop that gives way.
-func (k Kernel) Waits() bool { return k.descriptor.flags&C.BROOD_KERNEL_WAITS != 0 }
+// HasNoLoops reports whether a work-item is sure to end soon.
+func (k Kernel) HasNoLoops() bool { return k.descriptor.flags&C.BROOD_KERNEL_HAS_NO_LOOPS != 0 }
 
 // KernelAt checks the descriptor at the start of loaded memory.
 func KernelAt(memory []byte) (Kernel, error) {

@@ -2,6 +2,7 @@
 // when the processor has no instruction for an operation, or puts in the place of a loop.
 #include <math.h>
 #include <string.h>
+#include <wchar.h>
 
 #include "machine.h"
 #include "runtime.h"
@@ -73,6 +74,7 @@ static const struct {
 
     FUNCTION(memcpy), FUNCTION(memmove), FUNCTION(memset), FUNCTION(memcmp), NAMED("bcmp", memcmp),
     FUNCTION(strlen),
+    FUNCTION(wcslen),
 
     MATH(floor), MATH(ceil), MATH(trunc), MATH(rint), MATH(nearbyint), MATH(round),
     MATH(roundeven), MATH(lrint), MATH(llrint), MATH(lround), MATH(llround),
