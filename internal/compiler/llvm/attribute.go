@@ -127,3 +127,16 @@ func (a Attributes) CopyTexts(from Attributes) {
 		}
 	}
 }
+
+// SetType adds a built-in attribute with a type, such as byval.
+func (a Attributes) SetType(name string, t Type) {
+	a.add(C.LLVMCreateTypeAttribute(t.Context().ref, attributeKind(name), t.ref))
+}
+
+// RemoveTexts drops string attributes from a function.
+func (a Attributes) RemoveTexts(keys ...string) {
+	for _, key := range keys {
+		data, size := view(key)
+		C.LLVMRemoveStringAttributeAtIndex(a.owner.ref, a.index, data, C.uint(size))
+	}
+}

@@ -3,7 +3,53 @@ package llvm
 // #include <llvm-c/Core.h>
 import "C"
 
-import "unsafe"
+import "iter"
+
+// Parameter returns one parameter of a function.
+func (v Value) Parameter(index int) Value { return Value{C.LLVMGetParam(v.ref, C.uint(index))} }
+
+// Parameters returns the parameters of a function.
+func (v Value) Parameters() []Value {
+	parameters := make([]Value, C.LLVMCountParams(v.ref))
+	if first, count := valueRefs(parameters); count > 0 {
+		C.LLVMGetParams(v.ref, first)
+	}
+	return parameters
+}
+
+// Entry returns the first block of a function.
+func (v Value) Entry() Block { return Block{C.LLVMGetFirstBasicBlock(v.ref)} }
+
+// Blocks yields the blocks of a function. The one yielded may be erased.
+func (v Value) Blocks() iter.Seq[Block] {
+	return walk(v.Entry(), func(b Block) Block { return Block{C.LLVMGetNextBasicBlock(b.ref)} })
+}
+
+// Instructions yields the instructions of a function. The one yielded may be erased.
+func (v Value) Instructions() iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		for block := range v.Blocks() {
+			for instruction := range block.Instructions() {
+				if !yield(instruction) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// AddBlock appends an empty block to a function.
+func (v Value) AddBlock(name string) Block {
+	return Block{C.LLVMAppendBasicBlockInContext(v.Type().Context().ref, v.ref, cString(name))}
+}
+
+// TakeBody moves all blocks of another function to the end of v.
+func (v Value) TakeBody(from Value) {
+	for block := range from.Blocks() {
+		C.LLVMRemoveBasicBlockFromParent(block.ref)
+		C.LLVMAppendExistingBasicBlock(v.ref, block.ref)
+	}
+}
 
 // UseCConvention gives a function or a call the C calling convention.
 func (v Value) UseCConvention() {
@@ -14,55 +60,5 @@ func (v Value) UseCConvention() {
 	}
 }
 
-// CalledSignature is the signature that a call assumes, which need not be its callee's.
-func (v Value) CalledSignature() Type { return Type{C.LLVMGetCalledFunctionType(v.ref)} }
-
-// TakeBody moves all blocks of another function to the end of v.
-func (v Value) TakeBody(from Value) {
-	for block := range from.Blocks() {
-		C.LLVMRemoveBasicBlockFromParent(block.ref)
-		C.LLVMAppendExistingBasicBlock(v.ref, block.ref)
-	}
-}
-
-// FunctionMetadata returns the operands of a function's node of a kind, or nil without one.
-func (v Value) FunctionMetadata(kind string) []Value {
-	context := v.Type().Context()
-	var count C.size_t
-	entries := C.LLVMGlobalCopyAllMetadata(v.ref, &count)
-	defer C.LLVMDisposeValueMetadataEntries(entries)
-	for i := range C.uint(count) {
-		if C.LLVMValueMetadataEntriesGetKind(entries, i) == context.metadataKind(kind) {
-			return Value{C.LLVMMetadataAsValue(context.ref, C.LLVMValueMetadataEntriesGetMetadata(entries, i))}.nodeOperands()
-		}
-	}
-	return nil
-}
-
-func (v Value) nodeOperands() []Value {
-	operands := make([]Value, C.LLVMGetMDNodeNumOperands(v.ref))
-	if len(operands) > 0 {
-		C.LLVMGetMDNodeOperands(v.ref, (*C.LLVMValueRef)(unsafe.Pointer(&operands[0])))
-	}
-	return operands
-}
-
-// MetadataText returns the text of a metadata string.
-func (v Value) MetadataText() string {
-	var size C.uint
-	data := C.LLVMGetMDString(v.ref, &size)
-	return C.GoStringN(data, C.int(size))
-}
-
-// SetType adds a built-in attribute with a type, such as byval.
-func (a Attributes) SetType(name string, t Type) {
-	a.add(C.LLVMCreateTypeAttribute(t.Context().ref, attributeKind(name), t.ref))
-}
-
-// RemoveTexts drops string attributes from a function.
-func (a Attributes) RemoveTexts(keys ...string) {
-	for _, key := range keys {
-		data, size := view(key)
-		C.LLVMRemoveStringAttributeAtIndex(a.owner.ref, a.index, data, C.uint(size))
-	}
-}
+// MakePTXEntry makes a function one that the CUDA driver can launch.
+func (v Value) MakePTXEntry() { C.LLVMSetFunctionCallConv(v.ref, C.LLVMPTXKernelCallConv) }

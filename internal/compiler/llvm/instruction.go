@@ -96,33 +96,6 @@ const (
 	SLE Predicate = C.LLVMIntSLE
 )
 
-// Ordering is the memory order of an access.
-type Ordering int
-
-// The orderings.
-const (
-	NotAtomic              Ordering = C.LLVMAtomicOrderingNotAtomic
-	SequentiallyConsistent Ordering = C.LLVMAtomicOrderingSequentiallyConsistent
-)
-
-// Update is the operation of an atomic read-modify-write.
-type Update int
-
-// The updates.
-const (
-	UpdateXchg Update = C.LLVMAtomicRMWBinOpXchg
-	UpdateAdd  Update = C.LLVMAtomicRMWBinOpAdd
-	UpdateSub  Update = C.LLVMAtomicRMWBinOpSub
-	UpdateAnd  Update = C.LLVMAtomicRMWBinOpAnd
-	UpdateOr   Update = C.LLVMAtomicRMWBinOpOr
-	UpdateXor  Update = C.LLVMAtomicRMWBinOpXor
-	UpdateMax  Update = C.LLVMAtomicRMWBinOpMax
-	UpdateMin  Update = C.LLVMAtomicRMWBinOpMin
-	UpdateUMax Update = C.LLVMAtomicRMWBinOpUMax
-	UpdateUMin Update = C.LLVMAtomicRMWBinOpUMin
-	UpdateFAdd Update = C.LLVMAtomicRMWBinOpFAdd
-)
-
 // Opcode returns the operation of an instruction.
 func (v Value) Opcode() Opcode { return Opcode(C.LLVMGetInstructionOpcode(v.ref)) }
 
@@ -261,30 +234,5 @@ func (v Value) CopyFastMath(from Value) {
 // IsVolatile reports whether a memory access is volatile.
 func (v Value) IsVolatile() bool { return C.LLVMGetVolatile(v.ref) != 0 }
 
-// Ordering returns the memory order of a load, store, fence or atomicrmw.
-func (v Value) Ordering() Ordering { return Ordering(C.LLVMGetOrdering(v.ref)) }
-
-// Update returns the operation of an atomicrmw.
-func (v Value) Update() Update { return Update(C.LLVMGetAtomicRMWBinOp(v.ref)) }
-
-// SetFlagMetadata attaches an empty node, such as invariant.load, to an instruction.
-func (v Value) SetFlagMetadata(kind string) {
-	context := v.Type().Context()
-	node := C.LLVMMetadataAsValue(context.ref, C.LLVMMDNodeInContext2(context.ref, nil, 0))
-	C.LLVMSetMetadata(v.ref, context.metadataKind(kind), node)
-}
-
-// HasMetadata reports whether an instruction has a node of a kind.
-func (v Value) HasMetadata(kind string) bool {
-	return C.LLVMGetMetadata(v.ref, v.Type().Context().metadataKind(kind)) != nil
-}
-
-// DropMetadata removes a node of a kind from an instruction.
-func (v Value) DropMetadata(kind string) {
-	C.LLVMSetMetadata(v.ref, v.Type().Context().metadataKind(kind), nil)
-}
-
-func (c Context) metadataKind(kind string) C.uint {
-	data, size := view(kind)
-	return C.LLVMGetMDKindIDInContext(c.ref, data, C.uint(size))
-}
+// CalledSignature is the signature that a call assumes, which need not be its callee's.
+func (v Value) CalledSignature() Type { return Type{C.LLVMGetCalledFunctionType(v.ref)} }

@@ -83,6 +83,11 @@ func (m Module) AddGlobal(name string, content Type) Value {
 	return Value{C.LLVMAddGlobal(m.ref, content.ref, cString(name))}
 }
 
+// AddGlobalIn adds a global variable without an initializer to an address space.
+func (m Module) AddGlobalIn(space int, name string, content Type) Value {
+	return Value{C.LLVMAddGlobalInAddressSpace(m.ref, content.ref, cString(name), C.uint(space))}
+}
+
 // Functions yields each function. The one yielded may be erased.
 func (m Module) Functions() iter.Seq[Value] {
 	return walk(Value{C.LLVMGetFirstFunction(m.ref)}, func(v Value) Value { return Value{C.LLVMGetNextFunction(v.ref)} })

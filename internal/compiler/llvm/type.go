@@ -124,3 +124,6 @@ func (l Layout) Offset(t Type, index int) int64 {
 	}
 	return int64(index) * l.Size(t.Element())
 }
+
+// AddressSpace is that of a pointer type.
+func (t Type) AddressSpace() int { return int(C.LLVMGetPointerAddressSpace(t.ref)) }

@@ -152,3 +152,9 @@ func (c Context) ConstString(text string) Value {
 	data, size := view(text)
 	return Value{C.LLVMConstStringInContext2(c.ref, data, size, 0)}
 }
+
+// ConstArray returns an array of constants of type t.
+func (t Type) ConstArray(elements []Value) Value {
+	values, count := valueRefs(elements)
+	return Value{C.LLVMConstArray2(t.ref, values, C.uint64_t(count))}
+}

@@ -1,0 +1,57 @@
+package llvm
+
+// #include <llvm-c/Core.h>
+import "C"
+
+import "unsafe"
+
+// SetFlagMetadata attaches an empty node, such as invariant.load, to an instruction.
+func (v Value) SetFlagMetadata(kind string) {
+	context := v.Type().Context()
+	node := C.LLVMMetadataAsValue(context.ref, C.LLVMMDNodeInContext2(context.ref, nil, 0))
+	C.LLVMSetMetadata(v.ref, context.metadataKind(kind), node)
+}
+
+// HasMetadata reports whether an instruction has a node of a kind.
+func (v Value) HasMetadata(kind string) bool {
+	return C.LLVMGetMetadata(v.ref, v.Type().Context().metadataKind(kind)) != nil
+}
+
+// DropMetadata removes a node of a kind from an instruction.
+func (v Value) DropMetadata(kind string) {
+	C.LLVMSetMetadata(v.ref, v.Type().Context().metadataKind(kind), nil)
+}
+
+func (c Context) metadataKind(kind string) C.uint {
+	data, size := view(kind)
+	return C.LLVMGetMDKindIDInContext(c.ref, data, C.uint(size))
+}
+
+// FunctionMetadata returns the operands of a function's node of a kind, or nil without one.
+func (v Value) FunctionMetadata(kind string) []Value {
+	context := v.Type().Context()
+	var count C.size_t
+	entries := C.LLVMGlobalCopyAllMetadata(v.ref, &count)
+	defer C.LLVMDisposeValueMetadataEntries(entries)
+	for i := range C.uint(count) {
+		if C.LLVMValueMetadataEntriesGetKind(entries, i) == context.metadataKind(kind) {
+			return Value{C.LLVMMetadataAsValue(context.ref, C.LLVMValueMetadataEntriesGetMetadata(entries, i))}.nodeOperands()
+		}
+	}
+	return nil
+}
+
+func (v Value) nodeOperands() []Value {
+	operands := make([]Value, C.LLVMGetMDNodeNumOperands(v.ref))
+	if len(operands) > 0 {
+		C.LLVMGetMDNodeOperands(v.ref, (*C.LLVMValueRef)(unsafe.Pointer(&operands[0])))
+	}
+	return operands
+}
+
+// MetadataText returns the text of a metadata string.
+func (v Value) MetadataText() string {
+	var size C.uint
+	data := C.LLVMGetMDString(v.ref, &size)
+	return C.GoStringN(data, C.int(size))
+}
