@@ -5,8 +5,11 @@
 //	option, frontend, clang   source to Clang's IR
 //	lower, portable           blocks and printf; the portable module that programs are linked from
 //	builtin                   the built-in functions
-//	workgroup                 code for one work-item to code for a work-group
+//	workgroup, simd           on a CPU, code for one work-item to code for a work-group, in vectors
+//	simt                      the same step for a GPU, which runs the work-items itself
 //	pipeline, arch            the order of the passes for each target
+//
+// They read IR with llvm, flow and shape, edit it with rewrite, and tell each other things with mark.
 package compiler
 
 import (
