@@ -101,6 +101,13 @@ func TestWhatCannotBeMadeIsRefused(t *testing.T) {
 	expectError(t, err, "no device")
 }
 
+func TestAPipeHasTheRoomThatWasAskedFor(t *testing.T) {
+	device, _ := open(t, brood.Options{})
+	if room := must(brood.NewPipe[[4]float32](device, 5)).Cap(); room != 5 {
+		t.Errorf("the pipe holds %d packets", room)
+	}
+}
+
 func TestPartsOfABuffer(t *testing.T) {
 	device, _ := open(t, brood.Options{})
 	buffer, part := must(brood.NewBuffer[int16](device, 4)), make([]int16, 2)
