@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/rewrite"
 	"brood/internal/compiler/shape"
 )
 
@@ -40,24 +41,19 @@ type field struct {
 }
 
 func fieldOf(layout llvm.Layout, instruction llvm.Value) (f field, ok bool) {
-	switch f.instruction = instruction; instruction.Opcode() {
-	case llvm.Load:
-		f.pointer = instruction.Operand(0)
-	case llvm.Store:
-		f.pointer = instruction.Operand(1)
-	default:
+	access, ok := rewrite.AccessOf(instruction)
+	if !ok || rewrite.IsUpdate(instruction) {
 		return f, false
 	}
-	f.size = layout.Size(f.value().Type())
+	f.instruction, f.pointer, f.size = instruction, access.Address, layout.Size(access.Value.Type())
 	f.origin, f.offset = splitAddress(layout, f.pointer)
 	return f, !instruction.IsVolatile() && instruction.Ordering() == llvm.NotAtomic
 }
 
+// value is read anew, as merging other runs may replace it.
 func (f field) value() llvm.Value {
-	if f.instruction.Opcode() == llvm.Store {
-		return f.instruction.Operand(0)
-	}
-	return f.instruction
+	access, _ := rewrite.AccessOf(f.instruction)
+	return access.Value
 }
 
 func (f field) isScalar(layout llvm.Layout) bool {

@@ -88,18 +88,14 @@ func needsGang(instruction llvm.Value) bool {
 
 // IsScattered reports whether an instruction has to access memory for each lane apart.
 func IsScattered(shapes *shape.Analysis, instruction llvm.Value) bool {
-	var form shape.Shape
-	var accessed llvm.Type
-	switch instruction.Opcode() {
-	case llvm.AtomicRMW, llvm.AtomicCmpXchg:
-		return shapes.Of(instruction.Operand(0)) != shape.Uniform
-	case llvm.Load:
-		form, accessed = shapes.Of(instruction.Operand(0)), instruction.Type()
-	case llvm.Store:
-		form, accessed = shapes.Of(instruction.Operand(1)), instruction.Operand(0).Type()
-	default:
+	access, ok := rewrite.AccessOf(instruction)
+	if !ok {
 		return false
 	}
-	size := instruction.Block().Function().Module().Layout().Size(accessed)
+	form := shapes.Of(access.Address)
+	if rewrite.IsUpdate(instruction) {
+		return form != shape.Uniform
+	}
+	size := instruction.Block().Function().Module().Layout().Size(access.Value.Type())
 	return form.Varying || max(form.Stride, -form.Stride) > max(size, widestStride)
 }

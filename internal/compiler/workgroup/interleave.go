@@ -18,13 +18,6 @@ type uses struct {
 	granule int64
 }
 
-func accessed(access llvm.Value) (t llvm.Type, addressAt int) {
-	if access.Opcode() == llvm.Load {
-		return access.Type(), 0
-	}
-	return access.Operand(0).Type(), 1
-}
-
 // findUses fails if the variable's address escapes, or an access could straddle two granules.
 func (it *item) findUses(variable llvm.Value) (found uses, ok bool) {
 	seen := map[llvm.Value]bool{}
@@ -57,7 +50,8 @@ func (it *item) findUses(variable llvm.Value) (found uses, ok bool) {
 
 // scalarBytes returns the size of the scalars of a plain, aligned access, or else 0.
 func (it *item) scalarBytes(access llvm.Value) int64 {
-	t, _ := accessed(access)
+	parts, _ := rewrite.AccessOf(access)
+	t := parts.Value.Type()
 	if t.Kind() == llvm.VectorKind {
 		t = t.Element()
 	}
@@ -122,9 +116,10 @@ func (it *item) interleave(variable llvm.Value) bool {
 }
 
 func (it *item) accessInterleaved(access, base llvm.Value, granule int64) {
-	t, addressAt := accessed(access)
+	parts, _ := rewrite.AccessOf(access)
+	t := parts.Value.Type()
 	bytes, i32, i64 := it.scalarBytes(access), it.Context.Int(32), it.Context.Int(64)
-	distance := it.Sub(it.Cast(llvm.PtrToInt, access.Operand(addressAt), i64), it.Cast(llvm.PtrToInt, base, i64))
+	distance := it.Sub(it.Cast(llvm.PtrToInt, parts.Address, i64), it.Cast(llvm.PtrToInt, base, i64))
 	address := func(element int) llvm.Value {
 		offset := it.Add(it.Cast(llvm.Trunc, distance, i32), it.Int32(int64(element)*bytes))
 		spread := it.Mul(offset, it.Int32(int64(it.lanes)))
@@ -137,7 +132,7 @@ func (it *item) accessInterleaved(access, base llvm.Value, granule int64) {
 	}
 	switch {
 	case t.Kind() != llvm.VectorKind:
-		access.SetOperand(addressAt, address(0))
+		access.SetOperand(parts.AddressAt, address(0))
 		access.SetAlignment(bytes)
 	case access.Opcode() == llvm.Load:
 		whole := t.Poison()

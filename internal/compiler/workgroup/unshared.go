@@ -1,6 +1,9 @@
 package workgroup
 
-import "brood/internal/compiler/llvm"
+import (
+	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/rewrite"
+)
 
 // A group has one thread, so its atomic operations on local memory need no lock. They stay atomic
 // until the vectorizer has put them in the order of the lanes, and carry this metadata till then.
@@ -18,9 +21,7 @@ var (
 
 func (it *item) markUnsharedAtomics() {
 	for instruction := range it.function.Instructions() {
-		opcode := instruction.Opcode()
-		isAtomic := opcode == llvm.AtomicRMW || opcode == llvm.AtomicCmpXchg
-		if isAtomic && !it.plain && pointsInto(instruction.Operand(0), it.parameter(frameParameter)) {
+		if rewrite.IsUpdate(instruction) && !it.plain && pointsInto(instruction.Operand(0), it.parameter(frameParameter)) {
 			instruction.SetFlagMetadata(unshared)
 		}
 	}

@@ -1,0 +1,32 @@
+package rewrite
+
+import "brood/internal/compiler/llvm"
+
+// Access is a load, a store or an atomic update.
+type Access struct {
+	// AddressAt is the index of Address among the operands.
+	AddressAt int
+	Address   llvm.Value
+	// Value is what is loaded or stored, or the first operand of an update.
+	Value llvm.Value
+}
+
+// AccessOf takes an instruction apart, if it is an access.
+func AccessOf(instruction llvm.Value) (Access, bool) {
+	switch instruction.Opcode() {
+	case llvm.Load:
+		return Access{0, instruction.Operand(0), instruction}, true
+	case llvm.Store:
+		return Access{1, instruction.Operand(1), instruction.Operand(0)}, true
+	case llvm.AtomicRMW, llvm.AtomicCmpXchg:
+		return Access{0, instruction.Operand(0), instruction.Operand(1)}, true
+	default:
+		return Access{}, false
+	}
+}
+
+// IsUpdate reports whether an instruction both reads and writes, atomically.
+func IsUpdate(instruction llvm.Value) bool {
+	opcode := instruction.Opcode()
+	return opcode == llvm.AtomicRMW || opcode == llvm.AtomicCmpXchg
+}
