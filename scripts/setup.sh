@@ -25,6 +25,7 @@ packages="gcc g++ libc6-dev ocl-icd-opencl-dev"
 if [ "$purpose" = test ]; then
 	packages="$packages clinfo gdb python3-numpy python3-pyopencl python3-mpi4py openmpi-bin mypy zsh fish dpkg-dev git"
 	has_browser || packages="$packages chromium"
+	has javac || packages="$packages default-jdk-headless"
 fi
 
 stop() {
@@ -51,7 +52,7 @@ check_other_system() {
 	echo '#include <CL/cl_icd.h>' | cc -E - >/dev/null 2>&1 ||
 		missing="$missing\n  the OpenCL headers and an ICD loader (ocl-icd)"
 	if [ "$purpose" = test ]; then
-		for tool in clang-22 clinfo gdb mpirun mypy zsh fish git dpkg-shlibdeps script; do
+		for tool in clang-22 clinfo gdb javac mpirun mypy zsh fish git dpkg-shlibdeps script; do
 			has $tool || missing="$missing\n  $tool"
 		done
 		has_browser || missing="$missing\n  Chromium or Chrome"

@@ -48,6 +48,22 @@ func TestGoHostKeepsItsPanics(t *testing.T) {
 	}
 }
 
+func TestJavaKeepsItsExceptions(t *testing.T) {
+	t.Parallel()
+	compiler, err := exec.LookPath("javac")
+	if err == nil {
+		compiler, err = filepath.EvalSymlinks(compiler)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	home := filepath.Join(compiler, "..", "..")
+	host := buildHost(t, "faults/java_host.c", "-I"+home+"/include", "-I"+home+"/include/linux")
+	for _, order := range []string{"first", "last"} {
+		run(t, host, home+"/lib/server/libjvm.so", order)
+	}
+}
+
 // awaitCode waits until a process runs code from a file in a folder.
 func awaitCode(t *testing.T, pid int, folder string) (path string, offset uint64) {
 	mapping := regexp.MustCompile(`r-xp (\w+) .* (` + regexp.QuoteMeta(folder) + `/kernel-\w+\.so)`)

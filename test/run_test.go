@@ -57,11 +57,11 @@ func run(t *testing.T, name string, arguments ...string) string {
 	return stdout.String()
 }
 
-func buildHost(t *testing.T, source string) string {
+func buildHost(t *testing.T, source string, options ...string) string {
 	t.Helper()
 	host := filepath.Join(t.TempDir(), "host")
-	run(t, "cc", "-std=gnu11", "-D_GNU_SOURCE", "-g", "-Wall", "-Wextra", "-Werror", "-pthread", "-o", host, source,
-		"-Wl,--as-needed", "-lOpenCL", "-ldl")
+	run(t, "cc", append([]string{"-std=gnu11", "-D_GNU_SOURCE", "-g", "-Wall", "-Wextra", "-Werror", "-pthread", "-o", host, source,
+		"-Wl,--as-needed", "-lOpenCL", "-ldl"}, options...)...)
 	return host
 }
 
