@@ -86,7 +86,7 @@ func (p *Program) Start(ctx context.Context, kernel string, items Range, argumen
 	if err := p.device.bind(k, arguments); err != nil {
 		return nil, err
 	}
-	if err := p.generate(ctx, kernel); err != nil {
+	if err := p.generate(ctx, k, size); err != nil {
 		return nil, err
 	}
 	if err := ctx.Err(); err != nil {

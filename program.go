@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"reflect"
 	"slices"
 	"sync"
 
@@ -17,7 +18,7 @@ type Program struct {
 	device *Device
 	built  *core.Program
 	log    string
-	// generated holds the names of the kernels whose code has been generated.
+	// generated holds, by a kernel's name, the last range for which its code was generated.
 	generated sync.Map
 }
 
@@ -88,14 +89,15 @@ func (p *Program) Close() { p.device.release(p.built) }
 func (p *Program) check() error { return p.device.check(p.built, p.device, "program") }
 
 // generate keeps the compiler's work, which can take seconds, within the caller's context.
-func (p *Program) generate(ctx context.Context, kernel string) error {
-	if _, isDone := p.generated.Load(kernel); isDone {
+func (p *Program) generate(ctx context.Context, kernel *core.Kernel, size core.NDRange) error {
+	name := kernel.Description().Name
+	if last, _ := p.generated.Load(name); reflect.DeepEqual(last, size) {
 		return nil
 	}
-	_, err := await(ctx, func() (struct{}, error) { return struct{}{}, session.Generate(p.built, kernel) })
+	_, err := await(ctx, func() (struct{}, error) { return struct{}{}, p.device.queues.Host.Generate(kernel, size) })
 	switch {
 	case err == nil:
-		p.generated.Store(kernel, nil)
+		p.generated.Store(name, size)
 	case errors.Is(err, core.ErrNoExecutable):
 		return blameCompiler(&BuildError{err.Error()})
 	}

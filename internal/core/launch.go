@@ -51,12 +51,9 @@ func (l *launch) hold(object *lifetime) bool {
 // Launch runs a kernel with its present arguments. The event ends when all descendants have. The
 // first launch of a kernel generates its code before it returns.
 func (q *Queue) Launch(k *Kernel, r NDRange, after []*Event) (*Event, error) {
-	if k.program.context != q.context {
-		return nil, refuse(ErrInvalidContext, "the kernel is not of the queue's context")
-	}
-	built := k.onDevice[q.slot]
-	if built == nil {
-		return nil, refuse(ErrNoExecutable, "the kernel's program has not been built for the queue's device")
+	built, err := q.codeOf(k)
+	if err != nil {
+		return nil, err
 	}
 	l := newLaunch()
 	if err := l.prepare(k, built, q, r); err != nil {
@@ -68,6 +65,33 @@ func (q *Queue) Launch(k *Kernel, r NDRange, after []*Event) (*Event, error) {
 		c.work = nil
 	}
 	return q.enqueue(c, after)
+}
+
+// Generate makes the code that Launch would for a range, so that the launch need not.
+func (q *Queue) Generate(k *Kernel, r NDRange) error {
+	built, err := q.codeOf(k)
+	if err != nil {
+		return err
+	}
+	var l launch
+	if err := r.expand(&l.Range, built.description, q.device); err != nil || volume(l.Range.Global) == 0 {
+		return err
+	}
+	if !built.executable.life.hold() {
+		return errKernelReleased
+	}
+	defer built.executable.life.drop(callNow)
+	return l.fit(built)
+}
+
+func (q *Queue) codeOf(k *Kernel) (*deviceKernel, error) {
+	if k.program.context != q.context {
+		return nil, refuse(ErrInvalidContext, "the kernel is not of the queue's context")
+	}
+	if built := k.onDevice[q.slot]; built != nil {
+		return built, nil
+	}
+	return nil, refuse(ErrNoExecutable, "the kernel's program has not been built for the queue's device")
 }
 
 // prepare leaves the launch without a kernel if its range is empty.
@@ -100,7 +124,7 @@ func (l *launch) fit(built *deviceKernel) (err error) {
 	}
 	if most, reason := l.Kernel.GroupLimit(); volume(l.Range.Local) > most {
 		return refuse(ErrInvalidGroupSize, "a group of %s can have %d work-items, not %d: %s; use a smaller local size, or reqd_work_group_size",
-			l.name, most, volume(l.Range.Local), reason)
+			built.description.Name, most, volume(l.Range.Local), reason)
 	}
 	return nil
 }

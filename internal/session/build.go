@@ -38,15 +38,15 @@ func Binary(built *core.Program) ([]byte, error) {
 		return nil, err
 	}
 	for i := range kernels {
-		if err := Generate(built, kernels[i].Name); err != nil {
+		if err := generate(built, kernels[i].Name); err != nil {
 			return nil, err
 		}
 	}
 	return encoded, nil
 }
 
-// Generate makes a kernel's code now, so that its first launch need not.
-func Generate(built *core.Program, name string) error {
+// generate reports why a kernel has no code, if it has none.
+func generate(built *core.Program, name string) error {
 	kernel, err := built.NewKernel(name)
 	if err != nil {
 		return err
