@@ -207,8 +207,8 @@ func TestGroupsGiveExpectedResults(t *testing.T) {
 	}
 }
 
-func TestOnlyLargeKernelsInLongVectorsKeepOneLane(t *testing.T) {
-	for steps, wantLanes := range map[int]bool{4: true, 150: false} {
+func TestKernelsInLongVectorsKeepOneLaneIfTheyAreLargeOrOnlyMoveThem(t *testing.T) {
+	for steps, wantLanes := range map[int]bool{1: false, 8: true, 150: false} {
 		source := "kernel void k(global uint16 *p) { uint16 x = p[get_global_id(0)];" +
 			strings.Repeat("x ^= x * x;", steps) + "p[get_global_id(0)] = x; }"
 		module := succeed(t, program.Request{Compile: &program.Compile{Source: []byte(source)}, Link: &program.Link{}}).Module

@@ -38,6 +38,10 @@ var x86 = Target{
 // It follows inlining, which forgets a minimum width unless every callee has one.
 func describeProcessor(unit *Unit) error {
 	vectorBits := strconv.Itoa(unit.Target.Lanes * 32)
+	features := unit.Target.Features
+	if slices.Contains(features, "avx512vl") { // all such processors permute two vectors in one step
+		features = append(slices.Clip(features), "fast-variable-crosslane-shuffle", "fast-variable-perlane-shuffle")
+	}
 	for function := range unit.Module.Functions() {
 		if function.IsDeclaration() {
 			continue
@@ -45,7 +49,7 @@ func describeProcessor(unit *Unit) error {
 		attributes := function.Attributes()
 		attributes.SetText("target-cpu", unit.Architecture.CPU)
 		attributes.SetText("tune-cpu", "generic")
-		attributes.SetText("target-features", arch.FeatureList(unit.Target.Features))
+		attributes.SetText("target-features", arch.FeatureList(features))
 		attributes.SetText("prefer-vector-width", vectorBits)
 		attributes.SetText("min-legal-vector-width", vectorBits)
 		if mark.Has(attributes, mark.FlushesDenormals) {

@@ -95,6 +95,23 @@ func (a access) atOneAddress() []llvm.Value {
 	})
 }
 
+func isPlainVectorLoad(instruction llvm.Value) bool {
+	return instruction.Opcode() == llvm.Load && instruction.Type().Kind() == llvm.VectorKind &&
+		!instruction.IsVolatile() && instruction.Ordering() == llvm.NotAtomic
+}
+
+// loadByScalars loads a uniform vector. A scalar spreads over the lanes for free as it is loaded, and
+// would take shuffles to come out of a register.
+func (w *widener) loadByScalars(load llvm.Value) llvm.Value {
+	whole := load.Type().Poison()
+	for i, part := range w.leaves(load.Type()) {
+		value := w.Load(part.Type, w.Advance(w.scalar(load.Operand(0)), w.Int64(part.offset)))
+		value.SetAlignment(min(load.Alignment(), w.layout.Alignment(part.Type)))
+		whole = w.With(whole, value, i)
+	}
+	return whole
+}
+
 // masked calls one of LLVM's masked accesses. For a load, the value fills the idle lanes.
 func (a access) masked(name string, value, address, mask llvm.Value) llvm.Value {
 	arguments, addressAt := []llvm.Value{address, mask, value}, 0

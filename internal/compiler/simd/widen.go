@@ -122,6 +122,9 @@ func (w *widener) instruction(instruction llvm.Value) wide {
 		return wide{scalar: w.activeCount()}
 	case form == shape.Uniform && w.shapes.AllUniform(instruction.Operands()):
 		w.tell(instruction, Once)
+		if isPlainVectorLoad(instruction) && w.layout.Bits(instruction.Type().Element()) >= 32 {
+			return wide{scalar: w.loadByScalars(instruction)}
+		}
 		return wide{scalar: w.once(instruction, w.scalar)}
 	case form.Varying:
 		return w.varying(instruction)

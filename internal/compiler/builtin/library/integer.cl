@@ -1,6 +1,7 @@
-// mad_sat for long. libclc's saturates when a product is zero and one factor negative.
+// The integer functions that libclc has wrong or slow.
 #include "overload.h"
 
+// libclc's saturates when a product is zero and one factor negative.
 OVERLOAD long mad_sat(long x, long y, long z)
 {
     ulong low = (ulong)x * y + z;
@@ -13,3 +14,14 @@ OVERLOAD long mad_sat(long x, long y, long z)
     OVERLOAD T##N mad_sat(T##N x, T##N y, T##N z) { return (T##N)(ELEMENTS_##N(APPLY_TO_TRIPLE, mad_sat)); }
 
 EACH_VECTOR_WIDTH(VECTOR, long)
+
+// Factors of more than 24 bits may give any result. Cutting them would cost four shifts, and hide the stride of an index.
+#define SHORT_PRODUCTS(T, U)                                                     \
+    OVERLOAD T mul24(T x, T y) { return as_##T(as_##U(x) * as_##U(y)); }         \
+    OVERLOAD T mad24(T x, T y, T z) { return as_##T(as_##U(x) * as_##U(y) + as_##U(z)); }
+#define SHORT_VECTOR_PRODUCTS(N, T) SHORT_PRODUCTS(T##N, uint##N)
+
+SHORT_PRODUCTS(int, uint)
+SHORT_PRODUCTS(uint, uint)
+EACH_VECTOR_WIDTH(SHORT_VECTOR_PRODUCTS, int)
+EACH_VECTOR_WIDTH(SHORT_VECTOR_PRODUCTS, uint)

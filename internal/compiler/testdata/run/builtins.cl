@@ -116,6 +116,7 @@ TEST(integers)
     CHECK(add_sat((char)OPAQUE(100), (char)100) == 127 && any((int4)(0, 0, OPAQUE(-1), 0)) && popcount(OPAQUE(7)) == 3);
     CHECK(all(mad_sat((long4)(OPAQUE(0), LONG_MAX, LONG_MIN, -3), (long4)(LONG_MIN, 2, 1, 2), (long4)(1, LONG_MIN, -1, 7)) ==
               (long4)(1, LONG_MAX - 1, LONG_MIN, 1)));
+    CHECK(mul24(OPAQUE(-8388608), 8388607) == 8388608 && all(mad24((uint2)(OPAQUE(0xffffff), 3), (uint2)(2), (uint2)(1)) == (uint2)(0x1ffffff, 7)));
     CHECK(all(shuffle((int4)(1, 2, 3, 4), (uint2)(OPAQUE(3), 4)) == (int2)(4, 1)));
 }
 
