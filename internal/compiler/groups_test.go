@@ -1,6 +1,7 @@
 package compiler_test
 
 import (
+	"bytes"
 	"cmp"
 	"flag"
 	"fmt"
@@ -81,7 +82,7 @@ func widths() []int {
 func outputs(t *testing.T, options cpu.Options, request program.Request, promises program.Generate) map[string][]uint32 {
 	t.Helper()
 	built := load(t, options, request)
-	results := map[string][]uint32{}
+	results, hasLongVectors := map[string][]uint32{}, bytes.Contains(request.Compile.Source, []byte("uint16 "))
 	for _, description := range built.Kernels {
 		job := promises
 		job.Module, job.Kernel = built.Module, description.Name
@@ -90,7 +91,8 @@ func outputs(t *testing.T, options cpu.Options, request program.Request, promise
 		}
 		generated := succeed(t, program.Request{Target: built.target, Generate: &job})
 		if report := generated.Reports[0]; !options.DefaultGroupCompiler && !report.IsSized &&
-			report.Lanes < cmp.Or(int(description.RequiredSubGroupSize), options.Lanes) || report.Fallback != "" {
+			!hasLongVectors && report.Lanes < cmp.Or(int(description.RequiredSubGroupSize), options.Lanes) ||
+			report.Fallback != "" && !hasLongVectors {
 			t.Errorf("%s runs in %d lanes: %s", description.Name, report.Lanes, report.Fallback)
 		}
 		kernel := must(built.program.LoadKernel(&description, generated.Code))
@@ -207,13 +209,13 @@ func TestGroupsGiveExpectedResults(t *testing.T) {
 	}
 }
 
-func TestKernelsInLongVectorsKeepOneLaneIfTheyAreLargeOrOnlyMoveThem(t *testing.T) {
-	for steps, wantLanes := range map[int]bool{1: false, 8: true, 150: false} {
+func TestKernelsInLongVectorsKeepThemIfTheyAreLargeOrOnlyMoveThem(t *testing.T) {
+	for steps, wantLanes := range map[int]int{1: 1, 8: 4, 150: 2} {
 		source := "kernel void k(global uint16 *p) { uint16 x = p[get_global_id(0)];" +
 			strings.Repeat("x ^= x * x;", steps) + "p[get_global_id(0)] = x; }"
 		module := succeed(t, program.Request{Compile: &program.Compile{Source: []byte(source)}, Link: &program.Link{}}).Module
 		report := succeed(t, program.Request{Generate: &program.Generate{Module: module, Kernel: "k"}}).Reports[0]
-		if (report.Lanes > 1) != wantLanes {
+		if report.Lanes != wantLanes {
 			t.Errorf("with %d steps the report is %+v", steps, report)
 		}
 	}

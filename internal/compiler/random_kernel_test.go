@@ -31,6 +31,7 @@ var variables = []struct{ name, declaration, result string }{
 	{"middle", "short middle = seed;", "middle"},
 	{"large", "ulong large = gx;", "large ^ large >> 32"},
 	{"real", "float real = x;", "as_uint(real)"},
+	{"wide", "uint16 wide = vload16(id % 200, in), wider = c;", "wide.s0 + wide.sb * 3 + wide[d % 16] + wider.s7"},
 	{"four", "uint4 four = (uint4)(a, b, c, d);", "four.x + four.y * 3 + (four.z ^ four.w)"},
 }
 
@@ -141,7 +142,7 @@ func (g *generator) assignment() {
 		"large = large * 3 + $v", "real = real * 0.5f + $v % 100", "table[$v % 8] = $v", "table[$u % 8] += $v",
 		"records[$v % 3].tag = $v", "records[$u % 3].word += $v", "records[$v % 3].half_word = $v",
 		"four = four.yzwx + $v", "four ^= vload4($i % 1000, in)", "four.xy += vload2(0, in + $i % 4000)", "four.xyz += vload3(id, in)",
-		"four[$v % 4] = $v", "MINE[$v % 8] += $v", "MINE[$n] ^= $v", "atomic_add(&out[$u % 8], $v)", "atomic_max(&out[8 + $v % 8], $v)",
+		"four[$v % 4] = $v", "wider = wide * 3 + (wider >> $n); wide = wider.sfedcba9876543210 ^ $v", "wide[$v % 16] = $v", "MINE[$v % 8] += $v", "MINE[$n] ^= $v", "atomic_add(&out[$u % 8], $v)", "atomic_max(&out[8 + $v % 8], $v)",
 		"for (int k = 0, at = $i % 500 * (seed % 7 + 1); k < size % 23; k++) b = b * 3 + in[at + k] + ((global const uchar *)in)[at + k]",
 		"atomic_xor(&out[16 + x % 16], $v)", "MINE[1] += $v; MINE[2] ^= MINE[$n]; MINE[3] = $v; MINE[4] += a",
 		"{ global const uint *p = in + $i % 1300 * 3; a += p[0] * p[2]; b ^= p[1]; }",

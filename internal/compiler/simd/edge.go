@@ -30,22 +30,28 @@ func (l *linearizer) arrive(from, to *flow.Node, taking lanes) {
 			continue
 		}
 		variables := l.phiVariables(phi, to)
-		set := func(variable llvm.Value, field func(llvm.Value) llvm.Value) {
-			if variable.IsNil() {
-				return
-			}
-			next := field(value)
+		store := func(variable, next, chosen llvm.Value) {
 			if !chosen.IsNil() {
 				next = l.Select(chosen, next, l.Get(variable))
 			}
 			l.Store(next, variable)
 		}
+		set := func(variable llvm.Value, field func(llvm.Value) llvm.Value) {
+			if !variable.IsNil() {
+				store(variable, field(value), chosen)
+			}
+		}
 		set(variables.scalar, l.scalar)
 		set(variables.first, l.first)
 		set(variables.holds, l.holds)
-		if variables.parts != nil {
-			for i, part := range l.parts(value) {
-				set(variables.parts[i], func(llvm.Value) llvm.Value { return part })
+		if variables.parts == nil {
+			continue
+		}
+		for i, part := range l.parts(value) {
+			if l.staysWhole(phi) && chosen == taking.mask {
+				store(variables.parts[i], part, l.Extract(chosen, i))
+			} else {
+				store(variables.parts[i], part, chosen)
 			}
 		}
 	}
@@ -82,8 +88,8 @@ func (l *linearizer) phiVariables(phi llvm.Value, node *flow.Node) wide {
 		variables.holds = l.variable(node, l.Context.Int(1).Zero())
 	}
 	if !form.IsStrided() {
-		for _, leaf := range l.leaves(phi.Type()) {
-			variables.parts = append(variables.parts, l.variable(node, fresh(leaf.Vector(l.Lanes))))
+		for _, t := range l.partTypes(phi) {
+			variables.parts = append(variables.parts, l.variable(node, fresh(t)))
 		}
 	}
 	l.phis[phi] = variables

@@ -1,6 +1,8 @@
 package simd
 
 import (
+	"slices"
+
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/shape"
 )
@@ -100,6 +102,8 @@ func (w *widener) holds(original llvm.Value) llvm.Value {
 // parts returns the vectors of a value of any shape.
 func (w *widener) parts(original llvm.Value) []llvm.Value {
 	switch form := w.shapes.Of(original); {
+	case form == shape.Uniform && w.staysWhole(original):
+		return slices.Repeat([]llvm.Value{w.scalar(original)}, w.Lanes)
 	case form == shape.Uniform:
 		return w.splatEach(w.split(w.scalar(original)))
 	case form.IsStrided():

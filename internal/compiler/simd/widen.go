@@ -7,6 +7,7 @@ package simd
 
 import (
 	"fmt"
+	"slices"
 
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
@@ -19,6 +20,8 @@ type Options struct {
 	Lanes int
 	// HasMaskRegisters is set when the processor masks a load or store at no cost.
 	HasMaskRegisters bool
+	// KeepsLongVectors leaves each work-item's long vectors whole.
+	KeepsLongVectors bool
 	// Storage tells what a pointer leads into.
 	Storage func(pointer llvm.Value) Storage
 	// Observer may be nil.
@@ -122,7 +125,7 @@ func (w *widener) instruction(instruction llvm.Value) wide {
 		return wide{scalar: w.activeCount()}
 	case form == shape.Uniform && w.shapes.AllUniform(instruction.Operands()):
 		w.tell(instruction, Once)
-		if isPlainVectorLoad(instruction) && w.layout.Bits(instruction.Type().Element()) >= 32 {
+		if isPlainVectorLoad(instruction) && !w.staysWhole(instruction) && w.layout.Bits(instruction.Type().Element()) >= 32 {
 			return wide{scalar: w.loadByScalars(instruction)}
 		}
 		return wide{scalar: w.once(instruction, w.scalar)}
@@ -145,6 +148,9 @@ func (w *widener) once(instruction llvm.Value, operand func(llvm.Value) llvm.Val
 }
 
 func (w *widener) varying(instruction llvm.Value) wide {
+	if w.KeepsLongVectors && slices.ContainsFunc(append(instruction.Operands(), instruction), w.staysWhole) {
+		return wide{parts: w.repeated(instruction)}
+	}
 	switch instruction.Opcode() {
 	case llvm.GetElementPtr:
 		return w.address(instruction)

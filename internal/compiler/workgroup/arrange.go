@@ -52,11 +52,7 @@ func (it *item) bestInRows(graph *flow.Graph) strategy {
 			best, shapes = turned.strategy, other
 		}
 	}
-	registers := 16
-	if it.Lanes >= simd.MaskRegisterLanes {
-		registers = 32
-	}
-	best.lanes *= simd.RegistersForEachValue(shapes, registers)
+	best.lanes *= simd.RegistersForEachValue(shapes, it.registers())
 	return best
 }
 

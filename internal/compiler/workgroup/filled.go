@@ -1,53 +1,97 @@
 package workgroup
 
 import (
+	"math/bits"
+
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/rewrite"
+	"brood/internal/compiler/simd"
 )
 
 const (
-	// shortestFullVector keeps float4 and its kin, which hold a point or a colour, in the lanes.
-	shortestFullVector = 8
 	// manyFullOperations is where a copy of each for every lane would take long to compile.
 	manyFullOperations = 200
 	// scalarsForAShuffle is how many scalars a transposition moves for each shuffle, at about four for a register.
 	scalarsForAShuffle = 4
 )
 
-// fillsRegisters reports whether a kernel has been vectorized by hand, and is best left so. A small one
-// that mostly computes still gains from lanes, which hide the latency of its operations.
-func (k *kernel) fillsRegisters() bool {
-	return k.subGroupSize == 0 && (k.isLargeAndFull() || k.mostlyMovesVectors())
+// wholeVectorLanes returns how many items run side by side, each with its vectors whole, if the kernel
+// has been vectorized by hand and is best left so. Otherwise it returns 0.
+func (k *kernel) wholeVectorLanes() int {
+	const mostLanes = 8
+	graph, err := flow.New(k.function)
+	if err != nil || k.subGroupSize > 0 {
+		return 0
+	}
+	operations, chain := k.fullOperations(graph)
+	switch carried := k.carriedRegisters(graph); {
+	case operations >= manyFullOperations && 5*chain >= 2*operations: // most wait for the one before
+		return 2
+	case operations >= manyFullOperations, k.mostlyMovesVectors(graph):
+		return 1
+	case carried*k.Lanes >= k.registers(): // in lanes, they would leave no register
+		return min(1<<bits.Len(uint(k.registers()/carried/4)), mostLanes)
+	default:
+		return 0
+	}
+}
+
+func (k *kernel) registers() int {
+	if k.Lanes >= simd.MaskRegisterLanes {
+		return 32
+	}
+	return 16
+}
+
+func (k *kernel) isFull(t llvm.Type) bool {
+	return simd.IsLongVector(t) && k.layout.Bits(t) >= k.Lanes*32
 }
 
 func isArithmetic(instruction llvm.Value) bool {
 	return instruction.Opcode().IsBinary() || instruction.IntrinsicName() != ""
 }
 
-func isLongVector(t llvm.Type) bool {
-	return t.Kind() == llvm.VectorKind && t.Len() >= shortestFullVector
-}
-
-func (k *kernel) isLargeAndFull() bool {
-	full := 0
-	for instruction := range k.function.Instructions() {
-		if t := instruction.Type(); isArithmetic(instruction) && isLongVector(t) && k.layout.Bits(t) >= k.Lanes*32 {
-			full++
+// fullOperations counts the operations on full registers, and those in the longest chain of them.
+func (k *kernel) fullOperations(graph *flow.Graph) (count, chain int) {
+	depths := map[llvm.Value]int{}
+	for _, node := range graph.Nodes {
+		for instruction := range node.Block.Instructions() {
+			depth := 0
+			for _, operand := range instruction.Operands() {
+				depth = max(depth, depths[operand])
+			}
+			if isArithmetic(instruction) && k.isFull(instruction.Type()) {
+				count, depth = count+1, depth+1
+			}
+			depths[instruction], chain = depth, max(chain, depth)
 		}
 	}
-	return full >= manyFullOperations
+	return count, chain
+}
+
+// carriedRegisters is the most full registers that a loop carries round for one item.
+func (k *kernel) carriedRegisters(graph *flow.Graph) (most int) {
+	for _, loop := range graph.Loops {
+		carried := 0
+		for _, phi := range loop.Header.Block.Phis() {
+			if k.isFull(phi.Type()) {
+				carried += k.layout.Bits(phi.Type()) / (k.Lanes * 32)
+			}
+		}
+		most = max(most, carried)
+	}
+	return most
 }
 
 // mostlyMovesVectors reports whether turning long vectors into lanes would be most of the work.
-func (k *kernel) mostlyMovesVectors() bool {
-	graph, err := flow.New(k.function)
-	return err == nil && weight(graph, func(instruction llvm.Value) int {
+func (k *kernel) mostlyMovesVectors(graph *flow.Graph) bool {
+	return weight(graph, func(instruction llvm.Value) int {
 		access, isAccess := rewrite.AccessOf(instruction)
 		switch opcode := instruction.Opcode(); {
-		case isAccess && isLongVector(access.Value.Type()) && k.layout.Bits(access.Value.Type()) >= k.Lanes*16:
+		case isAccess && simd.IsLongVector(access.Value.Type()) && k.layout.Bits(access.Value.Type()) >= k.Lanes*16:
 			return access.Value.Type().Len() / scalarsForAShuffle
-		case isAccess, isArithmetic(instruction) && (opcode != llvm.Add || isLongVector(instruction.Type())): // a scalar sum is likely an index
+		case isAccess, isArithmetic(instruction) && (opcode != llvm.Add || simd.IsLongVector(instruction.Type())): // a scalar sum is likely an index
 			return -1
 		default:
 			return 0

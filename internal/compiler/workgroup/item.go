@@ -122,7 +122,7 @@ func (it *item) optimize() error {
 		stages = append(stages, "loop-mssa(loop-rotate,licm),loop-unroll<O2;no-partial;no-runtime;no-peeling>,sroa,gvn<no-pre>,sccp",
 			combine+"dse,simplifycfg")
 	}
-	if it.lanes > 1 {
+	if it.lanes > 1 && !it.whole {
 		stages = append(stages, "scalarizer,early-cse,instsimplify")
 	}
 	for _, stage := range append(stages, "adce") {

@@ -15,7 +15,7 @@ func (it *item) placePrivateMemory() {
 			variables = append(variables, instruction)
 		}
 	}
-	if it.lanes > 1 {
+	if it.lanes > 1 && !it.whole {
 		for _, variable := range variables {
 			it.expandCopies(variable)
 		}

@@ -13,11 +13,12 @@ import (
 // groups, ranges whose ids pass 31 bits, and kernels that the vectorizer declines.
 func SIMD(module llvm.Module, kernels []llvm.Value, options Options) ([]program.GroupReport, error) {
 	return compileAll(module, kernels, options, func(k *kernel) (*version, error) {
-		if k.fillsRegisters() {
+		wholeLanes := k.wholeVectorLanes()
+		if wholeLanes == 1 {
 			k.fallback = "its own vectors fill the registers"
 			return k.compile(strategy{lanes: 1})
 		}
-		versions, err := k.compileVectors()
+		versions, err := k.compileVectors(wholeLanes)
 		if err != nil {
 			k.fallback = err.Error()
 			return k.compile(strategy{lanes: 1, plain: true})
@@ -40,7 +41,11 @@ func (k *kernel) needsOneLane(best *version) bool {
 }
 
 // compileVectors returns the versions in the order in which a group is offered to them.
-func (k *kernel) compileVectors() ([]*version, error) {
+func (k *kernel) compileVectors(wholeLanes int) ([]*version, error) {
+	if wholeLanes > 0 {
+		whole, err := k.compile(strategy{lanes: wholeLanes, whole: true})
+		return []*version{whole}, err
+	}
 	it, err := k.prepare(strategy{lanes: cmp.Or(int(k.subGroupSize), k.Lanes)})
 	if err != nil {
 		return nil, err
@@ -102,7 +107,7 @@ func (k *kernel) suits(v, next *version, group llvm.Value) llvm.Value {
 	case v.flat && next.lanes > 1:
 		suits = k.isNarrow(group, v.lanes)
 	case !v.flat:
-		suits = k.ICmp(llvm.UGE, k.read(group, localSizeField+field(v.along)), k.Int64(int64(max(next.lanes+1, program.UsualWidth))))
+		suits = k.ICmp(llvm.UGE, k.read(group, localSizeField+field(v.along)), k.Int64(int64(max(next.lanes+1, min(program.UsualWidth, v.lanes)))))
 		if k.subGroupSize > 0 {
 			suits = k.And(suits, k.rowsAreSubGroups(group))
 		}

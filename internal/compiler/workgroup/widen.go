@@ -42,7 +42,9 @@ func (it *item) widen(region *region) error {
 		}
 		shapes = it.gangShapes(graph)
 	}
-	options := simd.Options{Lanes: it.lanes, HasMaskRegisters: it.Lanes >= simd.MaskRegisterLanes, Storage: storageIn(region.function)}
+	options := simd.Options{
+		Lanes: it.lanes, HasMaskRegisters: it.Lanes >= simd.MaskRegisterLanes, KeepsLongVectors: it.whole, Storage: storageIn(region.function),
+	}
 	if simd.MergeNeighbours(shapes, options) {
 		shapes = it.gangShapes(graph)
 	}

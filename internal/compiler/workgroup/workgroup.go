@@ -59,6 +59,8 @@ type strategy struct {
 	along int
 	// flat lays the lanes along the linear id instead.
 	flat bool
+	// whole leaves each item's long vectors as they are.
+	whole bool
 	// plain forgoes all that rests on the shapes of values.
 	plain bool
 }

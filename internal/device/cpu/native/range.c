@@ -98,7 +98,7 @@ void choose_child_local_size(const struct brood_pool *pool, const struct brood_k
 
 void lengthen_groups(const struct brood_pool *pool, struct launch *launch) {
     const struct brood_kernel *kernel = launch->kernel;
-    if ((kernel->flags & (BROOD_KERNEL_IGNORES_GROUPS | BROOD_KERNEL_WAITS)) != BROOD_KERNEL_IGNORES_GROUPS)
+    if (!(kernel->flags & BROOD_KERNEL_IGNORES_GROUPS))
         return;
     int along = row_dimension(kernel);
     uint64_t row = launch->global[along], rows_in_group = 1, stacks = 1;
@@ -109,8 +109,10 @@ void lengthen_groups(const struct brood_pool *pool, struct launch *launch) {
         }
     }
     // Groups are only ever joined, since a child may wait for its parent's.
-    uint64_t length = launch->local[along];
-    while (2 * length <= (rows_in_group > 1 ? LONGEST_TILE_ROW : LARGEST_GROUP))
+    uint64_t length = launch->local[along], longest = rows_in_group > 1 ? LONGEST_TILE_ROW : LARGEST_GROUP;
+    if (kernel->flags & BROOD_KERNEL_WAITS) // its items take turns, which more of them would slow down
+        longest = kernel->lanes;
+    while (2 * length <= longest)
         length *= 2;
     for (; length > launch->local[along]; length /= 2) {
         // Filling a vector is worth more than a fine balance between the seats.
