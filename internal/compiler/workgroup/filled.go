@@ -2,10 +2,12 @@ package workgroup
 
 import (
 	"math/bits"
+	"slices"
 
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/rewrite"
+	"brood/internal/compiler/shape"
 	"brood/internal/compiler/simd"
 )
 
@@ -21,7 +23,8 @@ const (
 func (k *kernel) wholeVectorLanes() int {
 	const mostLanes = 8
 	graph, err := flow.New(k.function)
-	if err != nil || k.subGroupSize > 0 {
+	// Many lanes share one call of a pipe, which saves more than transposing costs.
+	if err != nil || k.subGroupSize > 0 || slices.ContainsFunc(slices.Collect(k.function.Instructions()), shape.IsGangOnce) {
 		return 0
 	}
 	operations, chain := k.fullOperations(graph)
