@@ -62,6 +62,16 @@ var groupRanges = []core.NDRange{
 	{Global: []uint64{48}, Local: []uint64{24}, Offset: []uint64{1<<32 - 20}},
 }
 
+func (r *rig) rangesFor(name string) []core.NDRange {
+	kernels := must(r.program.Kernels())
+	for i := range kernels {
+		if local := kernels[i].RequiredLocalSize; kernels[i].Name == name && local[0] > 0 {
+			return []core.NDRange{{Global: []uint64{3 * local[0], local[1], local[2]}, Local: local[:]}}
+		}
+	}
+	return groupRanges
+}
+
 func itemsOf(extent core.NDRange) int {
 	items := 1
 	for _, size := range extent.Global {
@@ -100,7 +110,7 @@ func TestGPUAgreesWithTheCPU(t *testing.T) {
 		if slices.Contains(inOrderOnlyOnTheCPU, kernel) {
 			return
 		}
-		for _, extent := range groupRanges {
+		for _, extent := range r.rangesFor(kernel) {
 			r.use(oracle)
 			want := r.transform(kernel, extent)
 			r.use(gpu)
