@@ -52,6 +52,7 @@ func (it *item) bestInRows(graph *flow.Graph) strategy {
 			best, shapes = turned.strategy, other
 		}
 	}
+	it.streams = it.hasNoLoops && scatteredWeight(shapes) == 0
 	best.lanes *= simd.RegistersForEachValue(shapes, it.registers())
 	return best
 }

@@ -43,6 +43,7 @@ const (
 	flagLanesAlongY
 	flagFlushesDenormals
 	flagHasNoLoops
+	flagStreams
 )
 
 const frameAlignment = 128
@@ -112,6 +113,7 @@ func (k *kernel) describe(v *version) llvm.Value {
 		flagCapturesByPointer: mark.Has(marks, mark.CapturesByPointer),
 		flagFlushesDenormals:  mark.Has(marks, mark.FlushesDenormals),
 		flagHasNoLoops:        k.hasNoLoops,
+		flagStreams:           k.streams,
 		flagLanesAlongY:       v.along == 1,
 		flagIgnoresGroups:     !k.seesGroups,
 	} {

@@ -49,7 +49,9 @@ type kernel struct {
 	seesGroups bool
 	// hasNoLoops is set when the kernel is known to have none.
 	hasNoLoops bool
-	fallback   string
+	// streams is set when, besides, all its accesses follow the lanes.
+	streams  bool
+	fallback string
 }
 
 // strategy says how to make one version of a kernel.

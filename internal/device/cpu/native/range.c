@@ -109,7 +109,9 @@ void lengthen_groups(const struct brood_pool *pool, struct launch *launch) {
         }
     }
     // Groups are only ever joined, since a child may wait for its parent's.
-    uint64_t length = launch->local[along], longest = rows_in_group > 1 ? LONGEST_TILE_ROW : LARGEST_GROUP;
+    uint64_t length = launch->local[along], longest = LARGEST_GROUP;
+    if (rows_in_group > 1)
+        longest = kernel->flags & BROOD_KERNEL_STREAMS ? BROOD_MAX_GROUP_SIZE : LONGEST_TILE_ROW;
     if (kernel->flags & BROOD_KERNEL_WAITS) // its items take turns, which more of them would slow down
         longest = kernel->lanes;
     while (2 * length <= longest)
