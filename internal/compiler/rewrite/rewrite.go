@@ -126,7 +126,8 @@ func Likely(b llvm.Builder, condition llvm.Value) llvm.Value {
 }
 
 // For runs body for 0, step, 2*step and so on below a limit, which must be above 0.
-func For(b llvm.Builder, limit llvm.Value, step int64, body func(index llvm.Value)) {
+// It returns the branch that goes round.
+func For(b llvm.Builder, limit llvm.Value, step int64, body func(index llvm.Value)) llvm.Value {
 	before, loop, after := b.Block(), b.AddBlock("loop"), b.AddBlock("after")
 	b.Jump(loop)
 	b.AtEnd(loop)
@@ -136,5 +137,7 @@ func For(b llvm.Builder, limit llvm.Value, step int64, body func(index llvm.Valu
 	next := b.Add(index, limit.Type().Const(step)).SetNoSignedWrap()
 	index.AddIncoming(next, b.Block())
 	b.Branch(b.ICmp(llvm.SLT, next, limit), loop, after)
+	latch := b.Block().Terminator()
 	b.AtEnd(after)
+	return latch
 }

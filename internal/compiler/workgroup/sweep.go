@@ -15,6 +15,8 @@ const (
 	// mask costs little, and compiling it again a lot.
 	mostDuplicatedInstructions = 600
 	mostDuplicatedRegions      = 24
+	// mostUnrolledGangs bounds the copies of an access to a buffer, which hide its stream from the prefetcher.
+	mostUnrolledGangs = 2
 )
 
 // sweep builds the function that takes all gangs of a group through one region.
@@ -137,7 +139,10 @@ func (s *sweep) alongRow(twice bool, body func(x, present llvm.Value)) {
 	}
 	unmasked := func(x llvm.Value) { body(x, s.Context.Int(1).Vector(s.lanes).AllOnes()) }
 	if constant, ok := width.Int(); ok && constant%lanes == 0 {
-		rewrite.For(s.Builder, width, lanes, unmasked)
+		latch := rewrite.For(s.Builder, width, lanes, unmasked)
+		if constant > mostUnrolledGangs*lanes && s.reachesBuffers() {
+			latch.RequestUnrolling(1)
+		}
 		return
 	}
 	if !twice {
@@ -149,6 +154,11 @@ func (s *sweep) alongRow(twice bool, body func(x, present llvm.Value)) {
 		rewrite.For(s.Builder, whole, lanes, unmasked)
 	})
 	rewrite.When(s.Builder, s.ICmp(llvm.NE, whole, width), func() { masked(whole) })
+}
+
+// reachesBuffers guesses that a region which reads the arguments goes on to access buffers.
+func (s *sweep) reachesBuffers() bool {
+	return s.region.function.Parameter(argumentsParameter).HasUsers()
 }
 
 // call runs the region for some lanes of a gang.
