@@ -48,8 +48,8 @@ func TestPyOpenCLHosts(t *testing.T) {
 func TestClinfoShowsBroodWithNoError(t *testing.T) {
 	t.Parallel()
 	output := run(t, "clinfo")
-	if errors := regexp.MustCompile(`(?m)^.*(: error |<error|size mismatch).*$`).FindAllString(output, -1); errors != nil {
-		t.Errorf("clinfo reports errors:\n%s", strings.Join(errors, "\n"))
+	if complaints := regexp.MustCompile(`(?m)^.*(: error |<error|size mismatch).*$`).FindAllString(output, -1); complaints != nil {
+		t.Errorf("clinfo reports errors:\n%s", strings.Join(complaints, "\n"))
 	}
 	for _, line := range []string{`Platform Name +Brood`, `Device Version +OpenCL 3\.0`, `Pipe support +Yes`, `__opencl_c_device_enqueue`} {
 		expectMatch(t, output, line)

@@ -24,7 +24,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func second[T any](_ T, err error) error { return err }
+func errorOf[T any](_ T, err error) error { return err }
 
 func expect(t *testing.T, want driver.Code, err error) {
 	t.Helper()
@@ -63,27 +63,27 @@ var one = [3]int{1, 1, 1}
 func TestNothingWorksBeforeInit(t *testing.T) {
 	thread := driver.New(driver.Options{NoDevice: true}).Thread(1)
 	expect(t, driver.NoDevice, thread.Init(0))
-	expect(t, driver.NotInitialized, second(thread.CreateContext(0)))
+	expect(t, driver.NotInitialized, errorOf(thread.CreateContext(0)))
 }
 
 func TestContextsAreCurrentForOneThread(t *testing.T) {
 	first, context := start(t, usual)
 	stream, other := must(first.CreateStream(1)), first.Thread(2)
-	expect(t, driver.InvalidContext, second(other.Allocate(1)))
+	expect(t, driver.InvalidContext, errorOf(other.Allocate(1)))
 	expect(t, driver.Success, other.PushContext(context))
 	expect(t, driver.Success, other.Synchronize(stream))
 	must(other.CreateContext(0))
 	expect(t, driver.InvalidHandle, other.Synchronize(stream))
 	must(other.PopContext())
 	expect(t, driver.Success, first.DestroyContext(context))
-	expect(t, driver.InvalidContext, second(first.PopContext()))
+	expect(t, driver.InvalidContext, errorOf(first.PopContext()))
 	expect(t, driver.ContextIsDestroyed, other.Synchronize(stream))
 }
 
 func TestMemoryHasBounds(t *testing.T) {
 	thread, _ := start(t, usual)
 	address := must(thread.Allocate(1 << 19))
-	expect(t, driver.OutOfMemory, second(thread.Allocate(1<<19+1)))
+	expect(t, driver.OutOfMemory, errorOf(thread.Allocate(1<<19+1)))
 	expect(t, driver.InvalidValue, thread.Fill(address+1, 0, 1<<19, 0))
 	expect(t, driver.InvalidValue, thread.CopyOnDevice(address, address+1, 2, 0))
 	expect(t, driver.InvalidValue, thread.CopyToDevice(address, driver.Host{Address: address, Bytes: []byte{0}}, 0))
@@ -117,9 +117,9 @@ func TestFaultsAreFinal(t *testing.T) {
 	expect(t, driver.Success, thread.Launch(kernel(thread, store), shape(one, one, 0), words(address), 0))
 	expect(t, driver.Success, thread.Free(address, false))
 	expect(t, driver.IllegalAddress, thread.Synchronize(0))
-	expect(t, driver.IllegalAddress, second(thread.Allocate(1)))
+	expect(t, driver.IllegalAddress, errorOf(thread.Allocate(1)))
 	expect(t, driver.Success, thread.DestroyContext(context))
-	expect(t, driver.IllegalAddress, second(thread.CreateContext(0)))
+	expect(t, driver.IllegalAddress, errorOf(thread.CreateContext(0)))
 }
 
 func TestLaunchesAreHeldToTheLimits(t *testing.T) {
@@ -162,6 +162,6 @@ func TestModulesMustSuitTheDriverAndTheGPU(t *testing.T) {
 		header + ".entry k(.param .b8 large[4097]) {}":      driver.InvalidPTX,
 		"\x7fELF": driver.NoBinaryForGPU,
 	} {
-		expect(t, want, second(thread.LoadModule(text)))
+		expect(t, want, errorOf(thread.LoadModule(text)))
 	}
 }

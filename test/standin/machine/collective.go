@@ -208,7 +208,7 @@ func decodeBarrier(d *decoder) action {
 	}
 }
 
-// The offers of a barrier are the number of threads that said yes, and the number of all.
+// In a reduction, finish gets two counts in place of offers: the threads that said yes, and all.
 func (d *decoder) decodeBarrierReduction(in *meeting) {
 	d.arity(3)
 	in.kind = d.require("popc", "and", "or")

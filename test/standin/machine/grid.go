@@ -15,7 +15,7 @@ const (
 
 	Multiprocessors          = 4
 	ThreadsPerMultiprocessor = 2048
-	BlocksPerMultiprocessor  = 32
+	blocksPerMultiprocessor  = 32
 	SharedPerMultiprocessor  = 164 << 10
 )
 
@@ -51,10 +51,10 @@ func (k *Kernel) Start(launch Launch, seed uint64) *Grid {
 	return &Grid{Launch: launch, kernel: k, random: rand.NewPCG(seed, 0)}
 }
 
-// ResidentBlocks is how many blocks one multiprocessor can hold.
-func (k *Kernel) ResidentBlocks(threads int, dynamicShared uint64) int {
+// residentBlocks is how many blocks one multiprocessor can hold.
+func (k *Kernel) residentBlocks(threads int, dynamicShared uint64) int {
 	threads = int(alignUp(uint64(threads), WarpSize))
-	return min(BlocksPerMultiprocessor, ThreadsPerMultiprocessor/threads, RegistersPerBlock/(threads*k.Registers),
+	return min(blocksPerMultiprocessor, ThreadsPerMultiprocessor/threads, RegistersPerBlock/(threads*k.Registers),
 		int(SharedPerMultiprocessor/max(k.SharedBytes+dynamicShared, 1)))
 }
 
@@ -71,7 +71,7 @@ func (g *Grid) Step() (done bool, err error) {
 	}()
 	if g.turn >= len(g.resident) {
 		g.turn = 0
-		room := Multiprocessors * max(g.kernel.ResidentBlocks(product(g.Threads), g.DynamicShared), 1)
+		room := Multiprocessors * max(g.kernel.residentBlocks(product(g.Threads), g.DynamicShared), 1)
 		for more := 1 + len(g.resident); more > 0 && len(g.resident) < room && g.started < product(g.Blocks); more-- {
 			g.resident = append(g.resident, g.newBlock())
 		}
