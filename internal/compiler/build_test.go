@@ -26,7 +26,7 @@ func TestBuild(t *testing.T) {
 		program.NoFailure: "built", program.InvalidOptions: "invalid options",
 		program.CompileFailed: "compile failed", program.LinkFailed: "link failed",
 	}
-	for _, path := range must(filepath.Glob("testdata/build/*.cl")) {
+	for _, path := range cases(t, "testdata/build/*.cl") {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			response := handle(buildRequest(path))
 			text := fmt.Sprintf("%s, with %d bytes of variables\n%s", failures[response.Failure], response.VariableBytes, response.Log)

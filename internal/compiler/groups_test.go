@@ -145,7 +145,7 @@ func holdAgainstDefault(t *testing.T, request, reference program.Request, widths
 }
 
 func TestSIMDAgreesWithDefault(t *testing.T) {
-	for _, path := range must(filepath.Glob("testdata/groups/*.cl")) {
+	for _, path := range cases(t, "testdata/groups/*.cl") {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
 			holdAgainstDefault(t, buildRequest(path), buildRequest(path), widths(), program.Generate{})
@@ -189,7 +189,7 @@ func TestGroupsGiveExpectedResults(t *testing.T) {
 		configurations = append(configurations, cpu.Options{Lanes: lanes, Workers: 1})
 	}
 	configurations = append(configurations, cpu.Options{Workers: 2})
-	for _, path := range must(filepath.Glob("testdata/expected/*.cl")) {
+	for _, path := range cases(t, "testdata/expected/*.cl") {
 		for i, options := range configurations {
 			t.Run(fmt.Sprintf("%s/%+v", filepath.Base(path), options), func(t *testing.T) {
 				t.Parallel()

@@ -40,6 +40,15 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+func cases(t *testing.T, pattern string) []string {
+	t.Helper()
+	paths := must(filepath.Glob(pattern))
+	if len(paths) == 0 {
+		t.Fatalf("no file matches %s", pattern)
+	}
+	return paths
+}
+
 var optionsLine = regexp.MustCompile(`^// Options: (.*)`)
 
 // buildRequest builds a file as OpenCL C 2.0, unless its first line gives other options.

@@ -20,7 +20,7 @@ func TestRun(t *testing.T) {
 		"default":             {DefaultGroupCompiler: true, Lanes: 4},
 		"captures by pointer": {CapturesByPointer: true},
 	} {
-		for _, path := range must(filepath.Glob("testdata/run/*.cl")) {
+		for _, path := range cases(t, "testdata/run/*.cl") {
 			t.Run(name+"/"+filepath.Base(path), func(t *testing.T) {
 				t.Parallel()
 				runChecks(t, options, path)

@@ -95,7 +95,7 @@ func TestGPUGivesExpectedResultsInGroups(t *testing.T) {
 		eachKernel(t, "expected/"+file, []*core.Device{plainGPU(t)}, func(r *rig, kernel string) {
 			for _, extent := range extents {
 				out := r.transform(kernel, extent)[sharedWords:]
-				if wrong := slices.Index(series(itemsOf(extent), func(i int) int { return int(out[i*wordsEach]) }), 0); wrong >= 0 {
+				if wrong := slices.IndexFunc(series(itemsOf(extent), func(i int) int { return int(out[i*wordsEach]) }), func(word int32) bool { return word != 1 }); wrong >= 0 {
 					r.Errorf("%s over %v: item %d is wrong", kernel, extent, wrong)
 				}
 			}

@@ -9,15 +9,11 @@ static const char *source = SOURCE(
     }
     kernel void k(global int *out, queue_t expected) { if (get_default_queue() == expected) count(out, 9999); });
 
-static cl_command_queue new_queue(struct host h, cl_bitfield flags) {
-    return MAKE(clCreateCommandQueueWithProperties, h.context, h.device, (cl_queue_properties[]){CL_QUEUE_PROPERTIES, flags, 0});
-}
-
 int main(void) {
     struct host h = open_host();
     cl_bitfield on_device = CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
-    new_queue(h, on_device | CL_QUEUE_ON_DEVICE_DEFAULT);
-    cl_command_queue replacement = new_queue(h, on_device);
+    queue_with(h, on_device | CL_QUEUE_ON_DEVICE_DEFAULT);
+    cl_command_queue replacement = queue_with(h, on_device);
     OK(clSetDefaultDeviceCommandQueue(h.context, h.device, replacement));
 
     cl_kernel kernel = MAKE(clCreateKernel, build(h, source, "-cl-std=CL2.0"), "k");
@@ -25,7 +21,7 @@ int main(void) {
     SET(kernel, 0, out);
     SET(kernel, 1, replacement);
     cl_event event;
-    OK(clEnqueueTask(new_queue(h, CL_QUEUE_PROFILING_ENABLE), kernel, 0, NULL, &event));
+    OK(clEnqueueTask(queue_with(h, CL_QUEUE_PROFILING_ENABLE), kernel, 0, NULL, &event));
     OK(clWaitForEvents(1, &event));
     EQUAL(read_int(h, out, 0), 10000);
     CHECK(INFO(cl_ulong, clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END) <

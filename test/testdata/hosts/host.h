@@ -67,6 +67,10 @@ static inline struct host open_host_with(void(CL_CALLBACK *notify)(const char *,
 
 static inline struct host open_host(void) { return open_host_with(NULL, NULL); }
 
+static inline cl_command_queue queue_with(struct host h, cl_bitfield flags) {
+    return MAKE(clCreateCommandQueueWithProperties, h.context, h.device, (cl_queue_properties[]){CL_QUEUE_PROPERTIES, flags, 0});
+}
+
 static inline cl_program new_program(struct host h, const char *source) {
     return MAKE(clCreateProgramWithSource, h.context, 1, &source, NULL);
 }

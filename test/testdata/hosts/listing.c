@@ -1,14 +1,6 @@
 // Listing platforms and devices starts nothing, and every dispatch slot is filled.
 #include "host.h"
-
-static bool is_mapped(const char *name) {
-    FILE *maps = fopen("/proc/self/maps", "r");
-    char line[4096];
-    bool found = false;
-    while (fgets(line, sizeof line, maps)) found |= strstr(line, name) != NULL;
-    fclose(maps);
-    return found;
-}
+#include "process.h"
 
 int main(void) {
     cl_platform_id platform;
@@ -25,7 +17,7 @@ int main(void) {
     EQUAL(clGetDeviceIDs(platform, 0, 0, NULL, &count), CL_INVALID_DEVICE_TYPE);
     EQUAL(clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 0, NULL, NULL), CL_INVALID_VALUE);
     CHECK(!clGetExtensionFunctionAddressForPlatform(platform, "clUnheardOf"));
-    CHECK(is_mapped("libbrood.so") && !is_mapped("libbrood-core.so"));
+    CHECK(mappings_of("libbrood.so") && !mappings_of("libbrood-core.so"));
 
     void **slots = *(void ***)platform;
     for (size_t i = 0; i < sizeof(cl_icd_dispatch) / sizeof *slots; i++)
@@ -33,5 +25,5 @@ int main(void) {
 
     struct host h = open_host();
     EQUAL(result_of(h, build(h, "kernel void k(global int *out) { *out = 7; }", NULL)), 7);
-    CHECK(is_mapped("libbrood-core.so") && !is_mapped("libLLVM") && !is_mapped("libstdc++"));
+    CHECK(mappings_of("libbrood-core.so") && !mappings_of("libLLVM") && !mappings_of("libstdc++"));
 }

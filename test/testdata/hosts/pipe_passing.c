@@ -38,13 +38,9 @@ static void start(cl_kernel kernel, cl_mem first, cl_mem second, size_t items, c
     OK(clFlush(queue));
 }
 
-static cl_command_queue new_queue(cl_bitfield flags) {
-    return MAKE(clCreateCommandQueueWithProperties, h.context, h.device, (cl_queue_properties[]){CL_QUEUE_PROPERTIES, flags, 0});
-}
-
 int main(void) {
     h = open_host();
-    new_queue(CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    queue_with(h, CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     cl_program object = compile(library_source);
     cl_program parts[] = {compile(kernel_source), MAKE(clLinkProgram, h.context, 0, NULL, "-create-library", 1, &object, NULL, NULL)};
     cl_program program = MAKE(clLinkProgram, h.context, 0, NULL, NULL, 2, parts, NULL, NULL);
@@ -54,8 +50,8 @@ int main(void) {
     cl_kernel consume = MAKE(clCreateKernel, program, "consume");
     SET(consume, 2, (int){COUNT});
     start(consume, second, out, 1, h.queue);
-    start(MAKE(clCreateKernel, program, "relay"), first, second, COUNT / 10, new_queue(0));
-    start(MAKE(clCreateKernel, program, "produce"), first, NULL, COUNT, new_queue(0));
+    start(MAKE(clCreateKernel, program, "relay"), first, second, COUNT / 10, queue_with(h, 0));
+    start(MAKE(clCreateKernel, program, "produce"), first, NULL, COUNT, queue_with(h, 0));
     start(MAKE(clCreateKernel, program, "poll"), second, out, 1, h.queue);
     EQUAL(read_int(h, out, 0), COUNT * (COUNT - 1) / 2);
     EQUAL(read_int(h, out, 1), 5);

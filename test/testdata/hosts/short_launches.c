@@ -66,6 +66,7 @@ int main(void) {
     be_short();
     cl_event faulty = launch(1, 1L << 44, NULL);
     EQUAL(clWaitForEvents(1, &faulty), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    CONTAINS(message, "kernel k");
     launch(1, 0, NULL);
     EQUAL(read_int(h, out, 7), 25001);
 }

@@ -30,10 +30,6 @@ static void CL_CALLBACK completed(cl_event event, cl_int status, void *unused) {
     callbacks_due--;
 }
 
-static cl_command_queue new_queue(struct host h, cl_bitfield flags) {
-    return MAKE(clCreateCommandQueueWithProperties, h.context, h.device, (cl_queue_properties[]){CL_QUEUE_PROPERTIES, flags, 0});
-}
-
 static cl_program build_with(struct host h, int scale) {
     char options[64];
     snprintf(options, sizeof options, "-cl-std=CL2.0 -DITEMS=%d -DSCALE=%d", ITEMS, scale);
@@ -79,8 +75,8 @@ static void *work(void *argument) {
     while (running) {
         struct host h = common;
         if (number % 2) h.context = MAKE(clCreateContext, NULL, 1, &h.device, NULL, NULL);
-        h.queue = new_queue(h, rand_r(&random) % 4); // out of order, profiling, both or neither
-        cl_command_queue children = new_queue(h, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT);
+        h.queue = queue_with(h, rand_r(&random) % 4); // out of order, profiling, both or neither
+        cl_command_queue children = queue_with(h, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT);
         int scale = number == 0 ? fresh_scale++ % 10000 : 1;
         cl_program program = build_with(h, scale);
         for (int i = rand_r(&random) % 50; i >= 0; i--) run_round(h, program, scale, rand_r(&random) % 1000);
@@ -112,7 +108,7 @@ int main(int count, char **arguments) {
     CHECK(count == 2);
     double pause = atof(arguments[1]) / SAMPLES;
     common = open_host();
-    new_queue(common, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT);
+    queue_with(common, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT);
     run_round(common, build_with(common, 1), 1, 0);
     pthread_t threads[THREADS];
     for (size_t i = 0; i < THREADS; i++) OK(pthread_create(&threads[i], NULL, work, (void *)i));
