@@ -30,3 +30,6 @@ func IsUpdate(instruction llvm.Value) bool {
 	opcode := instruction.Opcode()
 	return opcode == llvm.AtomicRMW || opcode == llvm.AtomicCmpXchg
 }
+
+// IsPlain reports whether an access is neither atomic nor volatile.
+func IsPlain(access llvm.Value) bool { return !access.IsAtomic() && !access.IsVolatile() }

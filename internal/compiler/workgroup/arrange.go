@@ -1,8 +1,6 @@
 package workgroup
 
 import (
-	"slices"
-
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/shape"
@@ -22,7 +20,7 @@ func (it *item) arrange() ([]strategy, error) {
 		native.flat = rows > 1 && width%it.subGroupSize != 0
 		return []strategy{native}, nil
 	}
-	if slices.ContainsFunc(graph.Loops, func(loop *flow.Loop) bool { return canWait(graph, loop) }) {
+	if mayWait(graph) {
 		return []strategy{native}, nil
 	}
 	best := it.bestInRows(graph)

@@ -75,7 +75,7 @@ func (it *item) countFailures(graph *flow.Graph, waiting []*flow.Loop, counters 
 func observes(instruction llvm.Value) bool {
 	switch instruction.Opcode() {
 	case llvm.Load:
-		return instruction.IsVolatile() || instruction.Ordering() != llvm.NotAtomic
+		return !rewrite.IsPlain(instruction)
 	case llvm.AtomicRMW, llvm.AtomicCmpXchg:
 		return instruction.HasUsers()
 	case llvm.Fence: // OpenCL 1.x code polls with plain loads and mem_fence
@@ -91,6 +91,10 @@ func isVolatileCopy(call llvm.Value) bool {
 	}
 	volatile, _ := call.Operand(3).Int()
 	return volatile != 0
+}
+
+func mayWait(graph *flow.Graph) bool {
+	return slices.ContainsFunc(graph.Loops, func(loop *flow.Loop) bool { return canWait(graph, loop) })
 }
 
 // canWait reports whether what a loop observes can decide when it ends. It follows plain data flow,

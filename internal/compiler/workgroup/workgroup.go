@@ -121,7 +121,10 @@ func (k *kernel) compile(how strategy) (*version, error) {
 // prepare takes the steps that do not depend on the number of lanes, if there are several.
 func (k *kernel) prepare(how strategy) (*item, error) {
 	it := k.newItem(how)
-	return it, it.optimize()
+	if err := it.optimize(); err != nil {
+		return it, err
+	}
+	return it, it.answerRoutineQuestions()
 }
 
 // finish makes a version, in the steps that the files of this package describe.

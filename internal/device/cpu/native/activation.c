@@ -165,6 +165,7 @@ void abandon_faulted(struct brood_seat *seat) {
     struct activation *activation = seat->running;
     seat->running = NULL;
     brood_pipe_end_leases(&activation->context);
+    settle_allotments(activation);
     if (scope_fail(activation->launch, BROOD_FAULTED, activation->group.group_id))
         activation->launch->scope->root->outcome.fault = seat->fault;
     // The children would build on work that is not done, and the last may lack its captures.
@@ -219,8 +220,10 @@ static inline bool run_chunk(struct brood_seat *seat, struct activation *activat
             stall(seat, activation);
             return false;
         }
-        if (unlikely(status == BROOD_GROUP_DIVERGED))
+        if (unlikely(status == BROOD_GROUP_DIVERGED)) {
             scope_fail(launch, BROOD_DIVERGED, activation->group.group_id);
+            settle_allotments(activation); // its items may have missed their calls
+        }
         list_prepend(&activation->held.for_now, &activation->held_for_group);
         activation->group.resume = 0;
         activation->stalls = 0;
@@ -233,6 +236,7 @@ static inline bool run_chunk(struct brood_seat *seat, struct activation *activat
             return false;
         }
     }
+    settle_allotments(activation);
     return true;
 }
 

@@ -41,6 +41,19 @@ struct crew {
     } shares[CREW_SHARES];
 };
 
+// Slots of a pipe's ring.
+struct span {
+    uint32_t slot, count;
+};
+
+// What an activation has reserved of a pipe for its coming routine calls.
+struct allotment {
+    struct pipe *pipe; // NULL if these calls must reserve for themselves
+    uint64_t callers_left;
+    uint32_t next_slot;
+    struct span held; // committed by the groups, and not yet in the pipe
+};
+
 struct activation {
     struct link link;
     struct brood_seat *seat;
@@ -57,6 +70,7 @@ struct activation {
     bool overloaded; // parked until the seat has worked off its children
     struct held held;
     struct list held_for_group;
+    struct allotment allotments[2]; // by end
     struct brood_group group;
     struct brood_context context;
 };
@@ -102,6 +116,17 @@ void activation_run(struct brood_seat *seat, struct activation *activation);
 void abandon_faulted(struct brood_seat *seat);
 // Frees the seat's spare activations whose frames are larger than this.
 void free_spare_activations(struct brood_seat *seat, uint64_t frame_bytes);
+
+// ---- allotment.c
+
+void end_allotments(struct activation *activation);
+
+// Call when a chunk has ended, in whatever way.
+static inline void settle_allotments(struct activation *activation) {
+    if (unlikely(activation->allotments[0].pipe || activation->allotments[1].pipe ||
+                 (activation->allotments[0].callers_left | activation->allotments[1].callers_left)))
+        end_allotments(activation);
+}
 
 // ---- crew.c
 

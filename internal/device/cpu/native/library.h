@@ -105,13 +105,26 @@ uint64_t brood_pipe_reserve_some(BROOD_GLOBAL void *pipe_handle, enum brood_pipe
 // Reserves all of the packets or fails.
 uint64_t brood_pipe_reserve(BROOD_GLOBAL void *pipe_handle, enum brood_pipe_end end,
                             uint32_t packet_bytes, uint32_t packets);
-void brood_pipe_commit(BROOD_GLOBAL void *pipe_handle, enum brood_pipe_end end,
+// The host passes no context.
+void brood_pipe_commit(brood_context_pointer context, BROOD_GLOBAL void *pipe_handle, enum brood_pipe_end end,
                        uint64_t reservation);
 // Replaces each number of packets in the words with its reservation.
 void brood_pipe_reserve_each(BROOD_GLOBAL void *pipe_handle, enum brood_pipe_end end,
                              uint32_t packet_bytes, BROOD_GLOBAL uint64_t *words, uint32_t count);
-void brood_pipe_commit_each(BROOD_GLOBAL void *pipe_handle, enum brood_pipe_end end,
+void brood_pipe_commit_each(brood_context_pointer context, BROOD_GLOBAL void *pipe_handle, enum brood_pipe_end end,
                             BROOD_GLOBAL const uint64_t *reservations, uint32_t count);
+
+// For a routine call, these return one reservation for all its callers. If they return 0, the call
+// reserves in the ordinary way.
+uint64_t brood_pipe_take_for_items(brood_context_pointer context, BROOD_GLOBAL void *pipe_handle,
+                                   enum brood_pipe_end end, uint32_t packet_bytes, uint32_t packets_each,
+                                   uint32_t items);
+uint64_t brood_pipe_take_for_group(brood_context_pointer context, BROOD_GLOBAL void *pipe_handle,
+                                   enum brood_pipe_end end, uint32_t packet_bytes, uint32_t packets);
+// Cuts a reservation into equal ones.
+void brood_pipe_divide(BROOD_GLOBAL void *pipe_handle, uint64_t reservation, BROOD_GLOBAL uint64_t *words,
+                       uint32_t count);
+
 uint32_t brood_pipe_packets(BROOD_GLOBAL void *pipe_handle);
 uint32_t brood_pipe_capacity(BROOD_GLOBAL void *pipe_handle);
 

@@ -92,7 +92,7 @@ func ReservePackets(memory []byte, writing bool, packetSize, most uint32) (packe
 		return nil, func() {}
 	}
 	packets = memory[C.BROOD_PIPE_HEADER_BYTES+slot*uint64(packetSize):][:count*uint64(packetSize)]
-	return packets, func() { C.brood_pipe_commit(pipe, end, reservation) }
+	return packets, func() { C.brood_pipe_commit(nil, pipe, end, reservation) }
 }
 
 // Kernel is the descriptor of a compiled kernel, in loaded memory.

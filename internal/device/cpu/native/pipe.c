@@ -10,35 +10,7 @@
 //
 // An atomic reservation costs several times the rest of a plain call. So the only group of a launch,
 // if it makes many plain calls, leases the end, and others wait until it next calls or gives way.
-#include <string.h>
-
-#include "activation.h"
-
-// A position has its slot in the low half and its lap, which wraps freely, in the high half.
-#define LAP ((uint64_t)1 << 32)
-#define NO_SLOT UINT32_MAX
-// Stands in for the reserved position of a leased end.
-#define LEASED UINT64_MAX
-
-struct span {
-    uint32_t slot, count;
-};
-
-struct end {
-    OWN_CACHE_LINE struct brood_lease lease;
-    _Atomic uint64_t reserved;
-    _Atomic uint64_t known_limit; // an old copy of the limit, which spares the other end's cache line
-    spinlock lock;                // guards the parked
-    _Atomic uint32_t first_parked_slot;
-    uint32_t parked_count;
-    struct span *parked; // in ring order, with gaps between them
-};
-
-struct pipe {
-    uint32_t packet_bytes, capacity;
-    struct end ends[2];
-    OWN_CACHE_LINE char slots[];
-};
+#include "pipe.h"
 
 _Static_assert(sizeof(struct pipe) == BROOD_PIPE_HEADER_BYTES, "the library must find the slots");
 _Static_assert(offsetof(struct pipe, ends[0].lease) == BROOD_LEASE_OFFSET(0) &&
@@ -68,26 +40,6 @@ void brood_pipe_init(void *memory, uint32_t packet_bytes, uint32_t capacity) {
         pipe->ends[i].first_parked_slot = NO_SLOT;
         pipe->ends[i].parked = parked + i * max_parked(capacity);
     }
-}
-
-static inline uint64_t advance(const struct pipe *pipe, uint64_t position, uint32_t count) {
-    if ((uint64_t)(uint32_t)position + count < pipe->capacity)
-        return position + count;
-    return position + count - pipe->capacity + LAP;
-}
-
-static inline int64_t distance(const struct pipe *pipe, uint64_t from, uint64_t to) {
-    int64_t laps = (int64_t)((to & -LAP) - (from & -LAP)) >> 32;
-    return laps * pipe->capacity + (int64_t)(uint32_t)to - (int64_t)(uint32_t)from;
-}
-
-static inline uint64_t reservation_of(uint32_t slot, uint32_t count) {
-    return (uint64_t)count << 32 | slot;
-}
-
-// How far a slot lies after another, going round the ring.
-static inline uint64_t slots_after(const struct pipe *pipe, uint32_t from, uint32_t slot) {
-    return slot >= from ? slot - from : (uint64_t)slot + pipe->capacity - from;
 }
 
 static void remove_parked(struct end *end, uint32_t index) {
@@ -179,19 +131,6 @@ static inline bool try_claim(struct pipe *pipe, enum brood_pipe_end which, uint6
     return false;
 }
 
-// Copies the part of a span that lies beyond the ring: in for a reader, out for a writer.
-static inline void mirror(struct pipe *pipe, enum brood_pipe_end which, struct span span) {
-    uint64_t end = (uint64_t)span.slot + span.count;
-    if (!unlikely(end > pipe->capacity))
-        return;
-    char *beyond = pipe->slots + (uint64_t)pipe->capacity * pipe->packet_bytes;
-    size_t bytes = (end - pipe->capacity) * pipe->packet_bytes;
-    if (which == BROOD_READ_END)
-        memcpy(beyond, pipe->slots, bytes);
-    else
-        memcpy(pipe->slots, beyond, bytes);
-}
-
 // Workers take turns along the ring, in pieces too short for the processor to see a stream.
 static inline void fetch(const struct pipe *pipe, uint32_t slot, uint32_t count) {
     enum { LINE_BYTES = 64, MOST_FETCHED_BYTES = 8 << 10 };
@@ -204,9 +143,7 @@ static inline void fetch(const struct pipe *pipe, uint32_t slot, uint32_t count)
 static inline uint64_t grant(struct pipe *pipe, enum brood_pipe_end which, uint32_t slot,
                              uint32_t count) {
     fetch(pipe, slot, count);
-    if (which == BROOD_READ_END)
-        mirror(pipe, which, (struct span){slot, count});
-    return reservation_of(slot, count);
+    return pipe_grant(pipe, which, (struct span){slot, count});
 }
 
 // Ends a lease, and takes it off the holder's list.
@@ -235,20 +172,30 @@ static inline uint64_t reserved_position(struct brood_context *context, struct e
     return position;
 }
 
-// Reserves at least one packet, or returns an empty reservation.
-ALWAYS_INLINE uint64_t reserve(struct brood_context *context, struct pipe *pipe,
-                               enum brood_pipe_end which, uint32_t packet_bytes, uint32_t least,
-                               uint32_t most) {
+ALWAYS_INLINE struct span claim(struct brood_context *context, struct pipe *pipe, enum brood_pipe_end which,
+                                uint32_t packet_bytes, uint32_t multiple, uint32_t most) {
     if (unlikely(packet_bytes != pipe->packet_bytes))
-        return 0;
+        return (struct span){0};
     for (;;) {
         uint64_t position = reserved_position(context, &pipe->ends[which]);
         uint32_t count = smaller(room(pipe, which, position, most), most);
-        if (count < least)
-            return 0;
-        if (try_claim(pipe, which, position, count))
-            return grant(pipe, which, position, count);
+        if (unlikely(count < most))
+            count -= count % multiple;
+        if (count == 0 || try_claim(pipe, which, position, count))
+            return (struct span){position, count};
     }
+}
+
+struct span pipe_claim(struct brood_context *context, struct pipe *pipe, enum brood_pipe_end which,
+                       uint32_t packet_bytes, uint32_t multiple, uint32_t most) {
+    return claim(context, pipe, which, packet_bytes, multiple, most);
+}
+
+// Returns 0 if it cannot reserve a single multiple.
+ALWAYS_INLINE uint64_t reserve(struct brood_context *context, struct pipe *pipe, enum brood_pipe_end which,
+                               uint32_t packet_bytes, uint32_t multiple, uint32_t most) {
+    struct span span = claim(context, pipe, which, packet_bytes, multiple, most);
+    return span.count > 0 ? grant(pipe, which, span.slot, span.count) : 0;
 }
 
 uint64_t brood_pipe_reserve_some(void *pipe, enum brood_pipe_end end, uint32_t packet_bytes,
@@ -348,13 +295,19 @@ static __attribute__((noinline)) void commit_out_of_turn(struct pipe *pipe, stru
     take_up_and_unlock(pipe, end, position);
 }
 
-static inline void commit(struct pipe *pipe, enum brood_pipe_end which, struct span span) {
+void pipe_commit(struct pipe *pipe, enum brood_pipe_end which, struct span span) {
     struct end *end = &pipe->ends[which];
     uint64_t position = load_acquire(&end->lease.committed);
     if ((uint32_t)position == span.slot && span.count <= outstanding(pipe, end, position))
         store_release(&end->lease.committed, advance(pipe, position, span.count));
     else
         commit_out_of_turn(pipe, end, span);
+}
+
+static inline void commit(struct brood_context *context, struct pipe *pipe, enum brood_pipe_end which,
+                          struct span span) {
+    if (span.count > 0 && !allotment_holds_commit(context, pipe, which, span))
+        pipe_commit(pipe, which, span);
 }
 
 // Ends the use of a reservation's memory, and tells whether it has anything to commit.
@@ -368,28 +321,22 @@ static inline bool conclude(struct pipe *pipe, enum brood_pipe_end which, uint64
     return true;
 }
 
-void brood_pipe_commit(void *pipe, enum brood_pipe_end end, uint64_t reservation) {
+void brood_pipe_commit(struct brood_context *context, void *pipe, enum brood_pipe_end end, uint64_t reservation) {
     struct span span;
     if (conclude(pipe, end, reservation, &span))
-        commit(pipe, end, span);
+        commit(context, pipe, end, span);
 }
 
-void brood_pipe_commit_each(void *pipe, enum brood_pipe_end end, const uint64_t *reservations,
-                            uint32_t count) {
+void brood_pipe_commit_each(struct brood_context *context, void *pipe, enum brood_pipe_end end,
+                            const uint64_t *reservations, uint32_t count) {
     struct span joined = {0}, span;
     for (uint32_t i = 0; i < count; i++) {
-        if (!conclude(pipe, end, reservations[i], &span))
-            continue;
-        if (joined.count > 0 && slots_after(pipe, joined.slot, span.slot) == joined.count) {
-            joined.count += span.count;
-            continue;
+        if (conclude(pipe, end, reservations[i], &span) && !join(pipe, &joined, span)) {
+            commit(context, pipe, end, joined);
+            joined = span;
         }
-        if (joined.count > 0)
-            commit(pipe, end, joined);
-        joined = span;
     }
-    if (joined.count > 0)
-        commit(pipe, end, joined);
+    commit(context, pipe, end, joined);
 }
 
 uint32_t brood_pipe_packets(void *handle) {

@@ -24,7 +24,10 @@ static inline void end_leases(brood_context_pointer group) {
 // ---- Once for each gang.
 
 ulong __brood_gang_once_reserve_some(brood_context_pointer group, brood_handle p, pipe_end end,
-                                     uint size, uint packets) {
+                                     uint size, uint packets, uint is_routine) {
+    ulong allotted = is_routine ? brood_pipe_take_for_items(group, p, end, size, 1, packets) : 0;
+    if (allotted)
+        return allotted;
     global struct brood_lease *lease = lease_of(p, end);
     if (group->leases && PEEK(lease->holder) == group && lease->packets_left >= packets &&
         lease->packet_bytes == size && !PEEK(lease->contested))
@@ -42,31 +45,37 @@ void __brood_gang_once_commit(brood_context_pointer group, brood_handle p, pipe_
         lease->packets_left -= packets;
         __atomic_store_n(&lease->committed, PEEK(lease->committed) + packets, __ATOMIC_RELEASE);
     } else {
-        brood_pipe_commit(p, end, reservation);
+        brood_pipe_commit(group, p, end, reservation);
     }
     group->progressed = true;
 }
 
 // Returns the words, so that what is read from them visibly depends on the pipe.
 global ulong *__brood_gang_once_reserve_each(brood_context_pointer group, brood_handle p, pipe_end end,
-                                             uint size, global ulong *words, uint count) {
+                                             uint size, global ulong *words, uint count, uint is_routine) {
     end_leases(group);
-    brood_pipe_reserve_each(p, end, size, words, count);
+    ulong allotted = is_routine ? brood_pipe_take_for_items(group, p, end, size, words[0], count) : 0;
+    if (allotted)
+        brood_pipe_divide(p, allotted, words, count);
+    else
+        brood_pipe_reserve_each(p, end, size, words, count);
     return words;
 }
 
 void __brood_gang_once_commit_each(brood_context_pointer group, brood_handle p, pipe_end end,
                                    uint count) {
-    brood_pipe_commit_each(p, end, group->exchange, count);
+    brood_pipe_commit_each(group, p, end, group->exchange, count);
     group->progressed = true;
 }
 
 ulong __brood_gang_once_group_reserve(brood_context_pointer group, brood_handle p, pipe_end end,
-                                      uint size) {
+                                      uint size, uint is_routine) {
     if (!group->group_call_made) {
         group->group_call_made = true;
         end_leases(group);
-        group->group_call_word = brood_pipe_reserve(p, end, size, group->group_call_word);
+        uint packets = group->group_call_word;
+        ulong allotted = is_routine ? brood_pipe_take_for_group(group, p, end, size, packets) : 0;
+        group->group_call_word = allotted ? allotted : brood_pipe_reserve(p, end, size, packets);
     }
     return group->group_call_word;
 }
@@ -74,7 +83,7 @@ ulong __brood_gang_once_group_reserve(brood_context_pointer group, brood_handle 
 void __brood_gang_once_group_commit(brood_context_pointer group, brood_handle p, pipe_end end) {
     if (!group->group_call_made) {
         group->group_call_made = group->progressed = true;
-        brood_pipe_commit(p, end, group->group_call_word);
+        brood_pipe_commit(group, p, end, group->group_call_word);
     }
 }
 
@@ -110,7 +119,8 @@ int __write_pipe_4(brood_handle p, ulong reservation, uint index, const void *pa
 
 // A plain read or write is a reservation by the gang, of as many packets as there are.
 static inline ulong gang_reserve(brood_handle p, pipe_end end, uint size) {
-    ulong reservation = __brood_gang_once_reserve_some(context(), p, end, size, __brood_gang_size());
+    ulong reservation =
+        __brood_gang_once_reserve_some(context(), p, end, size, __brood_gang_size(), __brood_is_routine(end, p, 1));
     __brood_came_too_early(BROOD_RESERVED_COUNT(reservation) == 0);
     return reservation;
 }
@@ -138,9 +148,9 @@ static inline ulong noted(ulong reservation) {
 
 static inline ulong item_reserve(brood_handle p, pipe_end end, uint size, uint packets) {
     global ulong *words = context()->exchange;
-    uint rank = __brood_gang_rank();
+    uint rank = __brood_gang_rank(), is_routine = __brood_is_routine(end, p, packets);
     words[rank] = packets;
-    return noted(__brood_gang_once_reserve_each(context(), p, end, size, words, __brood_gang_size())[rank]);
+    return noted(__brood_gang_once_reserve_each(context(), p, end, size, words, __brood_gang_size(), is_routine)[rank]);
 }
 
 static inline void item_commit(brood_handle p, pipe_end end, ulong reservation) {
@@ -159,7 +169,7 @@ static inline void begin_group_call(ulong operand) {
 
 static inline ulong group_reserve(brood_handle p, pipe_end end, uint size, uint packets) {
     begin_group_call(packets);
-    return noted(__brood_gang_once_group_reserve(context(), p, end, size));
+    return noted(__brood_gang_once_group_reserve(context(), p, end, size, __brood_is_routine(end, p, packets)));
 }
 
 static inline void group_commit(brood_handle p, pipe_end end, ulong reservation) {
@@ -183,6 +193,7 @@ static inline void group_commit(brood_handle p, pipe_end end, ulong reservation)
         group_commit(p, end, reservation);                                                         \
     }                                                                                              \
     uint __get_pipe_num_packets_##access(brood_handle p, uint size, uint alignment) {              \
+        __brood_is_routine(end, p, 0); /* so that no other call is, and the count is up to date */ \
         return __brood_gang_once_count_packets(p);                                                 \
     }                                                                                              \
     uint __get_pipe_max_packets_##access(brood_handle p, uint size, uint alignment) {              \

@@ -1,0 +1,65 @@
+package behaviour
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"brood/internal/core"
+)
+
+// Ranges have edges, pipes wrap round, and some calls find no room or no packet.
+func TestRoutineCallsMoveEachPacketOnce(t *testing.T) {
+	eachCPURig(t, "routine.cl", onlyPlain, func(t *testing.T, r *rig) {
+		random := rand.New(rand.NewPCG(1, 2))
+		for _, way := range slices.Repeat([]string{"plainly", "by_item", "by_group"}, 12) {
+			width, height, each := 1+random.IntN(3000), 1+random.IntN(5), 1+random.IntN(3)
+			if way == "plainly" {
+				each = 1
+			}
+			extent := core.NDRange{Global: []uint64{uint64(width), uint64(height)}, Local: []uint64{1 + random.Uint64N(100), 1 + random.Uint64N(2)}}
+			items := width * height
+			capacity := items*each + random.IntN(items*each) - random.IntN(2)*random.IntN(items*each)
+			pipe := r.pipe(4, capacity)
+			for range 3 {
+				written := items - int(r.results("write_"+way, extent, 1, pipe, each)[0])
+				r.expect("packets", oneItem, []int32{int32(written * each)}, pipe)
+				if fitting := min(items, capacity/each); written != fitting && (way != "by_group" || fitting == items) {
+					t.Fatalf("%s, %v: %d items wrote, where %d fit", way, extent, written, fitting)
+				}
+				seen := make([]int32, 1+items)
+				read := items - int(r.results("read_"+way, extent, 1, seen, pipe, each)[0])
+				// A group at the edge may have taken what a whole one needed.
+				r.expect("read_plainly", line(1+(written-read)*each, 1), []int32{1}, seen, pipe, 0)
+				expectSeen(t, seen, written, each)
+			}
+		}
+	})
+}
+
+// expectSeen checks that some writers' packets all came, and no others.
+func expectSeen(t *testing.T, seen []int32, writers, each int) {
+	t.Helper()
+	expectEqual(t, "the counts of the packets", slices.DeleteFunc(seen, func(count int32) bool { return count == 0 }),
+		slices.Repeat([]int32{int32(each)}, writers))
+}
+
+func TestCallsThatVaryReserveNothingAhead(t *testing.T) {
+	const items = 64 << 6
+	eachCPURig(t, "routine.cl", onlyPlain, func(_ *testing.T, r *rig) {
+		for _, name := range []string{"write_if_odd", "write_by_odd_items", "write_by_odd_groups"} {
+			pipe := r.pipe(4, 2*items)
+			r.run(name, line(items, 64), pipe)
+			r.run(name, line(items, 64), pipe)
+			r.expect("packets", oneItem, []int32{items}, pipe)
+		}
+	})
+}
+
+func TestAGroupSeesItsOwnPackets(t *testing.T) {
+	eachCPURig(t, "routine.cl", onlyPlain, func(_ *testing.T, r *rig) {
+		pipe := r.pipe(4, 256)
+		r.expect("write_and_read", line(256, 256), []int32{0}, pipe, pipe)
+		r.expect("write_and_count", line(256, 256), []int32{0}, pipe)
+	})
+}
