@@ -8,16 +8,23 @@ import (
 // eachLane runs an instruction that has no vector form once for each active lane, in order.
 func (w *widener) eachLane(instruction llvm.Value) []llvm.Value {
 	w.tell(instruction, EachLane)
-	operands := map[llvm.Value]func(lane llvm.Value) llvm.Value{}
-	for _, operand := range instruction.Operands() {
-		operands[operand] = w.laneReader(operand)
+	readers := make([]func(lane llvm.Value) llvm.Value, instruction.OperandCount())
+	for i, operand := range instruction.Operands() {
+		readers[i] = w.laneReader(operand)
+		if isSerialLoop(instruction) && w.shapes.Of(operand).Varying {
+			readers[i] = w.readAhead(readers[i])
+		}
 	}
 	var results []laneArray
 	for _, leaf := range w.leaves(instruction.Type()) {
 		results = append(results, w.newLaneArray(leaf.Type))
 	}
 	w.forActiveLanes(func(lane llvm.Value) {
-		value := w.once(instruction, func(operand llvm.Value) llvm.Value { return operands[operand](lane) })
+		next := -1
+		value := w.once(instruction, func(llvm.Value) llvm.Value {
+			next++
+			return readers[next](lane)
+		})
 		for i, scalar := range w.split(value) {
 			results[i].setLane(lane, scalar)
 		}
@@ -44,6 +51,23 @@ func (w *widener) forActiveLanes(body func(lane llvm.Value)) {
 	w.AtEnd(after)
 }
 
+// readAhead makes a reader fetch each active lane's value during the turn of the one before. The end of
+// a serial loop is often predicted wrongly, and the next lane can then start at once.
+func (w *widener) readAhead(read func(lane llvm.Value) llvm.Value) func(lane llvm.Value) llvm.Value {
+	active := w.Resize(w.bits(w.mask), w.Context.Int(64), false)
+	firstOf := func(lanes llvm.Value) llvm.Value {
+		return read(w.IntrinsicOn("llvm.cttz", w.Or(lanes, w.Int64(1<<(w.Lanes-1))), w.Context.Int(1).AllOnes()))
+	}
+	first := firstOf(active)
+	ahead := w.Variable(first.Type())
+	w.Store(first, ahead)
+	return func(lane llvm.Value) llvm.Value {
+		value := w.Get(ahead)
+		w.Store(firstOf(w.And(active, w.Binary(llvm.Shl, w.Int64(-2), lane))), ahead)
+		return value
+	}
+}
+
 // laneReader prepares a value so that a loop can read it lane by lane.
 func (w *widener) laneReader(original llvm.Value) func(lane llvm.Value) llvm.Value {
 	form, t := w.shapes.Of(original), original.Type()
@@ -68,11 +92,7 @@ func (w *widener) laneReader(original llvm.Value) func(lane llvm.Value) llvm.Val
 		arrays = append(arrays, w.spill(part))
 	}
 	return func(lane llvm.Value) llvm.Value {
-		next := -1
-		return w.assemble(t, func() llvm.Value {
-			next++
-			return arrays[next].lane(lane)
-		})
+		return w.assemble(t, func(part int) llvm.Value { return arrays[part].lane(lane) })
 	}
 }
 

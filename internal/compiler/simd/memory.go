@@ -24,13 +24,12 @@ func (w *widener) store(store llvm.Value) {
 }
 
 func (a access) build() []llvm.Value {
-	ordering := a.instruction.Ordering()
-	if !a.hasWholeBytes() || a.stored != nil && ordering == llvm.SequentiallyConsistent {
+	if !a.hasWholeBytes() || a.stored != nil && a.instruction.Ordering() == llvm.SequentiallyConsistent {
 		return a.eachLane(a.instruction)
 	}
 	// On x86 each aligned element of a vector access is atomic, a load acquires and a store releases.
 	// Only the compiler has to be held back.
-	if ordering != llvm.NotAtomic || a.instruction.IsVolatile() {
+	if !rewrite.IsPlain(a.instruction) {
 		a.CompilerFence()
 		defer a.CompilerFence()
 	}
@@ -96,8 +95,7 @@ func (a access) atOneAddress() []llvm.Value {
 }
 
 func isPlainVectorLoad(instruction llvm.Value) bool {
-	return instruction.Opcode() == llvm.Load && instruction.Type().Kind() == llvm.VectorKind &&
-		!instruction.IsVolatile() && instruction.Ordering() == llvm.NotAtomic
+	return instruction.Opcode() == llvm.Load && instruction.Type().Kind() == llvm.VectorKind && rewrite.IsPlain(instruction)
 }
 
 // loadByScalars loads a uniform vector. A scalar spreads over the lanes for free as it is loaded, and

@@ -42,12 +42,12 @@ type field struct {
 
 func fieldOf(layout llvm.Layout, instruction llvm.Value) (f field, ok bool) {
 	access, ok := rewrite.AccessOf(instruction)
-	if !ok || rewrite.IsUpdate(instruction) {
+	if !ok || !rewrite.IsPlain(instruction) {
 		return f, false
 	}
 	f.instruction, f.pointer, f.size = instruction, access.Address, layout.Size(access.Value.Type())
 	f.origin, f.offset = splitAddress(layout, f.pointer)
-	return f, !instruction.IsVolatile() && instruction.Ordering() == llvm.NotAtomic
+	return f, true
 }
 
 // value is read anew, as merging other runs may replace it.
@@ -118,15 +118,9 @@ func (m *merger) lastWritten(load field) (position int) {
 }
 
 func touchesMemory(instruction llvm.Value) bool {
-	switch instruction.Opcode() {
-	case llvm.Call:
-		_, pure := vectorForms[instruction.IntrinsicName()]
-		return !pure
-	case llvm.Load, llvm.Store, llvm.AtomicRMW, llvm.AtomicCmpXchg, llvm.Fence:
-		return true
-	default:
-		return false
-	}
+	_, isAccess := rewrite.AccessOf(instruction)
+	_, isPure := vectorForms[instruction.IntrinsicName()]
+	return isAccess || instruction.Opcode() == llvm.Fence || instruction.Opcode() == llvm.Call && !isPure
 }
 
 func (m *merger) closeAll() {

@@ -33,7 +33,25 @@ func OutlineSerialLoop(shapes *shape.Analysis, lanes int) llvm.Value {
 	loop := shapes.Graph.Loops[index]
 	b := loop.Header.Block.Value().Type().Context().NewBuilder()
 	defer b.Dispose()
+	shortenSums(b, loop)
 	return rewrite.Outline(b, shapes.Graph, loop)
+}
+
+func isSerialLoop(instruction llvm.Value) bool {
+	return instruction.Opcode() == llvm.Call && !instruction.Callee().IsDeclaration() && !shape.IsGangOnce(instruction)
+}
+
+// shortenSums keeps the multiplication of sum += x * y out of the chain from one iteration to the next,
+// where fusing it is optional. An addition takes as little as half the time of a fused one.
+func shortenSums(b llvm.Builder, loop *flow.Loop) {
+	for _, sum := range loop.Header.Block.Phis() {
+		next := sum.Incoming(loop.Latch().Block)
+		if next.IntrinsicName() == "llvm.fmuladd" && next.Operand(2) == sum && next.Operand(0) != sum && next.Operand(1) != sum {
+			b.Before(next)
+			b.Locate(next)
+			next.Replace(b.Binary(llvm.FAdd, sum, b.Binary(llvm.FMul, next.Operand(0), next.Operand(1))))
+		}
+	}
 }
 
 func isQuickerSerially(shapes *shape.Analysis, loop *flow.Loop, lanes int) bool {

@@ -62,17 +62,21 @@ func (w *widener) split(value llvm.Value) []llvm.Value {
 }
 
 // assemble is the reverse of split.
-func (w *widener) assemble(t llvm.Type, next func() llvm.Value) llvm.Value {
-	switch t.Kind() {
-	case llvm.VectorKind, llvm.ArrayKind, llvm.StructKind:
+func (w *widener) assemble(t llvm.Type, scalar func(part int) llvm.Value) llvm.Value {
+	parts := 0
+	var build func(llvm.Type) llvm.Value
+	build = func(t llvm.Type) llvm.Value {
+		if kind := t.Kind(); kind != llvm.VectorKind && kind != llvm.ArrayKind && kind != llvm.StructKind {
+			parts++
+			return scalar(parts - 1)
+		}
 		whole := t.Poison()
 		for i := range t.Len() {
-			whole = w.With(whole, w.assemble(t.Member(i), next), i)
+			whole = w.With(whole, build(t.Member(i)), i)
 		}
 		return whole
-	default:
-		return next()
 	}
+	return build(t)
 }
 
 // scalar returns a uniform value.

@@ -98,9 +98,5 @@ func (w *widener) ofLane(original llvm.Value, lane int) llvm.Value {
 	if w.staysWhole(original) {
 		return parts[lane]
 	}
-	next := -1
-	return w.assemble(original.Type(), func() llvm.Value {
-		next++
-		return w.Extract(parts[next], lane)
-	})
+	return w.assemble(original.Type(), func(part int) llvm.Value { return w.Extract(parts[part], lane) })
 }

@@ -5,6 +5,7 @@ import (
 
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/rewrite"
 	"brood/internal/compiler/shape"
 	"brood/internal/compiler/simd"
 	"brood/internal/program"
@@ -86,23 +87,20 @@ func (e *Explainer) noteControl(shapes *shape.Analysis) {
 	}
 }
 
+var accessNouns = map[llvm.Opcode]string{
+	llvm.Load: "load", llvm.Store: "store", llvm.AtomicRMW: "atomic update", llvm.AtomicCmpXchg: "atomic update",
+}
+
 // describeWays returns no text for what is not worth a note.
 func describeWays(shapes *shape.Analysis, instruction llvm.Value, ways []simd.Way) (program.NoteKind, string) {
-	var noun string
-	var address shape.Shape
-	switch instruction.Opcode() {
-	case llvm.Load:
-		noun, address = "load", shapes.Of(instruction.Operand(0))
-	case llvm.Store:
-		noun, address = "store", shapes.Of(instruction.Operand(1))
-	case llvm.AtomicRMW, llvm.AtomicCmpXchg:
-		noun, address = "atomic update", shapes.Of(instruction.Operand(0))
-	default:
+	access, isAccess := rewrite.AccessOf(instruction)
+	if !isAccess {
 		if ways[0] != simd.EachLane || shape.IsGangOnce(instruction) {
 			return "", ""
 		}
 		return program.LaneByLane, describeSerialOperation(instruction)
 	}
+	noun, address := accessNouns[instruction.Opcode()], shapes.Of(access.Address)
 	var kind program.NoteKind
 	var text string
 	switch ways[0] {
