@@ -63,6 +63,8 @@ func (q *Queue) Launch(k *Kernel, r NDRange, after []*Event) (*Event, error) {
 	c := command{work: l, uses: l.uses, isHeld: true}
 	if l.Kernel == nil {
 		c.work = nil
+	} else if e, err := q.runInstantly(l, after); e != nil || err != nil {
+		return e, err
 	}
 	return q.enqueue(c, after)
 }
@@ -142,11 +144,12 @@ func (l *launch) start(e *Event) (ended bool, err error) {
 		}
 	}
 	l.event = e
-	if quick, ok := e.queue.device.backend.(device.Quick); !ok {
-		e.queue.device.backend.Start(&l.Launch, l.done)
-	} else if result, ended := quick.StartHere(&l.Launch, l.done); ended {
-		return true, l.conclude(result)
+	if quick, ok := e.queue.device.backend.(device.Quick); ok {
+		if result, ran := quick.RunHere(&l.Launch); ran {
+			return true, l.conclude(result)
+		}
 	}
+	e.queue.device.backend.Start(&l.Launch, l.done)
 	return false, nil
 }
 
@@ -164,6 +167,10 @@ func (l *launch) conclude(result device.Result) error {
 		e.profile.Started = max(result.Started, e.profile.Submitted)
 		e.profile.Ended = max(result.Ended, e.profile.Started)
 	}
+	return l.failure(result)
+}
+
+func (l *launch) failure(result device.Result) error {
 	if result.Err != nil {
 		return fmt.Errorf("kernel %s: %w", l.name, result.Err)
 	}

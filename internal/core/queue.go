@@ -25,6 +25,8 @@ type Queue struct {
 	backlog backlog
 	// track is empty unless tracing is on.
 	track string
+	// complete is the event of all launches that ended as they were enqueued, unless they are timed.
+	complete *Event
 
 	mu sync.Mutex
 	// barrier is what every new command follows. In an in-order queue, that is the last command.
@@ -39,7 +41,9 @@ func (c *Context) NewQueue(d *Device, options QueueOptions) (*Queue, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Queue{context: c, device: d, slot: slot, options: options, track: newTrack(d)}, nil
+	q := &Queue{context: c, device: d, slot: slot, options: options, track: newTrack(d)}
+	q.complete = q.newCompleteEvent()
+	return q, nil
 }
 
 // Context returns the queue's context.

@@ -34,8 +34,9 @@ type Device interface {
 
 // Quick is a device on which a launch can be over sooner than it can be handed to another thread.
 type Quick interface {
-	// StartHere is Start, but may run such a launch itself. If that ends it, done is not called.
-	StartHere(launch *Launch, done func(Result)) (result Result, ended bool)
+	// RunHere runs such a launch to its end on the calling thread, and declines any other. It calls
+	// none of the launch's functions.
+	RunHere(launch *Launch) (result Result, ran bool)
 }
 
 // Object is something on the device that a kernel can take as an argument.

@@ -14,7 +14,6 @@ func (it *item) arrange() ([]strategy, error) {
 	if err != nil {
 		return nil, err
 	}
-	it.hasNoLoops = len(graph.Loops) == 0
 	native, width, rows := it.strategy, it.requiredSize(0), it.requiredSize(1)*it.requiredSize(2)
 	if it.subGroupSize > 0 {
 		native.flat = rows > 1 && width%it.subGroupSize != 0
@@ -50,7 +49,7 @@ func (it *item) bestInRows(graph *flow.Graph) strategy {
 			best, shapes = turned.strategy, other
 		}
 	}
-	it.streams = it.hasNoLoops && scatteredWeight(shapes) == 0
+	it.streams = !it.hasLoops && scatteredWeight(shapes) == 0
 	best.lanes *= simd.RegistersForEachValue(shapes, it.registers())
 	return best
 }

@@ -42,7 +42,7 @@ const (
 	flagIgnoresGroups
 	flagLanesAlongY
 	flagFlushesDenormals
-	flagHasNoLoops
+	flagIsStraight
 	flagStreams
 )
 
@@ -112,7 +112,7 @@ func (k *kernel) describe(v *version) llvm.Value {
 		flagHasBarriers:       v.itemBytes > 0 || v.regions > 1,
 		flagCapturesByPointer: mark.Has(marks, mark.CapturesByPointer),
 		flagFlushesDenormals:  mark.Has(marks, mark.FlushesDenormals),
-		flagHasNoLoops:        k.hasNoLoops,
+		flagIsStraight:        !k.hasLoops && !k.callsRuntime,
 		flagStreams:           k.streams,
 		flagLanesAlongY:       v.along == 1,
 		flagIgnoresGroups:     !k.seesGroups,

@@ -19,7 +19,7 @@ const (
 )
 
 // answerRoutineQuestions replaces each question with its answer.
-func (it *item) answerRoutineQuestions() error {
+func (it *item) answerRoutineQuestions(graph *flow.Graph) {
 	var questions []llvm.Value
 	possible := !it.plain
 	for call := range it.function.Instructions() {
@@ -30,14 +30,7 @@ func (it *item) answerRoutineQuestions() error {
 		}
 		possible = possible && !strings.HasPrefix(name, "brood_enqueue") // a child may run before its parent's next group
 	}
-	if len(questions) == 0 {
-		return nil
-	}
-	graph, err := flow.Normalize(it.function)
-	if err != nil {
-		return err
-	}
-	possible = possible && !mayWait(graph)
+	possible = possible && len(questions) > 0 && !mayWait(graph)
 	for _, question := range questions {
 		it.Before(question)
 		answer := it.Context.Int(1).Zero()
@@ -50,7 +43,6 @@ func (it *item) answerRoutineQuestions() error {
 	for _, question := range questions {
 		question.Erase()
 	}
-	return nil
 }
 
 // isOnlyUse tests that the other questions are all about the other end of other pipes.

@@ -55,6 +55,7 @@ func (it *item) implement(name string, call llvm.Value) llvm.Value {
 	case "__brood_work_dim":
 		return it.read(group, workDimField)
 	case "__brood_context":
+		it.callsRuntime = true
 		return it.Load(it.pointerType(), it.fieldAddress(group, contextField))
 	case "__brood_scratch":
 		return it.Advance(frame, it.Int64(it.locals.place(call.Callee(), scratchBytes, scratchBytes)))

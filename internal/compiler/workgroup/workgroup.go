@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"strings"
 
+	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/mark"
 	"brood/internal/program"
@@ -46,10 +47,9 @@ type kernel struct {
 	locals       *localMemory
 	subGroupSize int64
 	// seesGroups is set when the result can depend on how the range is cut into groups.
-	seesGroups bool
-	// hasNoLoops is set when the kernel is known to have none.
-	hasNoLoops bool
-	// streams is set when, besides, all its accesses follow the lanes.
+	seesGroups             bool
+	hasLoops, callsRuntime bool
+	// streams is set when it has no loops, and all its accesses follow the lanes.
 	streams  bool
 	fallback string
 }
@@ -124,7 +124,13 @@ func (k *kernel) prepare(how strategy) (*item, error) {
 	if err := it.optimize(); err != nil {
 		return it, err
 	}
-	return it, it.answerRoutineQuestions()
+	graph, err := flow.Normalize(it.function)
+	if err != nil {
+		return it, err
+	}
+	k.hasLoops = k.hasLoops || len(graph.Loops) > 0
+	it.answerRoutineQuestions(graph)
+	return it, nil
 }
 
 // finish makes a version, in the steps that the files of this package describe.

@@ -1,7 +1,6 @@
 package cpu
 
 import (
-	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -21,6 +20,8 @@ const (
 	briefLaunch = 8 * time.Microsecond
 	// instantLaunch is how much is done sooner by the thread that starts it than by any worker.
 	instantLaunch = 2 * time.Microsecond
+	// mostInstantItems bounds the cost of a wrong guess, since that thread then runs them all.
+	mostInstantItems = 4096
 )
 
 // A flight is a launch that has started and is not yet done.
@@ -68,19 +69,12 @@ func (f *flights) take(ticket uint64) flight {
 }
 
 // Start implements device.Device.
-func (d *Device) Start(launch *device.Launch, done func(device.Result)) { d.start(launch, done, false) }
-
-// StartHere implements device.Quick.
-func (d *Device) StartHere(launch *device.Launch, done func(device.Result)) (device.Result, bool) {
-	return d.start(launch, done, true)
-}
-
-func (d *Device) start(launch *device.Launch, done func(device.Result), mayRunHere bool) (result device.Result, ended bool) {
+func (d *Device) Start(launch *device.Launch, done func(device.Result)) {
 	k, items, err := check(launch)
 	if err != nil {
 		now := device.Now()
 		go done(device.Result{Err: err, Started: now, Ended: now})
-		return result, false
+		return
 	}
 	d.startWorkers.Do(func() {
 		for seat := range d.description.ComputeUnits {
@@ -92,11 +86,10 @@ func (d *Device) start(launch *device.Launch, done func(device.Result), mayRunHe
 	request := native.Request{
 		Ticket:       d.flights.add(f),
 		Kernel:       k.code,
-		Range:        launch.Range,
+		Range:        &launch.Range,
 		Arguments:    launch.Arguments,
 		LocalOffsets: k.localOffsets,
 		Brief:        k.takesUnder(briefLaunch, items),
-		Here:         mayRunHere && k.isPredictable && k.takesUnder(instantLaunch, items),
 	}
 	if d.tracer != nil {
 		request.Arguments = k.code.TagArguments(launch.Arguments)
@@ -104,17 +97,24 @@ func (d *Device) start(launch *device.Launch, done func(device.Result), mayRunHe
 	if launch.DefaultQueue != nil {
 		request.DefaultQueue = launch.DefaultQueue.Address()
 	}
+	if !d.pool.Start(&request) {
+		now := device.Now()
+		go d.deliver(native.Outcome{Ticket: request.Ticket, Started: now, Ended: now, Failure: native.NoMemory, FailedKernel: k.name})
+	}
+}
+
+// RunHere implements device.Quick.
+func (d *Device) RunHere(launch *device.Launch) (result device.Result, ran bool) {
+	k, items, err := check(launch)
+	if err != nil || !k.isPredictable || items > mostInstantItems || !k.takesUnder(instantLaunch, items) || d.tracer != nil {
+		return result, false
+	}
 	var outcome native.Outcome
-	if !d.pool.Start(&request, &outcome) {
+	if !d.pool.Run(&native.Request{Kernel: k.code, Range: &launch.Range, Arguments: launch.Arguments, LocalOffsets: k.localOffsets}, &outcome) {
 		return result, false
 	}
-	if !mayRunHere || outcome.HasWords() {
-		go d.deliver(outcome)
-		return result, false
-	}
-	d.land(&outcome)
-	d.flights.count.Add(-1)
-	return d.result(f, &outcome), true
+	k.remember(items, outcome.Ended-outcome.Started)
+	return d.result(flight{launch: launch, kernel: k}, &outcome), true
 }
 
 // Help implements device.Device.
@@ -163,15 +163,18 @@ func product(sizes *[3]uint64, most uint64) (uint64, bool) {
 	return result, true
 }
 
-// takesUnder guesses from the quicker of the last two launches, as one may have been interrupted. A
-// wrong guess costs little: the launch is shared out as soon as it turns out to be longer.
+// takesUnder guesses from earlier launches. A brief one is shared out as soon as it turns out to be longer.
 func (k *kernel) takesUnder(limit time.Duration, items uint64) bool {
-	both := k.itemPicoseconds.Load()
-	each := min(uint32(both), uint32(both>>32))
+	each := k.itemPicoseconds.Load()
 	return each != 0 && items <= math.MaxUint32 && items*uint64(each) <= uint64(limit)*1000
 }
 
+// remember lets the guess rise only step by step, as a launch may have been interrupted or cold.
 func (k *kernel) remember(items uint64, work time.Duration) {
-	each, before := min(uint64(work)*1000/items+1, math.MaxUint32), k.itemPicoseconds.Load()
-	k.itemPicoseconds.Store(cmp.Or(before, each)<<32 | each)
+	const growth, mostDiscount = 2, 16
+	each := min(uint64(work)*1000/items+1, math.MaxUint32)
+	if before := uint64(k.itemPicoseconds.Load()); before != 0 {
+		each = min(each, max(growth*before, each/mostDiscount))
+	}
+	k.itemPicoseconds.Store(uint32(each))
 }

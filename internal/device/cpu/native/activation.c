@@ -248,7 +248,7 @@ static inline void run_chunks(struct brood_seat *seat, struct activation *activa
             return;
         if (!activation->crew || !claim_chunk(seat, activation))
             break;
-        if (unlikely(seat->on_errand ? activation->crew->shared : helper_should_look_up(seat))) {
+        if (unlikely(helper_should_look_up(seat))) {
             park(seat, activation);
             return;
         }
@@ -265,13 +265,8 @@ void activation_run(struct brood_seat *seat, struct activation *activation) {
         set_flushing_denormals(false);
 }
 
-void start_in_crew(struct brood_seat *seat, struct crew *crew) {
-    struct launch *launch = crew->launch;
-    struct activation *activation = activate(seat, launch);
-    if (!activation) {
-        crew_leave(seat, crew, &(struct held){0});
-        return;
-    }
+static void count_groups(struct activation *activation) {
+    const struct launch *launch = activation->launch;
     for (int d = 0; d < 3; d++) {
         if (launch->global[d] <= launch->local[d])
             continue;
@@ -279,9 +274,33 @@ void start_in_crew(struct brood_seat *seat, struct crew *crew) {
         activation->group.num_groups[d] = full_groups + 1;
         activation->edge_size[d] = launch->global[d] - full_groups * launch->local[d];
     }
+}
+
+void start_in_crew(struct brood_seat *seat, struct crew *crew) {
+    struct launch *launch = crew->launch;
+    struct activation *activation = activate(seat, launch);
+    if (!activation) {
+        crew_leave(seat, crew, &(struct held){0});
+        return;
+    }
+    count_groups(activation);
     activation->crew = crew;
     activation->groups_left = 0;
     activation->chunk_limit = launch->kernel->flags & BROOD_KERNEL_WAITS || crew->brief ? 1 : UINT64_MAX;
+    activation_run(seat, activation);
+}
+
+void start_alone(struct brood_seat *seat, struct launch *launch) {
+    note_start(launch);
+    struct activation *activation = activate(seat, launch);
+    if (!activation) {
+        scope_end_launch(seat, launch);
+        return;
+    }
+    count_groups(activation);
+    const uint64_t *counts = activation->group.num_groups;
+    activation->crew = NULL;
+    activation->groups_left = counts[0] * counts[1] * counts[2];
     activation_run(seat, activation);
 }
 

@@ -108,6 +108,8 @@ static inline struct activation *seat_take_parked(struct brood_seat *seat) {
 
 // Runs a child that has been taken off a deque.
 void start_child(struct brood_seat *seat, struct launch *launch);
+// Runs all groups of a launch that never waits, with no crew.
+void start_alone(struct brood_seat *seat, struct launch *launch);
 // Runs groups for a crew that the seat has joined.
 void start_in_crew(struct brood_seat *seat, struct crew *crew);
 // Runs until the launch has no more groups, or parks the activation on the seat.

@@ -47,9 +47,8 @@ bool fault_catch(const siginfo_t *info, ucontext_t *context) {
     return true;
 }
 
-bool thread_can_catch_faults(void) {
+bool thread_can_catch_faults(uint64_t now) {
     static __thread uint64_t unblocked_at __attribute__((tls_model("initial-exec")));
-    uint64_t now = ticks();
     if (now - unblocked_at < SIGNAL_CHECK_TICKS)
         return true;
     sigset_t blocked;

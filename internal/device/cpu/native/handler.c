@@ -88,8 +88,8 @@ static void step_in_front(struct chain *chain, int number) {
     sigaction(number, &action, NULL);
 }
 
-void handlers_refresh(void) {
-    if (ticks() - load_acquire(&refreshed_at) < SIGNAL_CHECK_TICKS)
+void handlers_refresh(uint64_t now) {
+    if (now - load_acquire(&refreshed_at) < SIGNAL_CHECK_TICKS)
         return;
     pthread_mutex_lock(&lock);
     for (size_t i = 0; i < COUNT(fault_signals); i++)

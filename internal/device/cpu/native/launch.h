@@ -48,6 +48,7 @@ struct root {
     void *default_queue;
     atomic_bool uses_arena;
     struct launch *launch;
+    void *memory; // to free
     struct brood_outcome outcome;
     atomic_bool failed;
 

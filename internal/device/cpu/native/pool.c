@@ -21,17 +21,22 @@ enum {
     KEPT_FRAME_BYTES = 16 << 20,
 };
 
+// The guest's comes last.
+static struct brood_seat *any_seat(struct brood_pool *pool, uint32_t index) {
+    return index < pool->size ? &pool->seats[index] : &pool->guest.seat;
+}
+
 static bool map_stacks(struct brood_pool *pool) {
     size_t each = STACK_GUARD_BYTES + STACK_BYTES;
-    char *stacks = mmap(NULL, pool->size * each, PROT_NONE,
+    char *stacks = mmap(NULL, (pool->size + 1) * each, PROT_NONE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     if (stacks == MAP_FAILED)
         return false;
     pool->stacks = stacks;
-    for (uint32_t i = 0; i < pool->size; i++) {
+    for (uint32_t i = 0; i <= pool->size; i++) {
         if (mprotect(stacks + i * each + STACK_GUARD_BYTES, STACK_BYTES, PROT_READ | PROT_WRITE) != 0)
             return false;
-        pool->seats[i].stack_top = stacks + (i + 1) * each;
+        any_seat(pool, i)->stack_top = stacks + (i + 1) * each;
     }
     return true;
 }
@@ -47,9 +52,9 @@ struct brood_pool *brood_pool_create(uint32_t seats, uint32_t max_spinners, uint
     pool->max_frame_bytes = max_frame_bytes;
     arena_init(&pool->arena, seats);
     pool->seats = (struct brood_seat *)(pool + 1);
-    for (uint32_t i = 0; i < seats; i++) {
-        pool->seats[i].pool = pool;
-        pool->seats[i].index = i;
+    for (uint32_t i = 0; i <= seats; i++) {
+        any_seat(pool, i)->pool = pool;
+        any_seat(pool, i)->index = i;
     }
     if (!map_stacks(pool)) {
         brood_pool_free(pool);
@@ -59,10 +64,10 @@ struct brood_pool *brood_pool_create(uint32_t seats, uint32_t max_spinners, uint
 }
 
 void brood_pool_free(struct brood_pool *pool) {
-    for (uint32_t i = 0; i < pool->size; i++)
-        free_spare_activations(&pool->seats[i], 0);
+    for (uint32_t i = 0; i <= pool->size; i++)
+        free_spare_activations(any_seat(pool, i), 0);
     if (pool->stacks)
-        munmap(pool->stacks, (size_t)pool->size * (STACK_GUARD_BYTES + STACK_BYTES));
+        munmap(pool->stacks, (size_t)(pool->size + 1) * (STACK_GUARD_BYTES + STACK_BYTES));
     arena_free(&pool->arena);
     free(pool);
 }
@@ -223,7 +228,7 @@ enum brood_turn brood_work(struct brood_pool *pool, uint32_t worker, bool first_
 }
 
 struct brood_seat *brood_borrow_seat(struct brood_pool *pool) {
-    if (!thread_can_catch_faults())
+    if (!thread_can_catch_faults(ticks()))
         return NULL;
     struct brood_seat *seat = NULL;
     spin_lock(&pool->lock);
@@ -252,15 +257,14 @@ enum brood_turn brood_help(struct brood_seat *seat, struct brood_outcome *outcom
     return turn;
 }
 
-bool run_errand(struct brood_seat *seat, struct crew *crew, struct brood_outcome *outcome) {
-    crew->joined = 1;
-    seat->errand = crew;
-    seat->on_errand = true;
-    seat_stop_searching(seat);
-    bool finished = take_turn(seat, outcome);
-    seat->on_errand = seat->delivering = false;
-    brood_return_seat(seat);
-    return finished;
+void run_as_guest(struct brood_pool *pool, struct launch *launch) {
+    struct brood_seat *seat = &pool->guest.seat;
+    seat->next = launch;
+    current_seat = seat;
+    call_on_stack(seat, seat_run, seat->stack_top);
+    current_seat = NULL;
+    seat->finished = NULL;
+    free_spare_activations(seat, KEPT_FRAME_BYTES);
 }
 
 void brood_return_seat(struct brood_seat *seat) {

@@ -3,6 +3,8 @@ package native
 /*
 #cgo noescape brood_pool_start
 #cgo nocallback brood_pool_start
+#cgo noescape brood_pool_run
+#cgo nocallback brood_pool_run
 #cgo noescape brood_choose_local_size
 #cgo nocallback brood_choose_local_size
 #cgo noescape brood_work
@@ -72,42 +74,43 @@ type Request struct {
 	// Ticket comes back in the Outcome.
 	Ticket    uint64
 	Kernel    Kernel
-	Range     device.Range
+	Range     *device.Range
 	Arguments []byte
 	// LocalOffsets are the places in Arguments that hold the size of a local buffer.
 	LocalOffsets []uint64
 	DefaultQueue uint64
 	// Brief is set when the launch is expected to end before another worker could usefully join.
 	Brief bool
-	// Here lets the calling thread run a brief launch, as long as that stays brief.
-	Here bool
 }
 
-// Start copies a request and schedules it. If the launch has ended already, as it may for lack of
-// memory, it fills in the outcome.
-func (p Pool) Start(r *Request, outcome *Outcome) (ended bool) {
-	request := C.struct_brood_request{
-		ticket:        C.uint64_t(r.Ticket),
-		kernel:        C.uint64_t(uintptr(unsafe.Pointer(r.Kernel.descriptor))),
-		default_queue: C.uint64_t(r.DefaultQueue),
-		_range: C.struct_brood_range{
-			dimensions: C.uint64_t(r.Range.Dimensions),
-			offset:     toSizes(r.Range.Offset),
-			global:     toSizes(r.Range.Global),
-			local:      toSizes(r.Range.Local),
-		},
-		argument_bytes: C.uint64_t(len(r.Arguments)),
-		local_count:    C.uint64_t(len(r.LocalOffsets)),
-		brief:          C.bool(r.Brief),
-		here:           C.bool(r.Here),
-	}
-	arguments := (*C.char)(unsafe.Pointer(unsafe.SliceData(r.Arguments)))
-	offsets := (*C.uint64_t)(unsafe.SliceData(r.LocalOffsets))
+// Start copies a request and schedules it. It fails only for lack of memory.
+func (p Pool) Start(r *Request) bool {
+	var request C.struct_brood_request
+	arguments, offsets := r.translate(&request)
+	return bool(C.brood_pool_start(p.pool, &request, arguments, offsets))
+}
+
+// Run runs a straight kernel on the calling thread, unless another thread is doing so or this one cannot.
+func (p Pool) Run(r *Request, outcome *Outcome) (ran bool) {
+	var request C.struct_brood_request
 	var end C.struct_brood_outcome
-	if ended = bool(C.brood_pool_start(p.pool, &request, arguments, offsets, &end)); ended {
-		*outcome = outcomeOf(&end)
+	arguments, offsets := r.translate(&request)
+	if ran = bool(C.brood_pool_run(p.pool, &request, arguments, offsets, &end)); ran {
+		outcome.read(&end)
 	}
-	return ended
+	return ran
+}
+
+func (r *Request) translate(to *C.struct_brood_request) (arguments *C.char, localOffsets *C.uint64_t) {
+	to.ticket, to.default_queue = C.uint64_t(r.Ticket), C.uint64_t(r.DefaultQueue)
+	to.kernel = C.uint64_t(uintptr(unsafe.Pointer(r.Kernel.descriptor)))
+	to._range.dimensions = C.uint64_t(r.Range.Dimensions)
+	for d := range r.Range.Global {
+		to._range.offset[d], to._range.global[d], to._range.local[d] =
+			C.uint64_t(r.Range.Offset[d]), C.uint64_t(r.Range.Global[d]), C.uint64_t(r.Range.Local[d])
+	}
+	to.argument_bytes, to.local_count, to.brief = C.uint64_t(len(r.Arguments)), C.uint64_t(len(r.LocalOffsets)), C.bool(r.Brief)
+	return (*C.char)(unsafe.Pointer(unsafe.SliceData(r.Arguments))), (*C.uint64_t)(unsafe.SliceData(r.LocalOffsets))
 }
 
 // Failure is why a launch failed.
@@ -157,22 +160,19 @@ type Outcome struct {
 // HasWords reports whether there is output or advice for the user.
 func (o *Outcome) HasWords() bool { return o.Printed != nil || o.Advice != 0 }
 
-func outcomeOf(o *C.struct_brood_outcome) Outcome {
-	outcome := Outcome{
-		Ticket:   uint64(o.ticket),
-		Started:  time.Duration(o.started),
-		Ended:    time.Duration(o.ended),
-		Seats:    int(o.seats),
-		Children: uint64(o.children),
-		Advice:   Advice(o.advice),
-		Failure:  Failure(o.failure),
-		Printed:  unsafe.Slice((*byte)(o.printed), o.printed_bytes),
+func (o *Outcome) read(from *C.struct_brood_outcome) {
+	o.Ticket, o.Started, o.Ended = uint64(from.ticket), time.Duration(from.started), time.Duration(from.ended)
+	o.Seats, o.Children, o.Advice = int(from.seats), uint64(from.children), Advice(from.advice)
+	o.Printed = unsafe.Slice((*byte)(from.printed), from.printed_bytes)
+	if o.Failure = Failure(from.failure); o.Failure != NoFailure {
+		o.FailedKernel = C.GoString(C.kernel_name(from.failed_kernel))
+		o.FailedGroup = fromSizes(from.failed_group)
+		o.Fault, o.FrameBytes = faultOf(&from.fault), uint64(from.frame_bytes)
 	}
-	if outcome.Failure != NoFailure {
-		outcome.FailedKernel = C.GoString(C.kernel_name(o.failed_kernel))
-		outcome.FailedGroup = fromSizes(o.failed_group)
-		outcome.Fault, outcome.FrameBytes = faultOf(&o.fault), uint64(o.frame_bytes)
-	}
+}
+
+func outcomeOf(from *C.struct_brood_outcome) (outcome Outcome) {
+	outcome.read(from)
 	return outcome
 }
 

@@ -52,11 +52,16 @@ struct brood_seat {
     uint64_t steps, rounds, fruitless_rounds;
     bool needs_more_groups; // one of the parked may be waiting for a group that has not started
     bool searching, lent, delivering, turn_over;
-    bool on_errand;      // its holder has other things to do than to look for more work
-    struct crew *errand; // until it begins
     unsigned seen_deliveries;
     struct cell_cache cells;
     struct brood_fault fault;
+};
+
+// A seat apart, in which a host thread runs a launch that is too short to schedule. No other seat knows of it.
+struct guest {
+    struct brood_seat seat;
+    atomic_bool is_present;
+    char root_memory[2 << 10];
 };
 
 struct brood_pool {
@@ -78,6 +83,7 @@ struct brood_pool {
     OWN_CACHE_LINE atomic_uint deliveries; // of outcomes; tells helpers to check on their own wait
 
     struct arena arena;
+    struct guest guest;
 };
 
 // ---- pool.c
@@ -86,8 +92,8 @@ struct brood_pool {
 void pool_wake(struct brood_pool *pool, unsigned wanted);
 void seat_stop_searching(struct brood_seat *seat);
 bool work_is_visible(struct brood_pool *pool);
-// Runs a brief crew on a borrowed seat, returns the seat, and tells whether the launch has ended.
-bool run_errand(struct brood_seat *seat, struct crew *crew, struct brood_outcome *outcome);
+// Runs a launch of a straight kernel to its end. The caller is the pool's guest.
+void run_as_guest(struct brood_pool *pool, struct launch *launch);
 
 static inline bool pool_has_idle_seat(struct brood_pool *pool) {
     return load_relaxed(&pool->searching) > 0 || load_relaxed(&pool->asleep) > 0;

@@ -5,22 +5,17 @@
 #include "activation.h"
 #include "fault.h"
 
-// One block of memory holds the root, its launch and the arguments.
-static struct root *root_allocate(const struct brood_kernel *kernel, uint64_t argument_bytes) {
-    size_t alignment = larger(_Alignof(struct root), kernel->argument_alignment);
-    size_t launch_at = round_up(sizeof(struct root), alignment);
-    char *memory = malloc(alignment + launch_at + arguments_offset(kernel) +
-                          larger(argument_bytes, kernel->argument_bytes));
-    if (!memory)
-        return NULL;
-    struct root *root = (struct root *)round_up((uintptr_t)memory + 1, alignment);
-    ((void **)root)[-1] = memory;
-    memset(root, 0, sizeof *root);
-    root->launch = (struct launch *)((char *)root + launch_at);
-    return root;
+// One block of memory holds the root, its launch and the arguments. It starts with room to align it.
+static size_t root_alignment(const struct brood_kernel *kernel) {
+    return larger(_Alignof(struct root), kernel->argument_alignment);
 }
 
-static void root_free(struct root *root) { free(((void **)root)[-1]); }
+static size_t root_bytes(const struct brood_request *request) {
+    const struct brood_kernel *kernel = (const struct brood_kernel *)request->kernel;
+    size_t alignment = root_alignment(kernel);
+    return alignment + round_up(sizeof(struct root), alignment) + arguments_offset(kernel) +
+           larger(request->argument_bytes, kernel->argument_bytes);
+}
 
 // Replaces the size of each local buffer with its offset in the frame.
 static void place_local_buffers(struct launch *launch, const uint64_t *positions, uint64_t count) {
@@ -35,13 +30,13 @@ static void place_local_buffers(struct launch *launch, const uint64_t *positions
     launch->local_units = offset / BROOD_FRAME_ALIGNMENT;
 }
 
-// Returns NULL for lack of memory.
-static struct crew *crew_for(struct brood_pool *pool, const struct brood_request *request,
-                             const char *arguments, const uint64_t *local_offsets) {
+static struct root *root_in(void *memory, const struct brood_request *request, const char *arguments,
+                            const uint64_t *local_offsets) {
     const struct brood_kernel *kernel = (const struct brood_kernel *)request->kernel;
-    struct root *root = root_allocate(kernel, request->argument_bytes);
-    if (!root)
-        return NULL;
+    size_t alignment = root_alignment(kernel);
+    struct root *root = memset((void *)round_up((uintptr_t)memory, alignment), 0, sizeof *root);
+    root->memory = memory;
+    root->launch = (struct launch *)((char *)root + round_up(sizeof *root, alignment));
     root->scope.root = root;
     root->scope.timed = true;
     store_relaxed(&root->scope.live, 1);
@@ -61,35 +56,44 @@ static struct crew *crew_for(struct brood_pool *pool, const struct brood_request
     if (request->argument_bytes > 0)
         memcpy(launch_arguments(launch), arguments, request->argument_bytes);
     place_local_buffers(launch, local_offsets, request->local_count);
-
-    struct crew *crew = crew_create(pool, launch);
-    if (!crew)
-        root_free(root);
-    return crew;
+    return root;
 }
 
 bool brood_pool_start(struct brood_pool *pool, const struct brood_request *request,
-                      const char *arguments, const uint64_t *local_offsets,
-                      struct brood_outcome *outcome) {
-    handlers_refresh();
-    struct crew *crew = crew_for(pool, request, arguments, local_offsets);
+                      const char *arguments, const uint64_t *local_offsets) {
+    handlers_refresh(ticks());
+    void *memory = malloc(root_bytes(request));
+    struct crew *crew = memory ? crew_create(pool, root_in(memory, request, arguments, local_offsets)->launch) : NULL;
     if (!crew) {
-        uint64_t now = now_ns();
-        *outcome = (struct brood_outcome){.ticket = request->ticket, .started = now, .ended = now,
-                                          .failure = BROOD_NO_MEMORY, .failed_kernel = request->kernel};
-        return true;
+        free(memory);
+        return false;
     }
     crew->brief = request->brief;
     crew->shared = !request->brief;
-    // Work that is there already comes first, or a long chain of launches could starve it.
-    struct brood_seat *seat = request->here && !work_is_visible(pool) ? brood_borrow_seat(pool) : NULL;
-    if (seat)
-        return run_errand(seat, crew, outcome);
     spin_lock(&pool->lock);
     crew_open(pool, crew);
     spin_unlock(&pool->lock);
     pool_announce(pool);
-    return false;
+    return true;
+}
+
+bool brood_pool_run(struct brood_pool *pool, const struct brood_request *request, const char *arguments,
+                    const uint64_t *local_offsets, struct brood_outcome *outcome) {
+    struct guest *guest = &pool->guest;
+    uint64_t now = ticks();
+    // With no seat to spare, a worker that runs a long chain of launches in this way could starve other work.
+    if (load_relaxed(&pool->asleep) == 0 || root_bytes(request) > sizeof guest->root_memory)
+        return false;
+    if (!thread_can_catch_faults(now) || atomic_exchange_explicit(&guest->is_present, true, memory_order_acquire))
+        return false;
+    handlers_refresh(now);
+    struct root *root = root_in(guest->root_memory, request, arguments, local_offsets);
+    root->memory = NULL;
+    lengthen_groups(pool, root->launch);
+    run_as_guest(pool, root->launch);
+    root_retire(pool, root, outcome);
+    store_release(&guest->is_present, false);
+    return true;
 }
 
 void root_register_with_arena(struct brood_pool *pool, struct root *root) {
@@ -113,5 +117,5 @@ void root_retire(struct brood_pool *pool, struct root *root, struct brood_outcom
             arena_trim(&pool->arena);
         spin_unlock(&pool->lock);
     }
-    root_free(root);
+    free(root->memory);
 }

@@ -26,7 +26,6 @@ struct brood_request {
     struct brood_range range;
     uint64_t argument_bytes, local_count;
     bool brief; // expected to end before another worker could usefully join
-    bool here;  // the calling thread may run it, as long as it stays brief
 };
 
 enum brood_failure {
@@ -89,10 +88,12 @@ struct brood_pool *brood_pool_create(uint32_t seats, uint32_t max_spinners, uint
 // Waits until no seat is in use and dismisses the workers.
 void brood_pool_close(struct brood_pool *pool);
 void brood_pool_free(struct brood_pool *pool);
-// Tells whether the launch has ended already, and the outcome is filled in.
+// Returns false for lack of memory.
 bool brood_pool_start(struct brood_pool *pool, const struct brood_request *request,
-                      const char *arguments, const uint64_t *local_offsets,
-                      struct brood_outcome *outcome);
+                      const char *arguments, const uint64_t *local_offsets);
+// Runs a straight kernel to its end on the calling thread, or returns false having done nothing.
+bool brood_pool_run(struct brood_pool *pool, const struct brood_request *request, const char *arguments,
+                    const uint64_t *local_offsets, struct brood_outcome *outcome);
 
 // Runs a worker until a launch finishes or the pool closes.
 enum brood_turn brood_work(struct brood_pool *pool, uint32_t worker, bool first_turn,

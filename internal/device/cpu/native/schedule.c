@@ -164,18 +164,18 @@ static bool look_around(struct brood_seat *seat) {
     return !settle(seat) || run_open_crew(seat, UNSTARTED_CREW);
 }
 
-static void do_errand(struct brood_seat *seat) {
-    struct crew *crew = seat->errand;
-    seat->errand = NULL; // the turn starts again after a fault
-    if (crew)
-        start_in_crew(seat, crew);
+static void run_guest(struct brood_seat *seat) {
+    struct launch *launch = seat->next;
+    seat->next = NULL; // the turn starts again after a fault
+    if (launch)
+        start_alone(seat, launch);
     settle(seat);
 }
 
 void seat_run(void *argument) {
     struct brood_seat *seat = argument;
-    if (seat->on_errand) {
-        do_errand(seat);
+    if (seat == &seat->pool->guest.seat) {
+        run_guest(seat);
         return;
     }
     bool round_due = true;

@@ -1,0 +1,58 @@
+package core
+
+import (
+	"slices"
+
+	"brood/internal/device"
+)
+
+// A launch that is over sooner than it could be scheduled runs inside the call that enqueues it, if it
+// has nothing to wait for. It then needs no event of its own.
+
+// runInstantly returns nil if the launch must take the ordinary way.
+func (q *Queue) runInstantly(l *launch, after []*Event) (*Event, error) {
+	quick, ok := q.device.backend.(device.Quick)
+	if !ok || q.track != "" || len(l.moves) > 0 || len(l.pipes) > 0 || slices.ContainsFunc(after, func(earlier *Event) bool {
+		return earlier.Status() != Complete || earlier.context != q.context
+	}) {
+		return nil, nil
+	}
+	result, ran := q.runIfIdle(quick, &l.Launch)
+	if !ran {
+		return nil, nil
+	}
+	err := l.failure(result)
+	q.context.attempt(func() { dropAll(l.uses, q.context.callbacks.post) })
+	l.recycle()
+	switch {
+	case err != nil:
+		return q.enqueue(command{work: failedWork{err}}, nil)
+	case q.options.Profiling:
+		e := q.newCompleteEvent()
+		e.profile = Profile{result.Started, result.Started, result.Started, result.Ended, result.Ended}
+		return e, nil
+	default:
+		return q.complete, nil
+	}
+}
+
+// runIfIdle keeps the commands of other threads out meanwhile.
+func (q *Queue) runIfIdle(quick device.Quick, launch *device.Launch) (result device.Result, ran bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.barrier != nil && !q.barrier.isSettled() {
+		return result, false
+	}
+	return quick.RunHere(launch)
+}
+
+func (q *Queue) newCompleteEvent() *Event {
+	e := &Event{context: q.context, queue: q}
+	e.status.Store(int32(Complete))
+	return e
+}
+
+// failedWork gives a failure its place in the queue.
+type failedWork struct{ cause error }
+
+func (f failedWork) start(*Event) (ended bool, err error) { return true, f.cause }
