@@ -112,7 +112,8 @@ func (g *generator) value(depth int) string {
 		"$v / ($v | 1)", "$v % ($v % 77 + 1)", "(uint)((int)$v / (int)($v % 9 + 1))", "(uint)((int)$v >> $n)", "$c ? $v : $v",
 		"min($v, $v)", "rotate($v, $v)", "popcount($v)", "mul_hi($v, $v)", "table[$v % 8]", "table[$u % 8]", "(uint)(large >> 29)",
 		"records[$v % 3].word", "(uint)records[$u % 3].tag", "(uint)((global const uchar *)in)[$i]", "(uint)((global const short *)in)[$i]",
-		"as_uint(as_uchar4($v).wzxy)", "convert_uint_sat(real)", "(uint)((large + $v) % ($v | 1))", "$v")
+		"as_uint(as_uchar4($v).wzxy)", "convert_uint_sat(real)", "(uint)((large + $v) % ($v | 1))", "$v",
+		"(uint)((long)(large * $v) / (long)(large >> $v | 2))", "(a & b | ~a & $v) ^ (b | a)", "$v + $v + $v + $n")
 }
 
 func (g *generator) condition(depth int) string {

@@ -69,28 +69,6 @@ func (w *widener) operation(instruction llvm.Value, x []llvm.Value, result llvm.
 	return value
 }
 
-// divide goes through doubles where they hold the operands exactly, as no vector unit divides
-// integers. LLVM makes multiplications of constant divisors.
-func (w *widener) divide(opcode llvm.Opcode, x, y llvm.Value) llvm.Value {
-	t := x.Type()
-	if y.IsConstant() {
-		return w.Binary(opcode, w.Freeze(x), y)
-	}
-	if t.Element().Bits() > 32 {
-		return w.Binary(opcode, w.Freeze(x), w.Select(w.mask, y, w.splat(t.Element().Const(1))))
-	}
-	toDouble, fromDouble := llvm.UIToFP, llvm.FPToUI
-	if opcode == llvm.SDiv || opcode == llvm.SRem {
-		toDouble, fromDouble = llvm.SIToFP, llvm.FPToSI
-	}
-	doubles := w.Context.Double().Vector(w.Lanes)
-	quotient := w.Cast(fromDouble, w.Binary(llvm.FDiv, w.Cast(toDouble, x, doubles), w.Cast(toDouble, y, doubles)), t)
-	if opcode == llvm.SRem || opcode == llvm.URem {
-		return w.Sub(x, w.Mul(quotient, y))
-	}
-	return quotient
-}
-
 // regroup translates a bitcast that changes the number of scalars, such as uchar4 to uint.
 func (w *widener) regroup(cast llvm.Value) []llvm.Value {
 	from, to := w.leaves(cast.Operand(0).Type()), w.leaves(cast.Type())

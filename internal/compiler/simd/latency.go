@@ -5,12 +5,13 @@ import (
 
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/rewrite"
 	"brood/internal/compiler/shape"
 )
 
 const (
 	mostRegisters      = 4
-	operationsPerCycle = 3
+	operationsPerCycle = 4
 	// overlappedOperations is the length up to which the processor runs one gang's code beside the
 	// next one's by itself.
 	overlappedOperations = 48
@@ -23,9 +24,10 @@ const (
 )
 
 // RegistersForEachValue returns 1, 2 or 4. More lanes than a register holds give a chain of dependent
-// operations others to run while it waits, as far as the processor's registers go.
-func RegistersForEachValue(shapes *shape.Analysis, registers int) int {
-	whole := measure(shapes, shapes.Graph.Nodes, nil)
+// operations others to run while it waits, and share the cost of what is done once for a gang, as far as
+// the processor's registers go.
+func RegistersForEachValue(shapes *shape.Analysis, registers int, storage func(llvm.Value) Storage) int {
+	whole := measure(shapes, shapes.Graph.Nodes, nil, storage)
 	if whole.instructions > largestWidened {
 		return 1
 	}
@@ -34,25 +36,34 @@ func RegistersForEachValue(shapes *shape.Analysis, registers int) int {
 	}
 	wanted, allowed := 1, mostRegisters
 	consider := func(code work) {
-		wanted = max(wanted, code.cycles*operationsPerCycle/max(code.operations, 1))
+		wanted = max(wanted, (code.cycles*operationsPerCycle+code.operations/2)/max(code.operations, 1))
 		allowed = min(allowed, registers/max(code.live, 1))
-		if code.scattered {
+		if code.walksRows {
 			allowed = 1
 		}
 	}
 	for _, loop := range shapes.Graph.Loops {
+		code := work{}
 		if !slices.ContainsFunc(loop.Nodes, func(node *flow.Node) bool { return node.Loop != loop }) {
-			consider(measure(shapes, loop.Nodes, loop))
+			code = measure(shapes, loop.Nodes, loop, storage)
+			consider(code)
 		}
-		if shapes.IsDivergent(loop) { // the more lanes, the longer most of them wait for the last
+		switch {
+		case code.streams && leavesInOrder(shapes, loop), code.looksUp:
+			wanted = mostRegisters // memory then has more to fetch at once
+		case shapes.IsDivergent(loop): // the more lanes, the longer most of them wait for the last
 			allowed = min(allowed, 2)
 		}
 	}
 	if whole.widestAccess > 0 && whole.widestAccess < 4 { // else a load would not fill a register
 		wanted = max(wanted, 2)
-		consider(work{live: whole.live / 2, scattered: whole.scattered})
+		consider(work{live: whole.live / 2, walksRows: whole.walksRows})
 	}
 	if len(shapes.Graph.Loops) == 0 && len(shapes.Graph.Nodes) <= mostStraightBlocks && whole.operations > overlappedOperations {
+		consider(whole)
+	}
+	if whole.updatesOnce {
+		wanted = mostRegisters
 		consider(whole)
 	}
 	if factor := min(wanted, allowed); factor >= 2 {
@@ -61,35 +72,48 @@ func RegistersForEachValue(shapes *shape.Analysis, registers int) int {
 	return 1
 }
 
+// leavesInOrder reports whether a loop ends on a count that is alike for neighbouring lanes.
+func leavesInOrder(shapes *shape.Analysis, loop *flow.Loop) bool {
+	condition := loop.Latch().Block.Terminator().Condition()
+	return len(loop.Exits) == 1 && !condition.IsNil() && condition.Opcode() == llvm.ICmp &&
+		!shapes.Of(condition.Operand(0)).Varying && !shapes.Of(condition.Operand(1)).Varying
+}
+
 // work describes the vector code of a loop's iteration, or of a function.
 type work struct {
 	instructions, operations int
 	// cycles is the longest chain. In a loop, only chains from one iteration to the next count.
 	cycles int
 	// live is the most registers in use at once.
-	live                 int
-	scattered, callsOnce bool
+	live int
+	// A scattered access looks up if data decides its address. Otherwise each lane is likely to walk a row
+	// of its own, and more rows at once are more than the caches can follow.
+	looksUp, walksRows bool
+	// streams is set if the lanes access a buffer side by side.
+	streams bool
+	// callsOnce and updatesOnce are set if one call, or one locked operation, serves all lanes.
+	callsOnce, updatesOnce bool
 	// widestAccess is the size of the largest value that the lanes load or store.
 	widestAccess int64
 }
 
-func measure(shapes *shape.Analysis, nodes []*flow.Node, loop *flow.Loop) work {
+func measure(shapes *shape.Analysis, nodes []*flow.Node, loop *flow.Loop, storage func(llvm.Value) Storage) work {
 	var instructions []llvm.Value
 	for _, node := range nodes {
 		instructions = slices.AppendSeq(instructions, node.Block.Instructions())
 	}
 	code, lifetimes := work{instructions: len(instructions), cycles: longestChain(shapes, instructions, loop)}, lifetimes{}
-	layout := nodes[0].Block.Function().Module().Layout()
+	fromData := map[llvm.Value]bool{}
 	for i, instruction := range instructions {
 		code.callsOnce = code.callsOnce || shape.IsGangOnce(instruction) && !shape.IsGroupOnce(instruction)
-		if f, ok := fieldOf(layout, instruction); ok && shapes.Of(f.pointer) != shape.Uniform {
-			code.widestAccess = max(code.widestAccess, f.size)
+		code.walksRows = code.walksRows || instruction.Opcode() == llvm.Call && instruction.IntrinsicName() == "" && loop != nil
+		if access, ok := rewrite.AccessOf(instruction); ok {
+			code.noteAccess(shapes, instruction, fromData[access.Address], storage)
 		}
-		isCall := instruction.Opcode() == llvm.Call && instruction.IntrinsicName() == ""
-		code.scattered = code.scattered || IsScattered(shapes, instruction) || isCall && loop != nil
 		for _, operand := range instruction.Operands() {
 			if shapes.Of(operand).Varying {
 				lifetimes.use(operand, i+1)
+				fromData[instruction] = fromData[instruction] || fromData[operand]
 			}
 		}
 		if shapes.Of(instruction).Varying {
@@ -97,10 +121,37 @@ func measure(shapes *shape.Analysis, nodes []*flow.Node, loop *flow.Loop) work {
 			if instruction.Opcode() != llvm.Phi {
 				code.operations += registersOf(instruction.Type())
 			}
+			fromData[instruction] = fromData[instruction] || bringsData(shapes.Graph, loop, instruction)
 		}
 	}
 	code.live = lifetimes.most(code.instructions)
 	return code
+}
+
+// bringsData reports whether an instruction reads memory, or carries more than a count round a loop.
+func bringsData(graph *flow.Graph, loop *flow.Loop, instruction llvm.Value) bool {
+	if instruction.Opcode() == llvm.Phi {
+		return loop != nil && instruction.Block() == loop.Header.Block && !isCounter(graph, loop, instruction)
+	}
+	return instruction.Opcode() == llvm.Load || rewrite.IsUpdate(instruction)
+}
+
+func (code *work) noteAccess(shapes *shape.Analysis, instruction llvm.Value, followsData bool, storage func(llvm.Value) Storage) {
+	access, _ := rewrite.AccessOf(instruction)
+	form, size := shapes.Of(access.Address), instruction.Block().Function().Module().Layout().Size(access.Value.Type())
+	if form == shape.Uniform {
+		code.updatesOnce = code.updatesOnce || instruction.Opcode() == llvm.AtomicRMW && instruction.Update() != llvm.UpdateXchg && storage(access.Address) != Local
+		return
+	}
+	code.widestAccess = max(code.widestAccess, size)
+	switch {
+	case !IsScattered(shapes, instruction):
+		code.streams = code.streams || form.Stride <= size && followsLanes(shapes, instruction, storage)
+	case followsData && size <= 8:
+		code.looksUp = true
+	default:
+		code.walksRows = true
+	}
 }
 
 func longestChain(shapes *shape.Analysis, instructions []llvm.Value, loop *flow.Loop) int {
@@ -131,7 +182,7 @@ func latency(instruction llvm.Value) int {
 	case llvm.FAdd, llvm.FSub, llvm.FMul, llvm.Mul, llvm.Call:
 		return 4
 	default:
-		return 1
+		return 2
 	}
 }
 

@@ -16,7 +16,7 @@ const longestRow = 64
 func (a access) scattered() []llvm.Value {
 	switch {
 	case a.stored != nil && (len(a.leaves) == 1 || !a.isRow()):
-		return a.eachLane(a.instruction) // a scatter instruction is no quicker, and pays for idle lanes too
+		return a.scatter()
 	case a.stored != nil:
 		a.tell(a.instruction, InRows)
 		a.storeRows()
@@ -42,6 +42,20 @@ func (a access) isRow() bool {
 		}
 	}
 	return true
+}
+
+// scatter uses the instruction for all but a few lanes. It is no quicker than a loop over them and pays
+// for idle ones too, but has no end to be predicted wrongly.
+func (a access) scatter() []llvm.Value {
+	const lanesForEachLooped = 8
+	loop, only := func() []llvm.Value { return a.eachLane(a.instruction) }, a.leaves[0]
+	if len(a.leaves) > 1 || !a.HasMaskRegisters || a.layout.Size(only.Type) < 4 {
+		return loop()
+	}
+	return rewrite.If(a.Builder, a.ICmp(llvm.ULE, a.activeCount(), a.Int32(int64(a.Lanes/lanesForEachLooped))), loop, func() []llvm.Value {
+		a.masked("llvm.masked.scatter", a.stored[0], a.pointersAt(a.pointer, only.offset), a.mask)
+		return nil
+	})
 }
 
 func (a access) gather() []llvm.Value {
@@ -109,7 +123,7 @@ func (a access) loadRows(addressOf func(lane int) llvm.Value) []llvm.Value {
 		}
 		var registers []llvm.Value
 		for together := range slices.Chunk(rows, a.Lanes/period) {
-			registers = append(registers, a.concatenate(together))
+			registers = append(registers, rewrite.Concatenate(a.Builder, together))
 		}
 		parts = append(parts, a.fromRows(registers)[:count]...)
 	}

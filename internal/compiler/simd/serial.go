@@ -16,18 +16,20 @@ const (
 	gatherCostByLane = 6
 	// guessCost is for a branch that differs by item, and so is often predicted wrongly.
 	guessCost = 8
-	// chainCost is the least for an iteration that needs a result of the one before.
+	// lineCost is for an access whose cache line the lanes share, and which each would fetch for itself.
+	lineCost = 16
+	// chainCost is for an iteration that needs a result of the one before, and for each load on the way.
 	chainCost = 16
 )
 
 // OutlineSerialLoop turns a loop that is quicker one lane after another into a call, which Widen then
 // runs so. Such a loop is mostly gathers, and if it diverges would idle about half of its lanes. It
 // returns the helper for one loop, or null if there is none. The function must then be analysed again.
-func OutlineSerialLoop(shapes *shape.Analysis, lanes int) llvm.Value {
+func OutlineSerialLoop(shapes *shape.Analysis, options Options) llvm.Value {
 	index := slices.IndexFunc(shapes.Graph.Loops, func(loop *flow.Loop) bool {
-		return len(loop.Exits) == 1 && isQuickerSerially(shapes, loop, lanes)
+		return len(loop.Exits) > 0 && isQuickerSerially(shapes, loop, options)
 	})
-	if index < 0 {
+	if index < 0 || options.KeepsLongVectors { // whose lanes are there to overlap each other
 		return llvm.Value{}
 	}
 	loop := shapes.Graph.Loops[index]
@@ -54,54 +56,88 @@ func shortenSums(b llvm.Builder, loop *flow.Loop) {
 	}
 }
 
-func isQuickerSerially(shapes *shape.Analysis, loop *flow.Loop, lanes int) bool {
+func isQuickerSerially(shapes *shape.Analysis, loop *flow.Loop, options Options) bool {
 	scalar, vector := 0, 0
+	conditions := map[*flow.Node]int{}
 	for _, node := range loop.Nodes {
-		if node.IsHeader() && node.Loop != loop && !isQuickerSerially(shapes, node.Loop, lanes) {
+		if node.IsHeader() && node.Loop != loop && !isQuickerSerially(shapes, node.Loop, options) ||
+			slices.ContainsFunc(slices.Collect(node.Block.Instructions()), needsGang) {
 			return false
 		}
-		for instruction := range node.Block.Instructions() {
-			switch opcode := instruction.Opcode(); {
-			case needsGang(instruction):
-				return false
-			case opcode == llvm.Br && node != loop.Latch() && shapes.Of(instruction.Condition()) != shape.Uniform:
-				scalar += guessCost
-			case IsScattered(shapes, instruction):
-				scalar, vector = scalar+2*scalarCost, vector+gatherCostByLane*lanes
-			case opcode != llvm.Phi && opcode != llvm.GetElementPtr:
-				scalar, vector = scalar+scalarCost, vector+vectorCost
-			}
+		conditions[node] = conditions[node.Parent]
+		if len(node.Predecessors) == 1 && len(node.Parent.Successors) > 1 && !node.Dominates(loop.Latch()) {
+			conditions[node]++
 		}
-	}
-	if !onlyCounts(shapes.Graph, loop) {
-		scalar = max(scalar, chainCost)
+		// Each condition on the way lets about half of the items through, and more of the gangs.
+		ofItem, ofGang := costsOf(shapes, loop, node, options)
+		scalar, vector = scalar+ofItem>>conditions[node], vector+ofGang>>max(conditions[node]-1, 0)
 	}
 	if shapes.IsDivergent(loop) {
 		vector *= 2
 	}
-	return scalar*lanes < vector
+	return max(scalar, waitCost(shapes.Graph, loop))*options.Lanes < vector
 }
 
-// onlyCounts reports whether all that a loop carries round are counters.
-func onlyCounts(graph *flow.Graph, loop *flow.Loop) bool {
-	for _, phi := range loop.Header.Block.Phis() {
-		next := phi.Incoming(loop.Latch().Block)
-		if opcode := next.Opcode(); opcode != llvm.Add && opcode != llvm.GetElementPtr {
-			return false
+func costsOf(shapes *shape.Analysis, loop *flow.Loop, node *flow.Node, options Options) (scalar, vector int) {
+	for instruction := range node.Block.Instructions() {
+		switch opcode := instruction.Opcode(); {
+		case opcode == llvm.Br && node != loop.Latch() && shapes.Of(instruction.Condition()) != shape.Uniform:
+			scalar += guessCost
+		case IsScattered(shapes, instruction):
+			scalar, vector = scalar+2*scalarCost, vector+gatherCostByLane*options.Lanes
+		case followsLanes(shapes, instruction, options.Storage):
+			scalar, vector = scalar+lineCost, vector+vectorCost
+		case opcode != llvm.Phi && opcode != llvm.GetElementPtr:
+			scalar, vector = scalar+scalarCost, vector+vectorCost
 		}
-		for _, operand := range next.Operands() {
-			if operand != phi && operand.IsInstruction() && loop.Contains(graph.Node(operand.Block())) {
-				return false
+	}
+	return scalar, vector
+}
+
+// waitCost is the least for an iteration, given what it needs of the one before other than counters.
+func waitCost(graph *flow.Graph, loop *flow.Loop) (cost int) {
+	carried := slices.DeleteFunc(loop.Header.Block.Phis(), func(phi llvm.Value) bool { return isCounter(graph, loop, phi) })
+	ready := map[llvm.Value]int{}
+	for _, phi := range carried {
+		ready[phi] = chainCost
+	}
+	for _, node := range loop.Nodes {
+		for instruction := range node.Block.Instructions() {
+			for _, operand := range instruction.Operands() {
+				ready[instruction] = max(ready[instruction], ready[operand])
+			}
+			if ready[instruction] > 0 && instruction.Opcode() == llvm.Load {
+				ready[instruction] += chainCost
 			}
 		}
 	}
-	return true
+	for _, phi := range carried {
+		cost = max(cost, chainCost, ready[phi.Incoming(loop.Latch().Block)])
+	}
+	return cost
+}
+
+// isCounter reports whether a phi of a loop's header moves by a step that is fixed outside the loop.
+func isCounter(graph *flow.Graph, loop *flow.Loop, phi llvm.Value) bool {
+	next := phi.Incoming(loop.Latch().Block)
+	if opcode := next.Opcode(); opcode != llvm.Add && opcode != llvm.GetElementPtr {
+		return false
+	}
+	return !slices.ContainsFunc(next.Operands(), func(operand llvm.Value) bool {
+		return operand != phi && operand.IsInstruction() && loop.Contains(graph.Node(operand.Block()))
+	})
 }
 
 // needsGang reports whether an instruction rests on the lanes running together.
 func needsGang(instruction llvm.Value) bool {
 	name := instruction.CalleeName()
 	return name == shape.GangRank || name == shape.GangSize || shape.IsGangOnce(instruction) || instruction.Opcode() == llvm.Fence
+}
+
+// followsLanes reports whether the lanes access neighbouring parts of a buffer.
+func followsLanes(shapes *shape.Analysis, instruction llvm.Value, storage func(llvm.Value) Storage) bool {
+	access, ok := rewrite.AccessOf(instruction)
+	return ok && shapes.Of(access.Address).Stride != 0 && !IsScattered(shapes, instruction) && storage(access.Address) == Buffer
 }
 
 // IsScattered reports whether an instruction has to access memory for each lane apart.
@@ -115,5 +151,5 @@ func IsScattered(shapes *shape.Analysis, instruction llvm.Value) bool {
 		return form != shape.Uniform
 	}
 	size := instruction.Block().Function().Module().Layout().Size(access.Value.Type())
-	return form.Varying || max(form.Stride, -form.Stride) > max(size, widestStride)
+	return form.Varying || max(form.Stride, -form.Stride) > max(size, min(widestStride, 2*longestMaskedPeriod*size))
 }

@@ -21,7 +21,7 @@ func TestWiden(t *testing.T) {
 		}
 		options := simd.Options{Lanes: 4, HasMaskRegisters: true, Storage: func(llvm.Value) simd.Storage { return simd.Local }}
 		shapes := analyse()
-		for !simd.OutlineSerialLoop(shapes, options.Lanes).IsNil() {
+		for !simd.OutlineSerialLoop(shapes, options).IsNil() {
 			shapes = analyse()
 		}
 		widened, err := simd.Widen(shapes, options)

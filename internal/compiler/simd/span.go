@@ -98,7 +98,7 @@ func (s span) under(laneMask llvm.Value) []llvm.Value {
 	}))
 	switch {
 	case s.stored != nil:
-		s.masked("llvm.masked.store", s.concatenate(s.toRows(padded(s.placed(s.stored), period))), address, mask)
+		s.masked("llvm.masked.store", rewrite.Concatenate(s.Builder, s.toRows(padded(s.placed(s.stored), period))), address, mask)
 		return nil
 	case laneMask.IsConstant():
 		return s.placed(s.fromRows(s.loadThroughGaps(address))[:len(s.leaves)])

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/rewrite"
 )
 
 // In memory, each lane's scalars lie together in a row. In registers, the same scalar of all lanes does.
@@ -23,7 +24,7 @@ func (w *widener) fromRows(registers []llvm.Value) []llvm.Value {
 	period := len(registers)
 	parts := make([]llvm.Value, period)
 	if !w.halves(registers) {
-		rows := w.concatenate(registers)
+		rows := rewrite.Concatenate(w.Builder, registers)
 		for part := range parts {
 			parts[part] = w.Shuffle(rows, llvm.Value{}, indices(w.Lanes, func(lane int) int { return lane*period + part }))
 		}
@@ -46,7 +47,7 @@ func (w *widener) toRows(parts []llvm.Value) []llvm.Value {
 	period := len(parts)
 	if !w.halves(parts) {
 		order := indices(period*w.Lanes, func(i int) int { return i%period*w.Lanes + i/period })
-		return w.inRegisters(w.Shuffle(w.concatenate(parts), llvm.Value{}, order))
+		return w.inRegisters(w.Shuffle(rewrite.Concatenate(w.Builder, parts), llvm.Value{}, order))
 	}
 	var even, odd, registers []llvm.Value
 	for pair := range slices.Chunk(parts, 2) {
@@ -61,25 +62,11 @@ func (w *widener) toRows(parts []llvm.Value) []llvm.Value {
 	return registers
 }
 
-// concatenate joins vectors of one type.
-func (w *widener) concatenate(vectors []llvm.Value) llvm.Value {
-	length := len(vectors) * vectors[0].Type().Len()
-	for len(vectors) > 1 {
-		var joined []llvm.Value
-		for pair := range slices.Chunk(vectors, 2) {
-			both := indices(min(2*pair[0].Type().Len(), length), func(i int) int { return i })
-			joined = append(joined, w.Shuffle(pair[0], pair[len(pair)-1], both))
-		}
-		vectors = joined
-	}
-	return vectors[0]
-}
-
 // inRegisters cuts a long vector into vectors of one scalar for each lane.
 func (w *widener) inRegisters(long llvm.Value) []llvm.Value {
 	registers := make([]llvm.Value, long.Type().Len()/w.Lanes)
 	for i := range registers {
-		registers[i] = w.Shuffle(long, llvm.Value{}, indices(w.Lanes, func(at int) int { return i*w.Lanes + at }))
+		registers[i] = rewrite.Part(w.Builder, long, i*w.Lanes, w.Lanes)
 	}
 	return registers
 }

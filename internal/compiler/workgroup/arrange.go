@@ -50,7 +50,7 @@ func (it *item) bestInRows(graph *flow.Graph) strategy {
 		}
 	}
 	it.streams = !it.hasLoops && scatteredWeight(shapes) == 0
-	best.lanes *= simd.RegistersForEachValue(shapes, it.registers())
+	best.lanes *= simd.RegistersForEachValue(shapes, it.registers(), storageIn(it.function))
 	return best
 }
 
@@ -63,13 +63,17 @@ func fitLanes(lanes int, items int64) int {
 	return lanes
 }
 
-// scatteredWeight counts the accesses that each lane makes apart.
+// scatteredWeight weighs the accesses that each lane makes apart.
 func scatteredWeight(shapes *shape.Analysis) int {
 	return weight(shapes.Graph, func(instruction llvm.Value) int {
-		if simd.IsScattered(shapes, instruction) {
+		switch {
+		case !simd.IsScattered(shapes, instruction):
+			return 0
+		case instruction.Opcode() == llvm.Store: // which must fetch its line and write it back
+			return 3
+		default:
 			return 1
 		}
-		return 0
 	})
 }
 

@@ -18,6 +18,12 @@ func (it *item) gangShapes(graph *flow.Graph) *shape.Analysis {
 	return shape.OfGang(graph, parameters, it.lanes)
 }
 
+func (it *item) vectorOptions(function llvm.Value) simd.Options {
+	return simd.Options{
+		Lanes: it.lanes, HasMaskRegisters: it.Lanes >= simd.MaskRegisterLanes, KeepsLongVectors: it.whole, Storage: storageIn(function),
+	}
+}
+
 // widen replaces a region's function by that of a gang.
 func (it *item) widen(region *region) error {
 	graph, err := flow.Normalize(region.function)
@@ -25,7 +31,8 @@ func (it *item) widen(region *region) error {
 		return err
 	}
 	shapes := it.gangShapes(graph)
-	if serial := simd.OutlineSerialLoop(shapes, it.lanes); !serial.IsNil() {
+	options := it.vectorOptions(region.function)
+	if serial := simd.OutlineSerialLoop(shapes, options); !serial.IsNil() {
 		it.Explainer.noteSerialLoop(serial)
 		it.unlockUnsharedAtomics(serial)
 		if err := it.vectorizeLoops(serial); err != nil {
@@ -41,9 +48,6 @@ func (it *item) widen(region *region) error {
 			return err
 		}
 		shapes = it.gangShapes(graph)
-	}
-	options := simd.Options{
-		Lanes: it.lanes, HasMaskRegisters: it.Lanes >= simd.MaskRegisterLanes, KeepsLongVectors: it.whole, Storage: storageIn(region.function),
 	}
 	if simd.MergeNeighbours(shapes, options) {
 		shapes = it.gangShapes(graph)

@@ -173,3 +173,33 @@ KERNEL(searches_for_a_zero)
         count++;
     MINE[0] = 1 + letters + 1000 * count;
 }
+
+// Mostly gathers, so it runs lane by lane, and each of its exits has values of its own.
+KERNEL(serial_loop_with_three_exits)
+{
+    uint x = in[get_global_linear_id()], sum = 0, i;
+    for (i = x % 1000; i < x % 1000 + x % 19; i++) {
+        uint found = in[in[i] % 4096] ^ in[in[i + 1000] % 4096];
+        if (found % 13 == 0) {
+            MINE[1] = found;
+            return;
+        }
+        if (found % 17 == 0)
+            goto stopped;
+        sum += in[found % 4096];
+    }
+    sum = ~sum;
+stopped:
+    MINE[0] = sum + i;
+}
+
+// From all lanes to a few.
+KERNEL(scattered_stores)
+{
+    uint id = get_global_linear_id(), x = in[id];
+    ulong words[5] = {0};
+    for (uint sparse = 1; sparse < 20; sparse += 3)
+        if (x % sparse == 0)
+            words[(x >> sparse) % 5] = (ulong)x * sparse, MINE[(x >> sparse) % 7] = sparse;
+    MINE[7] = words[x % 5] >> 3;
+}
