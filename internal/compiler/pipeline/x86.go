@@ -9,6 +9,7 @@ import (
 	"brood/internal/compiler/lower"
 	"brood/internal/compiler/mark"
 	"brood/internal/compiler/simd"
+	"brood/internal/compiler/tune"
 	"brood/internal/compiler/workgroup"
 )
 
@@ -27,6 +28,7 @@ var x86 = Target{
 		{"work-groups", compileGroups},
 		{"optimise", optimiseGroups},
 		{"masks", widenMasks},
+		{"tune", tuneVectors},
 		{"traps", onModule(lower.TrapUnreachable)},
 		{"lines", onModule(lower.AttachLines)},
 	},
@@ -74,6 +76,17 @@ func compileGroups(unit *Unit) error {
 	}
 	unit.Reports = reports
 	return unit.Module.Verify()
+}
+
+func tuneVectors(unit *Unit) error {
+	if unit.Unoptimised {
+		return nil
+	}
+	if unit.Target.Lanes >= simd.MaskRegisterLanes {
+		tune.JoinLogic(unit.Module)
+	}
+	tune.OrderSums(unit.Module)
+	return nil
 }
 
 func widenMasks(unit *Unit) error {
