@@ -38,6 +38,9 @@ func (w *widener) call(call llvm.Value) []llvm.Value {
 	switch {
 	case call.CalleeName() == shape.GangRank:
 		return []llvm.Value{w.sumBefore(w.splat(w.Int32(1)))}
+	case name == prefetchIntrinsic:
+		w.prefetch(call)
+		return nil
 	case name == "llvm.expect":
 		return w.parts(arguments[0])
 	case strings.HasSuffix(name, ".with.overflow") && arguments[0].Type().Len() == 0:

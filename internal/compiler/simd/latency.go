@@ -26,8 +26,8 @@ const (
 // RegistersForEachValue returns 1, 2 or 4. More lanes than a register holds give a chain of dependent
 // operations others to run while it waits, and share the cost of what is done once for a gang, as far as
 // the processor's registers go.
-func RegistersForEachValue(shapes *shape.Analysis, registers int, storage func(llvm.Value) Storage) int {
-	whole := measure(shapes, shapes.Graph.Nodes, nil, storage)
+func RegistersForEachValue(shapes *shape.Analysis, registers int, options Options) int {
+	whole := measure(shapes, shapes.Graph.Nodes, nil, options)
 	if whole.instructions > largestWidened {
 		return 1
 	}
@@ -45,7 +45,7 @@ func RegistersForEachValue(shapes *shape.Analysis, registers int, storage func(l
 	for _, loop := range shapes.Graph.Loops {
 		code := work{}
 		if !slices.ContainsFunc(loop.Nodes, func(node *flow.Node) bool { return node.Loop != loop }) {
-			code = measure(shapes, loop.Nodes, loop, storage)
+			code = measure(shapes, loop.Nodes, loop, options)
 			consider(code)
 		}
 		switch {
@@ -97,7 +97,7 @@ type work struct {
 	widestAccess int64
 }
 
-func measure(shapes *shape.Analysis, nodes []*flow.Node, loop *flow.Loop, storage func(llvm.Value) Storage) work {
+func measure(shapes *shape.Analysis, nodes []*flow.Node, loop *flow.Loop, options Options) work {
 	var instructions []llvm.Value
 	for _, node := range nodes {
 		instructions = slices.AppendSeq(instructions, node.Block.Instructions())
@@ -108,7 +108,7 @@ func measure(shapes *shape.Analysis, nodes []*flow.Node, loop *flow.Loop, storag
 		code.callsOnce = code.callsOnce || shape.IsGangOnce(instruction) && !shape.IsGroupOnce(instruction)
 		code.walksRows = code.walksRows || instruction.Opcode() == llvm.Call && instruction.IntrinsicName() == "" && loop != nil
 		if access, ok := rewrite.AccessOf(instruction); ok {
-			code.noteAccess(shapes, instruction, fromData[access.Address], storage)
+			code.noteAccess(shapes, instruction, fromData[access.Address], options)
 		}
 		for _, operand := range instruction.Operands() {
 			if shapes.Of(operand).Varying {
@@ -136,18 +136,18 @@ func bringsData(graph *flow.Graph, loop *flow.Loop, instruction llvm.Value) bool
 	return instruction.Opcode() == llvm.Load || rewrite.IsUpdate(instruction)
 }
 
-func (code *work) noteAccess(shapes *shape.Analysis, instruction llvm.Value, followsData bool, storage func(llvm.Value) Storage) {
+func (code *work) noteAccess(shapes *shape.Analysis, instruction llvm.Value, followsData bool, options Options) {
 	access, _ := rewrite.AccessOf(instruction)
 	form, size := shapes.Of(access.Address), instruction.Block().Function().Module().Layout().Size(access.Value.Type())
 	if form == shape.Uniform {
-		code.updatesOnce = code.updatesOnce || instruction.Opcode() == llvm.AtomicRMW && instruction.Update() != llvm.UpdateXchg && storage(access.Address) != Local
+		code.updatesOnce = code.updatesOnce || instruction.Opcode() == llvm.AtomicRMW && instruction.Update() != llvm.UpdateXchg && options.Storage(access.Address) != Local
 		return
 	}
 	code.widestAccess = max(code.widestAccess, size)
 	switch {
 	case !IsScattered(shapes, instruction):
-		code.streams = code.streams || form.Stride <= size && followsLanes(shapes, instruction, storage)
-	case followsData && size <= 8:
+		code.streams = code.streams || form.Stride <= size && FollowsLanes(shapes, instruction, options.Storage)
+	case followsData && size >= 4 && size <= 8 && options.HasMaskRegisters: // for which there is an instruction
 		code.looksUp = true
 	default:
 		code.walksRows = true

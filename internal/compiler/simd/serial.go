@@ -16,10 +16,12 @@ const (
 	gatherCostByLane = 6
 	// guessCost is for a branch that differs by item, and so is often predicted wrongly.
 	guessCost = 8
+	// turnCost is for handing a lane's values to a serial loop, and taking them back.
+	turnCost = 24
 	// lineCost is for an access whose cache line the lanes share, and which each would fetch for itself.
 	lineCost = 16
-	// chainCost is for an iteration that needs a result of the one before, and for each load on the way.
-	chainCost = 16
+	// A result that the next iteration needs takes one of these for each step on the way.
+	shortDelay, longDelay = 4, 16
 )
 
 // OutlineSerialLoop turns a loop that is quicker one lane after another into a call, which Widen then
@@ -68,6 +70,12 @@ func isQuickerSerially(shapes *shape.Analysis, loop *flow.Loop, options Options)
 		if len(node.Predecessors) == 1 && len(node.Parent.Successors) > 1 && !node.Dominates(loop.Latch()) {
 			conditions[node]++
 		}
+		if node.Loop != loop { // which runs serially either way, and the gang must take turns at it
+			if node.IsHeader() {
+				vector += turnCost * options.Lanes
+			}
+			continue
+		}
 		// Each condition on the way lets about half of the items through, and more of the gangs.
 		ofItem, ofGang := costsOf(shapes, loop, node, options)
 		scalar, vector = scalar+ofItem>>conditions[node], vector+ofGang>>max(conditions[node]-1, 0)
@@ -85,7 +93,7 @@ func costsOf(shapes *shape.Analysis, loop *flow.Loop, node *flow.Node, options O
 			scalar += guessCost
 		case IsScattered(shapes, instruction):
 			scalar, vector = scalar+2*scalarCost, vector+gatherCostByLane*options.Lanes
-		case followsLanes(shapes, instruction, options.Storage):
+		case FollowsLanes(shapes, instruction, options.Storage):
 			scalar, vector = scalar+lineCost, vector+vectorCost
 		case opcode != llvm.Phi && opcode != llvm.GetElementPtr:
 			scalar, vector = scalar+scalarCost, vector+vectorCost
@@ -99,22 +107,33 @@ func waitCost(graph *flow.Graph, loop *flow.Loop) (cost int) {
 	carried := slices.DeleteFunc(loop.Header.Block.Phis(), func(phi llvm.Value) bool { return isCounter(graph, loop, phi) })
 	ready := map[llvm.Value]int{}
 	for _, phi := range carried {
-		ready[phi] = chainCost
+		ready[phi] = 1
 	}
 	for _, node := range loop.Nodes {
 		for instruction := range node.Block.Instructions() {
 			for _, operand := range instruction.Operands() {
 				ready[instruction] = max(ready[instruction], ready[operand])
 			}
-			if ready[instruction] > 0 && instruction.Opcode() == llvm.Load {
-				ready[instruction] += chainCost
+			if ready[instruction] > 0 && node.Loop == loop {
+				ready[instruction] += delayOf(instruction)
 			}
 		}
 	}
 	for _, phi := range carried {
-		cost = max(cost, chainCost, ready[phi.Incoming(loop.Latch().Block)])
+		cost = max(cost, ready[phi.Incoming(loop.Latch().Block)])
 	}
 	return cost
+}
+
+func delayOf(instruction llvm.Value) int {
+	switch opcode := instruction.Opcode(); {
+	case opcode == llvm.Phi, opcode == llvm.GetElementPtr, opcode == llvm.SExt, opcode == llvm.ZExt, opcode == llvm.Trunc:
+		return 0
+	case opcode == llvm.Load, opcode == llvm.Mul, instruction.Type().Kind() != llvm.IntegerKind:
+		return longDelay
+	default:
+		return shortDelay
+	}
 }
 
 // isCounter reports whether a phi of a loop's header moves by a step that is fixed outside the loop.
@@ -134,8 +153,8 @@ func needsGang(instruction llvm.Value) bool {
 	return name == shape.GangRank || name == shape.GangSize || shape.IsGangOnce(instruction) || instruction.Opcode() == llvm.Fence
 }
 
-// followsLanes reports whether the lanes access neighbouring parts of a buffer.
-func followsLanes(shapes *shape.Analysis, instruction llvm.Value, storage func(llvm.Value) Storage) bool {
+// FollowsLanes reports whether the lanes access neighbouring parts of a buffer.
+func FollowsLanes(shapes *shape.Analysis, instruction llvm.Value, storage func(llvm.Value) Storage) bool {
 	access, ok := rewrite.AccessOf(instruction)
 	return ok && shapes.Of(access.Address).Stride != 0 && !IsScattered(shapes, instruction) && storage(access.Address) == Buffer
 }

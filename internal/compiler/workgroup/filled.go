@@ -92,7 +92,7 @@ func (k *kernel) mostlyMovesVectors(graph *flow.Graph) bool {
 	return weight(graph, func(instruction llvm.Value) int {
 		access, isAccess := rewrite.AccessOf(instruction)
 		switch opcode := instruction.Opcode(); {
-		case isAccess && simd.IsLongVector(access.Value.Type()) && k.layout.Bits(access.Value.Type()) >= k.Lanes*16:
+		case isAccess && simd.IsLongVector(access.Value.Type()) && k.layout.Bits(access.Value.Type()) >= k.Lanes*8:
 			return access.Value.Type().Len() / scalarsForAShuffle
 		case isAccess, isArithmetic(instruction) && (opcode != llvm.Add || simd.IsLongVector(instruction.Type())): // a scalar sum is likely an index
 			return -1

@@ -55,7 +55,7 @@ func (it *item) isOnlyUse(question llvm.Value, questions []llvm.Value) llvm.Valu
 		if other.Operand(endOperand) == question.Operand(endOperand) {
 			return isOnly.Type().Zero()
 		}
-		offset, _ := it.offsetOfLoad(other.Operand(pipeOperand), argumentsParameter)
+		offset, _ := it.offsetOfLoad(other.Operand(pipeOperand), it.parameter(argumentsParameter))
 		pipe := it.Load(it.pointerType(), it.Advance(it.parameter(argumentsParameter), it.Int64(offset)))
 		isOnly = it.And(isOnly, it.ICmp(llvm.NE, pipe, question.Operand(pipeOperand)))
 	}
@@ -63,13 +63,13 @@ func (it *item) isOnlyUse(question llvm.Value, questions []llvm.Value) llvm.Valu
 }
 
 func (it *item) isArgument(value llvm.Value) bool {
-	_, ok := it.offsetOfLoad(value, argumentsParameter)
+	_, ok := it.offsetOfLoad(value, it.parameter(argumentsParameter))
 	return ok
 }
 
 // isFixedBySizes reports whether a few instructions compute a value from arguments and sizes alone.
 func (it *item) isFixedBySizes(value llvm.Value, instructions int) bool {
-	if offset, ok := it.offsetOfLoad(value, groupParameter); ok {
+	if offset, ok := it.offsetOfLoad(value, it.parameter(groupParameter)); ok {
 		return field(offset/8) >= localSizeField && field(offset/8) <= workDimField
 	}
 	if opcode := value.Opcode(); instructions > 0 && (opcode.IsCast() || opcode.IsBinary()) {
@@ -78,17 +78,4 @@ func (it *item) isFixedBySizes(value llvm.Value, instructions int) bool {
 		})
 	}
 	return value.IsConstant() || it.isArgument(value)
-}
-
-// offsetOfLoad tells from where a value is loaded, if that is a fixed place behind a parameter.
-func (it *item) offsetOfLoad(value llvm.Value, parameter int) (offset int64, ok bool) {
-	if value.Opcode() != llvm.Load {
-		return 0, false
-	}
-	address := value.Operand(0)
-	if address.Opcode() == llvm.GetElementPtr && address.OperandCount() == 2 && address.Operand(0) == it.parameter(parameter) {
-		index, isConstant := address.Operand(1).Int()
-		return index * it.layout.Size(address.SourceType()), isConstant
-	}
-	return 0, address == it.parameter(parameter)
 }

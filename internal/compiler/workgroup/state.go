@@ -42,7 +42,7 @@ func (it *item) planState(graph *flow.Graph, r *regions) *state {
 		r.lockstep = !slices.ContainsFunc(cuts, func(cut *region) bool { return group.IsPartial(graph.Node(cut.resume)) })
 		if r.lockstep {
 			// An item may keep what it read before it wrote there, so loaded values are not shared.
-			s.group = it.groupShapes(graph, it.readsLaunch)
+			s.group = it.groupShapes(graph, readsLaunch)
 		}
 		if it.lanes > 1 && r.firstSubGroupBarrier == r.firstYield { // else a gang's lanes may stop at different cuts
 			s.gang = it.gangShapes(graph)
@@ -80,11 +80,6 @@ func (it *item) pathShapes(graph *flow.Graph) *shape.Analysis {
 	return it.groupShapes(graph, func(load llvm.Value) bool { return !observes(load) })
 }
 
-// readsLaunch reports whether a load is of the arguments or the group's ids and sizes, which never change.
-func (it *item) readsLaunch(load llvm.Value) bool {
-	return pointsInto(load.Operand(0), it.parameter(argumentsParameter)) || pointsInto(load.Operand(0), it.parameter(groupParameter))
-}
-
 // withIngredients plans how each value is carried, and lists it after all that it is computed from.
 func (s *state) withIngredients(values []llvm.Value) []llvm.Value {
 	var list []llvm.Value
@@ -116,23 +111,11 @@ func (s *state) withIngredients(values []llvm.Value) []llvm.Value {
 const mostRecomputed = 24
 
 func (s *state) isWorthRecomputing(value llvm.Value) bool {
-	if s.plain || !s.isRepeatable(value) {
+	if s.plain || !isRepeatable(value) {
 		return false
 	}
 	// An address or index that was saved for each item would come back without its stride.
 	return s.cost(value) <= mostRecomputed || s.gang != nil && s.gang.Of(value).Presumed
-}
-
-func (s *state) isRepeatable(value llvm.Value) bool {
-	switch opcode := value.Opcode(); opcode {
-	case llvm.GetElementPtr, llvm.ICmp, llvm.Select, llvm.ExtractElement:
-		return true
-	case llvm.Load:
-		return s.readsLaunch(value)
-	default:
-		return opcode.IsCast() || opcode.IsBinary() && opcode != llvm.FDiv && opcode != llvm.FRem &&
-			(!opcode.IsIntegerDivision() || value.Operand(1).IsConstant())
-	}
 }
 
 // cost counts the instructions that compute a value from parameters, as far as the limit.
@@ -141,7 +124,7 @@ func (s *state) cost(value llvm.Value) int {
 	if known || !value.IsInstruction() {
 		return cost
 	}
-	if cost = mostRecomputed + 1; s.isRepeatable(value) {
+	if cost = mostRecomputed + 1; isRepeatable(value) {
 		sum := 1
 		for _, operand := range value.Operands() {
 			sum += s.cost(operand)

@@ -52,6 +52,9 @@ func (it *item) widen(region *region) error {
 	if simd.MergeNeighbours(shapes, options) {
 		shapes = it.gangShapes(graph)
 	}
+	if it.prefetchForLaterGroups(shapes, options.Storage) {
+		shapes = it.gangShapes(graph)
+	}
 	widened, err := it.Explainer.widen(shapes, options)
 	if err != nil {
 		return err

@@ -48,11 +48,13 @@ static real with_edges_of_pow(real x, real y, real magnitude)
     return x == 1 || y == 0 ? 1 : result;
 }
 
+// Programs square and cube through pow, of which nothing else remains when the exponent is a constant.
+static real small_power(real x, real y) { return x * x * (y == 2 ? 1 : y == 3 ? x : x * x); }
+
 OVERLOAD real pow(real x, real y)
 {
-    // Programs square in this way, and nothing else remains when y is a constant.
-    if (y == 2)
-        return x * x;
+    if (y == 2 || y == 3 || y == 4)
+        return small_power(x, y);
     real magnitude = power(fabs(x), extend(y));
     if (RARELY(!(x > 0 && magnitude == magnitude)))
         return with_edges_of_pow(x, y, magnitude);
@@ -61,8 +63,8 @@ OVERLOAD real pow(real x, real y)
 
 OVERLOAD real pown(real x, int n)
 {
-    if (n == 2)
-        return x * x;
+    if (n >= 2 && n <= 4)
+        return small_power(x, n);
     // A float cannot hold every int, but it can hold each of these parts.
     int units = n % 256;
     extended y = extend(n);
