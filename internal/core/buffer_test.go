@@ -6,9 +6,11 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/sys/unix"
 	"pgregory.net/rapid"
 
 	"brood/internal/device"
+	"brood/internal/device/cpu"
 	"brood/internal/program"
 )
 
@@ -26,7 +28,7 @@ func TestTransfers(t *testing.T) {
 
 func TestLargeTransfersKeepTheirOrder(t *testing.T) {
 	b := newBench(t)
-	const size = 4*inPlaceBytes + 4
+	const size = 3*pieceBytes + 4
 	from, to := b.buffer(strings.Repeat("x", size)), b.buffer(strings.Repeat("y", size))
 	must(b.queue.Fill(from, 0, size, []byte("abcd"), nil))
 	must(b.queue.Copy(from, 0, to, 0, size, nil))
@@ -35,6 +37,19 @@ func TestLargeTransfersKeepTheirOrder(t *testing.T) {
 	check(must(b.queue.Read(to, 0, got, nil)).Wait())
 	if string(got) != "ABCD"+strings.Repeat("abcd", size/4-1) {
 		t.Error("the contents are wrong")
+	}
+}
+
+func TestALargeTransferFailsIfTheHostsMemoryHasGone(t *testing.T) {
+	s := newStack(t, missingCompiler(t), cpu.Options{})
+	const size = 8 * pieceBytes
+	buffer := must(s.context.NewBuffer(size, BufferOptions{}))
+	defer buffer.Release()
+	host := must(unix.Mmap(-1, 0, size, unix.PROT_NONE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS))
+	defer func() { check(unix.Munmap(host)) }()
+	err := must(s.queue.Read(buffer, 0, host, nil)).Wait()
+	if err == nil || !strings.Contains(err.Error(), "cannot be accessed") {
+		t.Errorf("the read gave %v", err)
 	}
 }
 

@@ -3,6 +3,7 @@ package core
 import (
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"brood/internal/binary"
 	"brood/internal/device"
@@ -18,6 +19,8 @@ type deviceKernel struct {
 	// which is generated sooner than that for the whole lot.
 	first        lazy[sizedKernel]
 	usual, whole lazy[device.Kernel]
+	// wholeItems counts the work-items for which sized code might have stood in.
+	wholeItems atomic.Uint64
 }
 
 // sizedKernel serves the usual ranges whose groups all have one size, or any size if that is zero.
@@ -28,23 +31,49 @@ type sizedKernel struct {
 
 // loadFor makes the kernel runnable over a range, whose local size may be unknown. The caller holds the executable.
 func (k *deviceKernel) loadFor(r *device.Range) (device.Kernel, error) {
-	if !k.executable.device.HasUsualRanges || !isUsual(r) || k.code.value.Load() != nil {
+	if !k.executable.device.HasUsualRanges || !isUsual(r) {
 		return k.load()
 	}
-	first, err := k.first.get(func() (sizedKernel, error) { return k.loadSized(groupSize(r)) })
+	if k.code.value.Load() != nil {
+		return k.loadWholeUntilBusy(r)
+	}
+	first, err := k.first.get(func() (sizedKernel, error) { return k.loadSized(groupSize(r), k.executable.demand) })
 	if err != nil || first.size[0] == 0 || first.size == groupSize(r) {
 		return first.Kernel, err
 	}
 	return k.usual.get(func() (device.Kernel, error) {
-		usual, err := k.loadSized([3]uint64{})
+		usual, err := k.loadSized([3]uint64{}, k.executable.demand)
 		return usual.Kernel, err
 	})
 }
 
-func (k *deviceKernel) loadSized(size [3]uint64) (loaded sizedKernel, err error) {
+// busyItems take about as long to run as a small kernel takes to compile, or longer.
+const busyItems = 1 << 26
+
+// loadWholeUntilBusy uses the code that there is, as from a program binary, until a kernel with barriers has
+// done so much work that code for its local size is worth waiting for. It is no error if there is no compiler.
+func (k *deviceKernel) loadWholeUntilBusy(r *device.Range) (device.Kernel, error) {
+	size := groupSize(r)
+	gains := slices.ContainsFunc(k.code.value.Load().Reports, func(report program.GroupReport) bool {
+		return report.Kernel == k.description.Name && report.Regions > 1
+	})
+	if !gains || size[0] == 0 || k.description.RequiredLocalSize[0] != 0 || k.first.value.Load() == nil && k.wholeItems.Add(volume(r.Global)) < busyItems {
+		return k.load()
+	}
+	first, _ := k.first.get(func() (sizedKernel, error) {
+		sized, _ := k.loadSized(size, k.executable.ask)
+		return sized, nil
+	})
+	if first.Kernel == nil || first.size != size {
+		return k.load()
+	}
+	return first.Kernel, nil
+}
+
+func (k *deviceKernel) loadSized(size [3]uint64, ask func(program.Generate) (binary.Code, error)) (loaded sizedKernel, err error) {
 	name := k.description.Name
 	loaded.Kernel, err = k.link(func() (binary.Code, error) {
-		code, err := k.executable.ask(program.Generate{Kernel: name, UsualRanges: true, LocalSize: size})
+		code, err := ask(program.Generate{Kernel: name, UsualRanges: true, LocalSize: size})
 		if slices.ContainsFunc(code.Reports, func(report program.GroupReport) bool { return report.Kernel == name && report.IsSized }) {
 			loaded.size = size
 		}

@@ -61,19 +61,28 @@ func newExecutable(d *Device, compiler Compiler, linked *binary.Program) *execut
 }
 
 func (x *executable) generate(name string) (binary.Code, error) {
-	return x.code[name].get(func() (binary.Code, error) { return x.ask(program.Generate{Kernel: name}) })
+	return x.code[name].get(func() (binary.Code, error) { return x.demand(program.Generate{Kernel: name}) })
 }
 
 func (x *executable) ask(job program.Generate) (binary.Code, error) {
 	job.Module = x.binary.Module
 	response, err := consult(x.compiler, &program.Request{Target: x.device.Target, Generate: &job})
-	if err == nil && response.Failure != program.NoFailure {
-		err = errors.New(strings.TrimSpace(response.Log))
-	}
 	if err != nil {
-		return binary.Code{}, x.generationFailed(job.Kernel, err)
+		return binary.Code{}, err
+	}
+	if response.Failure != program.NoFailure {
+		return binary.Code{}, errors.New(strings.TrimSpace(response.Log))
 	}
 	return binary.Code{Bytes: response.Code, Reports: response.Reports}, nil
+}
+
+// demand is ask for code that a launch cannot do without.
+func (x *executable) demand(job program.Generate) (binary.Code, error) {
+	code, err := x.ask(job)
+	if err != nil {
+		return code, x.generationFailed(job.Kernel, err)
+	}
+	return code, nil
 }
 
 func (x *executable) generationFailed(name string, cause error) error {

@@ -113,7 +113,7 @@ func (k *Kernel) SetShared(index int, address uint64) error {
 
 // CopyShared copies between ranges of the host's memory.
 func (q *Queue) CopyShared(to, from []byte, after []*Event) (*Event, error) {
-	return q.enqueueTransfer(transfer{uint64(len(to)), func() error { copy(to, from); return nil }}, after)
+	return q.enqueueTransfer(transfer{uint64(len(to)), func() error { mirror(to, from); return nil }}, after)
 }
 
 // FillShared is Fill for a range of the host's memory.

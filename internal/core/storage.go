@@ -120,7 +120,7 @@ func withMapped(memory device.Memory, offset, size uint64, access program.Access
 
 // mirror copies between two views of a range, unless they are the same memory.
 func mirror(to, from []byte) {
-	if &to[0] != &from[0] {
-		copy(to, from)
+	if len(to) > 0 && &to[0] != &from[0] {
+		spread(len(to), func(start, end int) { copy(to[start:end], from[start:end]) })
 	}
 }

@@ -96,9 +96,12 @@ func (q *Queue) Fill(b *Buffer, offset, size uint64, pattern []byte, after []*Ev
 
 func repeat(bytes, pattern []byte) {
 	const cachedBytes = 16 << 10 // copying from no more than this keeps the source in the cache
-	for filled := copy(bytes, pattern); filled < len(bytes); {
-		filled += copy(bytes[filled:], bytes[:min(filled, cachedBytes)])
-	}
+	spread(len(bytes), func(start, end int) {
+		piece := bytes[start:end]
+		for filled := copy(piece, pattern); filled < len(piece); {
+			filled += copy(piece[filled:], piece[:min(filled, cachedBytes)])
+		}
+	})
 }
 
 // Copy copies between ranges of buffers that do not overlap.
