@@ -12,7 +12,6 @@ enum {
     // A launch holds at most about this many children that need not wait for its end.
     MAX_HELD_CHILDREN = 256 << 10,
     MIN_HELD_CHILDREN_PER_SEAT = 2 << 10,
-    BRIEF_NS = 20 * 1000,
 };
 
 static void activation_free(struct activation *activation) {
@@ -106,32 +105,21 @@ static inline void move_to_next_group(struct activation *activation) {
     }
 }
 
-static void note_start(struct launch *launch) {
-    if (launch->owns_scope && launch->scope->timed)
-        launch->scope->started = now_ns();
-}
-
 // Tells whether a crew that has run alone so far would now gain from company.
 static bool should_share(struct brood_seat *seat, struct crew *crew) {
     if (crew->brief)
-        return load_relaxed(&crew->next_group) < crew->group_count &&
-               now_ns() > crew->alone_until;
+        return crew_has_groups(crew) && now_ns() > crew->alone_until;
     return load_relaxed(&seat->ready_count) == 0 || pool_has_idle_seat(seat->pool);
 }
 
 static bool claim_chunk(struct brood_seat *seat, struct activation *activation) {
     struct crew *crew = activation->crew;
     uint64_t index;
-    activation->groups_left = crew_claim(seat->pool, crew, activation->chunk_limit, &index);
+    activation->groups_left = crew_claim(seat->pool, activation, &index);
     if (activation->groups_left == 0)
         return false;
     if (activation->chunk_limit < crew->group_count)
         activation->chunk_limit *= crew->brief ? 4 : 2;
-    if (index == 0) {
-        note_start(crew->launch);
-        if (crew->brief)
-            crew->alone_until = crew->launch->scope->started + BRIEF_NS;
-    }
     if (!crew->shared && (index > 0 || !crew->brief) && should_share(seat, crew))
         crew_share(seat->pool, crew);
 
@@ -285,6 +273,8 @@ void start_in_crew(struct brood_seat *seat, struct crew *crew) {
     }
     count_groups(activation);
     activation->crew = crew;
+    activation->part = seat->index % crew->part_count;
+    activation->parts_left = crew->part_count;
     activation->groups_left = 0;
     activation->chunk_limit = launch->kernel->flags & BROOD_KERNEL_WAITS || crew->brief ? 1 : UINT64_MAX;
     activation_run(seat, activation);
@@ -318,12 +308,13 @@ static bool start_single_group(struct brood_seat *seat, struct launch *launch) {
 
 // Returns false for lack of memory.
 static bool start_crew(struct brood_seat *seat, struct launch *launch) {
-    struct crew *crew = crew_create(seat->pool, launch);
+    struct crew *crew = crew_create(seat->pool, launch, false);
     if (!crew) {
         scope_fail(launch, BROOD_NO_MEMORY, NULL);
         return false;
     }
     crew->joined = 1;
+    note_start(launch);
     start_in_crew(seat, crew);
     return true;
 }

@@ -20,6 +20,7 @@ struct crew {
     struct link link;
     struct launch *launch;
     uint64_t group_count;
+    uint32_t part_count;
     uint64_t alone_until; // for a brief launch, the time at which it turns out not to be
     bool brief;
     atomic_bool faulted;
@@ -27,8 +28,6 @@ struct crew {
     // These are guarded by the pool's lock, and fixed once the crew is closed for good.
     atomic_bool open;
     uint32_t joined, limit;
-
-    OWN_CACHE_LINE _Atomic uint64_t next_group;
 
     OWN_CACHE_LINE spinlock lock;
     uint32_t left;
@@ -39,6 +38,13 @@ struct crew {
         struct held held;
         struct brood_seat *seat;
     } shares[CREW_SHARES];
+
+    // Each seat works through a part of its own before it helps with the next ones. So seats seldom share
+    // a counter, and find in their caches what they left there in the launch before.
+    struct part {
+        OWN_CACHE_LINE _Atomic uint64_t next_group;
+        uint64_t end;
+    } parts[];
 };
 
 // Slots of a pipe's ring.
@@ -63,6 +69,7 @@ struct activation {
     uint64_t frame_capacity;
     uint64_t groups_left; // in the chunk, with the one in the frame
     uint64_t chunk_limit;
+    uint32_t part, parts_left; // in which it may yet find groups
     uint64_t stalls;           // how often the group in the frame has had to wait
     uint64_t fruitless_stalls; // how many of the last, in a row, came without any progress
     uint64_t plain_pipe_calls; // that no lease covered
@@ -132,16 +139,18 @@ static inline void settle_allotments(struct activation *activation) {
 
 // ---- crew.c
 
-// Returns a closed crew that nobody has joined, or NULL for lack of memory.
-struct crew *crew_create(struct brood_pool *pool, struct launch *launch);
+// Returns a closed crew that nobody has joined, or NULL for lack of memory. Unless all seats are
+// expected to join, and no group waits, it has one part, and its groups start in order.
+struct crew *crew_create(struct brood_pool *pool, struct launch *launch, bool expects_all);
+bool crew_has_groups(const struct crew *crew);
 // Puts the crew on the open list. The caller holds the pool's lock.
 void crew_open(struct brood_pool *pool, struct crew *crew);
 // Lets other seats join a crew that has been running alone.
 void crew_share(struct brood_pool *pool, struct crew *crew);
 // Joins the oldest open crew that passes the filter.
 struct crew *crew_join(struct brood_pool *pool, enum crew_filter filter, unsigned *vacancies);
-// Takes the next groups in order, and returns how many.
-uint64_t crew_claim(struct brood_pool *pool, struct crew *crew, uint64_t most, uint64_t *first);
+// Takes some groups that follow each other, and returns how many.
+uint64_t crew_claim(struct brood_pool *pool, struct activation *activation, uint64_t *first);
 // Leaves for good, after which no more groups start. The last to leave ends the launch.
 void crew_leave(struct brood_seat *seat, struct crew *crew, struct held *held);
 // Adds the children that the crew holds for now to those given.

@@ -8,23 +8,40 @@ enum {
     EXTRA_WAITING_GROUPS = 8,
     // A claim takes this part of a seat's fair share of what is left.
     CHUNKS_PER_SHARE = 4,
+    BRIEF_NS = 20 * 1000,
 };
 
-struct crew *crew_create(struct brood_pool *pool, struct launch *launch) {
+static uint64_t count_groups(const struct launch *launch) {
+    uint64_t count = 1;
+    for (int d = 0; d < 3; d++)
+        if (launch->global[d] > launch->local[d])
+            count *= (launch->global[d] - 1) / launch->local[d] + 1;
+    return count;
+}
+
+static void divide_groups(struct crew *crew) {
+    uint64_t each = crew->group_count / crew->part_count, longer = crew->group_count % crew->part_count, start = 0;
+    for (uint32_t i = 0; i < crew->part_count; i++) {
+        atomic_init(&crew->parts[i].next_group, start);
+        crew->parts[i].end = start += each + (i < longer);
+    }
+}
+
+struct crew *crew_create(struct brood_pool *pool, struct launch *launch, bool expects_all) {
+    lengthen_groups(pool, launch);
+    bool waits = launch->kernel->flags & BROOD_KERNEL_WAITS;
+    uint64_t groups = count_groups(launch), parts = expects_all && !waits ? smaller(groups, pool->size) : 1;
     // Aligned by hand, since aligned_alloc bypasses the allocator's per-thread cache.
-    char *memory = malloc(sizeof(struct crew) + _Alignof(struct crew));
+    char *memory = malloc(sizeof(struct crew) + parts * sizeof(struct part) + _Alignof(struct crew));
     if (!memory)
         return NULL;
     struct crew *crew = (struct crew *)round_up((uintptr_t)memory + 1, _Alignof(struct crew));
     ((void **)crew)[-1] = memory;
 
-    lengthen_groups(pool, launch);
     crew->launch = launch;
-    crew->group_count = 1;
-    for (int d = 0; d < 3; d++)
-        if (launch->global[d] > launch->local[d])
-            crew->group_count *= (launch->global[d] - 1) / launch->local[d] + 1;
-    bool waits = launch->kernel->flags & BROOD_KERNEL_WAITS;
+    crew->group_count = groups;
+    crew->part_count = parts;
+    divide_groups(crew);
     crew->limit = smaller(crew->group_count, pool->size + (waits ? EXTRA_WAITING_GROUPS : 0));
     uint64_t frame_bytes = frame_bytes_of(launch);
     if (unlikely(frame_bytes * crew->limit > pool->max_frame_bytes) && !waits)
@@ -33,12 +50,18 @@ struct crew *crew_create(struct brood_pool *pool, struct launch *launch) {
     atomic_init(&crew->faulted, false);
     crew->joined = crew->left = crew->used_shares = 0;
     atomic_init(&crew->open, false);
-    atomic_init(&crew->next_group, 0);
     atomic_init(&crew->lock, false);
     return crew;
 }
 
 static void crew_free(struct crew *crew) { free(((void **)crew)[-1]); }
+
+bool crew_has_groups(const struct crew *crew) {
+    for (uint32_t i = 0; i < crew->part_count; i++)
+        if (load_relaxed(&crew->parts[i].next_group) < crew->parts[i].end)
+            return true;
+    return false;
+}
 
 void crew_open(struct brood_pool *pool, struct crew *crew) {
     list_push_back(&pool->open, &crew->link);
@@ -56,7 +79,7 @@ static void crew_close(struct brood_pool *pool, struct crew *crew) {
 void crew_share(struct brood_pool *pool, struct crew *crew) {
     crew->shared = true;
     crew->brief = false;
-    if (crew->limit == 1 || load_relaxed(&crew->next_group) >= crew->group_count)
+    if (crew->limit == 1 || !crew_has_groups(crew))
         return;
     spin_lock(&pool->lock);
     crew_open(pool, crew);
@@ -82,7 +105,10 @@ struct crew *crew_join(struct brood_pool *pool, enum crew_filter filter, unsigne
             crew = (struct crew *)link;
     *vacancies = 0;
     if (crew) {
-        crew->joined++;
+        if (crew->joined++ == 0) {
+            note_start(crew->launch);
+            crew->alone_until = crew->launch->scope->started + BRIEF_NS;
+        }
         *vacancies = crew->brief ? 0 : crew->limit - crew->joined;
         if (*vacancies == 0)
             crew_close(pool, crew);
@@ -100,19 +126,33 @@ static void close_if_open(struct brood_pool *pool, struct crew *crew) {
     spin_unlock(&pool->lock);
 }
 
-uint64_t crew_claim(struct brood_pool *pool, struct crew *crew, uint64_t most, uint64_t *first) {
-    uint64_t total = crew->group_count, next = load_relaxed(&crew->next_group);
-    if (next >= total)
+static uint64_t claim_in_part(struct brood_pool *pool, struct crew *crew, struct part *part, uint64_t most,
+                              uint64_t *first) {
+    uint64_t next = load_relaxed(&part->next_group), sharers = crew->part_count > 1 ? 1 : pool->size;
+    if (next >= part->end)
         return 0;
-    uint64_t size = crew->brief ? total : (total - next) / (pool->size * CHUNKS_PER_SHARE);
+    uint64_t size = crew->brief ? part->end : (part->end - next) / (sharers * CHUNKS_PER_SHARE);
     size = larger(smaller(size, most), 1);
-    *first = atomic_fetch_add_explicit(&crew->next_group, size, memory_order_relaxed);
-    if (*first >= total)
+    *first = atomic_fetch_add_explicit(&part->next_group, size, memory_order_relaxed);
+    if (*first >= part->end)
         return 0;
-    if (size < total - *first)
+    if (size < part->end - *first)
         return size;
-    close_if_open(pool, crew);
-    return total - *first;
+    if (crew->part_count == 1)
+        close_if_open(pool, crew);
+    return part->end - *first;
+}
+
+uint64_t crew_claim(struct brood_pool *pool, struct activation *activation, uint64_t *first) {
+    struct crew *crew = activation->crew;
+    for (; activation->parts_left > 0; activation->parts_left--) {
+        uint64_t count = claim_in_part(pool, crew, &crew->parts[activation->part], activation->chunk_limit, first);
+        if (count > 0)
+            return count;
+        if (++activation->part == crew->part_count)
+            activation->part = 0;
+    }
+    return 0;
 }
 
 // Leaves only the launches whose events are complete, so that thieves do not fetch the others.
@@ -176,8 +216,9 @@ void crew_collect_for_now(struct crew *crew, struct held *held) {
 }
 
 void crew_leave(struct brood_seat *seat, struct crew *crew, struct held *held) {
-    if (load_relaxed(&crew->next_group) < crew->group_count)
-        store_relaxed(&crew->next_group, crew->group_count);
+    for (struct part *part = crew->parts; part < crew->parts + crew->part_count; part++)
+        if (load_relaxed(&part->next_group) < part->end)
+            store_relaxed(&part->next_group, part->end);
     close_if_open(seat->pool, crew);
 
     spin_lock(&crew->lock);

@@ -85,6 +85,11 @@ static inline uint64_t frame_bytes_of(const struct launch *launch) {
            kernel->item_bytes * items;
 }
 
+static inline void note_start(struct launch *launch) {
+    if (launch->owns_scope && launch->scope->timed)
+        launch->scope->started = now_ns();
+}
+
 static inline void advise(struct root *root, enum brood_advice advice) {
     if (!(load_relaxed(&root->advice) & advice))
         atomic_fetch_or(&root->advice, advice);

@@ -63,7 +63,8 @@ bool brood_pool_start(struct brood_pool *pool, const struct brood_request *reque
                       const char *arguments, const uint64_t *local_offsets) {
     handlers_refresh(ticks());
     void *memory = malloc(root_bytes(request));
-    struct crew *crew = memory ? crew_create(pool, root_in(memory, request, arguments, local_offsets)->launch) : NULL;
+    struct crew *crew =
+        memory ? crew_create(pool, root_in(memory, request, arguments, local_offsets)->launch, !request->brief) : NULL;
     if (!crew) {
         free(memory);
         return false;
