@@ -145,6 +145,9 @@ func (l *linearizer) isHarmless(instruction llvm.Value) bool {
 	switch opcode := instruction.Opcode(); opcode {
 	case llvm.Phi, llvm.Br, llvm.ICmp, llvm.FCmp, llvm.Select, llvm.FNeg, llvm.Freeze:
 		return true
+	case llvm.Store: // by one masked instruction, which costs less than a branch that is hard to predict
+		f, isPlain := fieldOf(l.layout, instruction)
+		return isPlain && l.HasMaskRegisters && f.isScalar(l.layout) && l.shapes.Of(f.pointer) == shape.Shape{Stride: f.size}
 	case llvm.GetElementPtr, llvm.BitCast:
 		return instruction.Type().Len() == 0 && instruction.Operand(0).Type().Len() == 0
 	case llvm.Call:
