@@ -119,7 +119,7 @@ func (it *item) optimize() error {
 	}
 	stages := []string{"sroa,early-cse,memcpyopt", combine + "simplifycfg"}
 	if !it.plain {
-		stages = append(stages, "loop-mssa(loop-rotate,licm),loop-unroll<O2;no-partial;no-runtime;no-peeling>,sroa,gvn<no-pre>,sccp",
+		stages = append(stages, "loop-mssa(loop-rotate,licm),loop-unroll<O2;no-partial;no-runtime;no-peeling>,sroa,gvn<no-pre>,sccp,loop-simplify,loop-load-elim",
 			combine+"dse,simplifycfg")
 	}
 	if it.lanes > 1 && !it.whole {

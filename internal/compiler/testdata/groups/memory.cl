@@ -203,3 +203,16 @@ KERNEL(scattered_stores)
             words[(x >> sparse) % 5] = (ulong)x * sparse, MINE[(x >> sparse) % 7] = sparse;
     MINE[7] = words[x % 5] >> 3;
 }
+
+// Each iteration reads what the one before wrote, perhaps through another name.
+KERNEL(recurrences)
+{
+    uint row[24] = {0}, x = in[get_global_linear_id()], length = 8 + in[0] % 16;
+    for (int j = 1; j < length; j++)
+        row[j] = row[j - 1] * 3 + row[j] + (x >> j);
+    global uint *mine = MINE, *other = MINE + x % 2;
+    for (int j = 1; j < 5 + x % 3; j++) {
+        mine[j] = mine[j - 1] * 5 + row[j + x % 9];
+        other[j] += j;
+    }
+}
