@@ -56,6 +56,25 @@ func TestCallsThatVaryReserveNothingAhead(t *testing.T) {
 	})
 }
 
+func TestABoundsTestLimitsWhatIsReservedAhead(t *testing.T) {
+	const offset, items = 64, 64 << 6
+	eachCPURig(t, "routine.cl", onlyPlain, func(_ *testing.T, r *rig) {
+		extent := core.NDRange{Offset: []uint64{offset}, Global: []uint64{items}, Local: []uint64{64}}
+		for _, bound := range []int{offset, 127, 128, 1023, 1024, 1025, 3000, offset + items - 1} {
+			for name, want := range map[string]int{
+				"write_below": bound - offset, "write_up_to": bound + 1 - offset, "write_below_size": bound - offset,
+				"write_from": offset + items - bound, "write_below_640": 640 - offset, "write_evens_below": (bound + 1 - offset) / 2,
+			} {
+				// A reservation that the first launch left open would hold back the second's packets.
+				pipe := r.pipe(4, 4*items)
+				r.run(name, extent, pipe, bound)
+				r.run(name, extent, pipe, bound)
+				r.expect("packets", oneItem, []int32{int32(2 * want)}, pipe)
+			}
+		}
+	})
+}
+
 func TestAGroupSeesItsOwnPackets(t *testing.T) {
 	eachCPURig(t, "routine.cl", onlyPlain, func(_ *testing.T, r *rig) {
 		pipe := r.pipe(4, 256)

@@ -8,9 +8,9 @@ import (
 	"brood/internal/compiler/llvm"
 )
 
-// routineQuestion is the call by which each use of a pipe asks whether it is routine. The runtime may
+// routineQuestion is the call by which each use of a pipe asks for which items it is routine. The runtime may
 // then reserve for groups that have yet to run. See builtin/library/vocabulary.h.
-const routineQuestion = "__brood_is_routine"
+const routineQuestion = "__brood_routine_ids"
 
 const (
 	endOperand = iota
@@ -33,16 +33,57 @@ func (it *item) answerRoutineQuestions(graph *flow.Graph) {
 	possible = possible && len(questions) > 0 && !mayWait(graph)
 	for _, question := range questions {
 		it.Before(question)
-		answer := it.Context.Int(1).Zero()
-		if node := graph.Node(question.Block()); possible && node.Loop == nil && graph.AlwaysFollows(node, graph.Nodes[0]) &&
-			it.isFixedBySizes(question.Operand(packetsOperand), mostRecomputed) {
-			answer = it.isOnlyUse(question, questions)
+		answer := it.Int64(0)
+		if node := graph.Node(question.Block()); possible && node.Loop == nil && it.isFixedBySizes(question.Operand(packetsOperand), mostRecomputed) {
+			answer = it.Select(it.isOnlyUse(question, questions), it.idsThatReach(graph, node), answer)
 		}
-		question.ReplaceUses(it.Cast(llvm.ZExt, answer, question.Type()))
+		question.ReplaceUses(answer)
 	}
 	for _, question := range questions {
 		question.Erase()
 	}
+}
+
+// idsThatReach returns a limit such that each item whose first global id is below it reaches a node.
+func (it *item) idsThatReach(graph *flow.Graph, node *flow.Node) llvm.Value {
+	entry := graph.Nodes[0]
+	if graph.AlwaysFollows(node, entry) {
+		return it.Int64(-1)
+	}
+	for side := node; side != entry && graph.AlwaysFollows(node, side); side = side.Parent {
+		if test := side.Parent; len(side.Predecessors) == 1 && len(test.Successors) == 2 && test.Loop == nil && graph.AlwaysFollows(test, entry) {
+			return it.idsThatGive(test.Block.Terminator().Condition(), side == test.Successors[0])
+		}
+	}
+	return it.Int64(0)
+}
+
+// orderings describes the comparisons that a bounds test may make.
+var orderings = map[llvm.Predicate]struct{ less, strict, signed bool }{
+	llvm.SLT: {true, true, true}, llvm.SLE: {true, false, true}, llvm.SGT: {false, true, true}, llvm.SGE: {false, false, true},
+	llvm.ULT: {true, true, false}, llvm.ULE: {true, false, false}, llvm.UGT: {false, true, false}, llvm.UGE: {false, false, false},
+}
+
+// idsThatGive returns the limit of the first global ids for which a bounds test has a result.
+func (it *item) idsThatGive(test llvm.Value, result bool) llvm.Value {
+	if test.Opcode() != llvm.ICmp || it.lanes == 1 { // whose ids may not fit the test
+		return it.Int64(0)
+	}
+	order, isOrdering := orderings[test.Predicate()]
+	for side, id := range test.Operands() {
+		if opcode := id.Opcode(); opcode == llvm.SExt || opcode == llvm.ZExt {
+			id = id.Operand(0)
+		}
+		bound, isBelow := test.Operand(1-side), order.less == (side == 0) == result
+		if isOrdering && isBelow && id == it.parameter(globalIDParameter) && it.isFixedBySizes(bound, mostRecomputed) {
+			limit := it.Resize(bound, it.Context.Int(64), order.signed)
+			if order.strict != result {
+				limit = it.Add(limit, it.Int64(1))
+			}
+			return it.IntrinsicOn("llvm.smax", limit, it.Int64(0))
+		}
+	}
+	return it.Int64(0)
 }
 
 // isOnlyUse tests that the other questions are all about the other end of other pipes.

@@ -94,6 +94,23 @@ kernel void write_by_odd_groups(write_only pipe int out)
     work_group_commit_write_pipe(out, work_group_reserve_write_pipe(out, get_group_id(0) % 2 * get_local_size(0)));
 }
 
+// ---- Each of these writes for the items on one side of a bound.
+
+#define WRITE_IF(name, test)                                  \
+    kernel void name(write_only pipe int out, int bound)      \
+    {                                                         \
+        int id = get_global_id(0), packet = 1;                \
+        if (test)                                             \
+            write_pipe(out, &packet);                         \
+    }
+
+WRITE_IF(write_below, id < bound)
+WRITE_IF(write_up_to, bound >= id)
+WRITE_IF(write_below_size, get_global_id(0) < bound)
+WRITE_IF(write_from, id >= bound)
+WRITE_IF(write_below_640, !(id > 639))
+WRITE_IF(write_evens_below, id < bound && id % 2 == 0)
+
 // ---- These need their own packets at once.
 
 kernel void write_and_read(global int *failures, write_only pipe int out, read_only pipe int in)

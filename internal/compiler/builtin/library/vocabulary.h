@@ -39,10 +39,11 @@ void __brood_sub_group_barrier(void);
 // A loop that waits then gives way sooner. Only the CPU's part of the library may use it.
 void __brood_came_too_early(int failed);
 
-// Each call that reserves or counts a pipe's packets asks this. It gives 1 if the call is routine: every
-// item makes it exactly once, for as many packets as the items of any group of the same size; the kernel
-// has no other use of that pipe or that end of any; and it neither waits nor enqueues. For the CPU only.
-uint __brood_is_routine(int end, global void *pipe_handle, uint packets);
+// Each call that reserves or counts a pipe's packets asks this. The call is routine for the items whose
+// first global id is below the result: each makes it exactly once, for as many packets as the items of any
+// group of the same size; the kernel has no other use of that pipe, or of that end of any; and it neither
+// waits nor enqueues. Only the CPU's part of the library may use it.
+ulong __brood_routine_ids(int end, global void *pipe_handle, uint packets);
 
 // A gang is the work-items that execute an instruction together: the active lanes of a vector,
 // or one item alone. These give their number and the caller's place among them.

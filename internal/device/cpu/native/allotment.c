@@ -7,13 +7,15 @@
 // Keeps packets flowing to a kernel that waits for them.
 enum { MOST_ALLOTTED_BYTES = 256 << 10 };
 
-// Counts the running group, and those after it in its chunk and its row that have the same size.
-static uint64_t groups_alike(const struct activation *activation) {
+// Counts the groups of the chunk and the row, from the running one on, that have its size and only
+// items for which a call is routine.
+static uint64_t routine_groups(const struct activation *activation, uint64_t routine_ids) {
     const struct brood_group *group = &activation->group;
-    uint64_t in_row = group->num_groups[0] - group->group_id[0];
-    if (activation->edge_size[0] != group->local_size[0])
+    uint64_t width = group->local_size[0], in_row = group->num_groups[0] - group->group_id[0];
+    if (activation->edge_size[0] != width)
         in_row--;
-    return smaller(in_row, activation->groups_left);
+    uint64_t first_id = group->global_offset[0] + group->group_id[0] * group->enqueued_local_size[0];
+    return first_id < routine_ids ? smaller(smaller(in_row, activation->groups_left), (routine_ids - first_id) / width) : 0;
 }
 
 static void commit_held(struct allotment *allotment, enum brood_pipe_end which) {
@@ -29,45 +31,57 @@ void end_allotments(struct activation *activation) {
     }
 }
 
+// A routine call, by some of the callers of a group.
+struct call {
+    struct pipe *pipe;
+    enum brood_pipe_end end;
+    uint32_t packet_bytes, packets_each, callers;
+    uint64_t callers_in_group, routine_ids;
+};
+
 // Reserves for whole groups, since a gang's packets must be adjacent. If the pipe cannot serve even
 // one, that group's calls go the ordinary way.
-static void allot(struct activation *activation, struct pipe *pipe, enum brood_pipe_end which,
-                  uint32_t packet_bytes, uint64_t packets_each, uint64_t callers) {
-    struct allotment *allotment = &activation->allotments[which];
-    commit_held(allotment, which);
-    *allotment = (struct allotment){.callers_left = callers};
-    uint64_t packets = packets_each * callers;
-    if (packets == 0 || packets > pipe->capacity)
+static void allot(struct activation *activation, const struct call *call, uint64_t groups) {
+    struct allotment *allotment = &activation->allotments[call->end];
+    *allotment = (struct allotment){.callers_left = call->callers_in_group};
+    uint64_t packets = call->packets_each * call->callers_in_group;
+    if (packets == 0 || packets > call->pipe->capacity)
         return;
-    uint64_t groups = smaller(groups_alike(activation), larger(MOST_ALLOTTED_BYTES / (packets * packet_bytes), 1));
-    struct span span = pipe_claim(&activation->context, pipe, which, packet_bytes, packets, groups * packets);
+    groups = smaller(groups, larger(MOST_ALLOTTED_BYTES / (packets * call->packet_bytes), 1));
+    struct span span = pipe_claim(&activation->context, call->pipe, call->end, call->packet_bytes, packets, groups * packets);
     if (span.count > 0)
-        *allotment = (struct allotment){.pipe = pipe, .next_slot = span.slot, .callers_left = span.count / packets_each};
+        *allotment = (struct allotment){.pipe = call->pipe, .next_slot = span.slot, .callers_left = span.count / call->packets_each};
 }
 
-static inline uint64_t take(struct activation *activation, struct pipe *pipe, enum brood_pipe_end which,
-                            uint32_t packet_bytes, uint32_t packets_each, uint32_t callers, uint64_t callers_in_group) {
-    struct allotment *allotment = &activation->allotments[which];
-    if (unlikely(allotment->callers_left == 0))
-        allot(activation, pipe, which, packet_bytes, packets_each, callers_in_group);
-    allotment->callers_left -= callers;
+static inline uint64_t take(struct activation *activation, const struct call *call) {
+    struct allotment *allotment = &activation->allotments[call->end];
+    if (unlikely(allotment->callers_left == 0)) {
+        commit_held(allotment, call->end);
+        allotment->pipe = NULL;
+        uint64_t groups = routine_groups(activation, call->routine_ids);
+        if (groups == 0)
+            return 0;
+        allot(activation, call, groups);
+    }
+    allotment->callers_left -= call->callers;
     if (!allotment->pipe)
         return 0;
-    struct span span = {allotment->next_slot, packets_each * callers};
-    allotment->next_slot = advance(pipe, span.slot, span.count);
-    return pipe_grant(pipe, which, span);
+    struct span span = {allotment->next_slot, call->packets_each * call->callers};
+    allotment->next_slot = advance(call->pipe, span.slot, span.count);
+    return pipe_grant(call->pipe, call->end, span);
 }
 
-uint64_t brood_pipe_take_for_items(struct brood_context *context, void *pipe, enum brood_pipe_end end,
-                                   uint32_t packet_bytes, uint32_t packets_each, uint32_t items) {
+uint64_t brood_pipe_take_for_items(struct brood_context *context, uint64_t routine_ids, void *pipe,
+                                   enum brood_pipe_end end, uint32_t packet_bytes, uint32_t packets_each,
+                                   uint32_t items) {
     struct activation *activation = activation_of(context);
     const uint64_t *size = activation->group.local_size;
-    return take(activation, pipe, end, packet_bytes, packets_each, items, size[0] * size[1] * size[2]);
+    return take(activation, &(struct call){pipe, end, packet_bytes, packets_each, items, size[0] * size[1] * size[2], routine_ids});
 }
 
-uint64_t brood_pipe_take_for_group(struct brood_context *context, void *pipe, enum brood_pipe_end end,
-                                   uint32_t packet_bytes, uint32_t packets) {
-    return take(activation_of(context), pipe, end, packet_bytes, packets, 1, 1);
+uint64_t brood_pipe_take_for_group(struct brood_context *context, uint64_t routine_ids, void *pipe,
+                                   enum brood_pipe_end end, uint32_t packet_bytes, uint32_t packets) {
+    return take(activation_of(context), &(struct call){pipe, end, packet_bytes, packets, 1, 1, routine_ids});
 }
 
 void brood_pipe_divide(void *pipe, uint64_t reservation, uint64_t *words, uint32_t count) {

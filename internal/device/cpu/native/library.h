@@ -114,12 +114,12 @@ void brood_pipe_reserve_each(BROOD_GLOBAL void *pipe_handle, enum brood_pipe_end
 void brood_pipe_commit_each(brood_context_pointer context, BROOD_GLOBAL void *pipe_handle, enum brood_pipe_end end,
                             BROOD_GLOBAL const uint64_t *reservations, uint32_t count);
 
-// For a routine call, these return one reservation for all its callers. If they return 0, the call
-// reserves in the ordinary way.
-uint64_t brood_pipe_take_for_items(brood_context_pointer context, BROOD_GLOBAL void *pipe_handle,
+// For a call that is routine below some global id, these return one reservation for all its callers.
+// If they return 0, the call reserves in the ordinary way.
+uint64_t brood_pipe_take_for_items(brood_context_pointer context, uint64_t routine_ids, BROOD_GLOBAL void *pipe_handle,
                                    enum brood_pipe_end end, uint32_t packet_bytes, uint32_t packets_each,
                                    uint32_t items);
-uint64_t brood_pipe_take_for_group(brood_context_pointer context, BROOD_GLOBAL void *pipe_handle,
+uint64_t brood_pipe_take_for_group(brood_context_pointer context, uint64_t routine_ids, BROOD_GLOBAL void *pipe_handle,
                                    enum brood_pipe_end end, uint32_t packet_bytes, uint32_t packets);
 // Cuts a reservation into equal ones.
 void brood_pipe_divide(BROOD_GLOBAL void *pipe_handle, uint64_t reservation, BROOD_GLOBAL uint64_t *words,

@@ -24,8 +24,8 @@ static inline void end_leases(brood_context_pointer group) {
 // ---- Once for each gang.
 
 ulong __brood_gang_once_reserve_some(brood_context_pointer group, brood_handle p, pipe_end end,
-                                     uint size, uint packets, uint is_routine) {
-    ulong allotted = is_routine ? brood_pipe_take_for_items(group, p, end, size, 1, packets) : 0;
+                                     uint size, uint packets, ulong routine_ids) {
+    ulong allotted = routine_ids ? brood_pipe_take_for_items(group, routine_ids, p, end, size, 1, packets) : 0;
     if (allotted)
         return allotted;
     global struct brood_lease *lease = lease_of(p, end);
@@ -52,9 +52,9 @@ void __brood_gang_once_commit(brood_context_pointer group, brood_handle p, pipe_
 
 // Returns the words, so that what is read from them visibly depends on the pipe.
 global ulong *__brood_gang_once_reserve_each(brood_context_pointer group, brood_handle p, pipe_end end,
-                                             uint size, global ulong *words, uint count, uint is_routine) {
+                                             uint size, global ulong *words, uint count, ulong routine_ids) {
     end_leases(group);
-    ulong allotted = is_routine ? brood_pipe_take_for_items(group, p, end, size, words[0], count) : 0;
+    ulong allotted = routine_ids ? brood_pipe_take_for_items(group, routine_ids, p, end, size, words[0], count) : 0;
     if (allotted)
         brood_pipe_divide(p, allotted, words, count);
     else
@@ -69,12 +69,12 @@ void __brood_gang_once_commit_each(brood_context_pointer group, brood_handle p, 
 }
 
 ulong __brood_gang_once_group_reserve(brood_context_pointer group, brood_handle p, pipe_end end,
-                                      uint size, uint is_routine) {
+                                      uint size, ulong routine_ids) {
     if (!group->group_call_made) {
         group->group_call_made = true;
         end_leases(group);
         uint packets = group->group_call_word;
-        ulong allotted = is_routine ? brood_pipe_take_for_group(group, p, end, size, packets) : 0;
+        ulong allotted = routine_ids ? brood_pipe_take_for_group(group, routine_ids, p, end, size, packets) : 0;
         group->group_call_word = allotted ? allotted : brood_pipe_reserve(p, end, size, packets);
     }
     return group->group_call_word;
@@ -120,7 +120,7 @@ int __write_pipe_4(brood_handle p, ulong reservation, uint index, const void *pa
 // A plain read or write is a reservation by the gang, of as many packets as there are.
 static inline ulong gang_reserve(brood_handle p, pipe_end end, uint size) {
     ulong reservation =
-        __brood_gang_once_reserve_some(context(), p, end, size, __brood_gang_size(), __brood_is_routine(end, p, 1));
+        __brood_gang_once_reserve_some(context(), p, end, size, __brood_gang_size(), __brood_routine_ids(end, p, 1));
     __brood_came_too_early(BROOD_RESERVED_COUNT(reservation) == 0);
     return reservation;
 }
@@ -148,9 +148,10 @@ static inline ulong noted(ulong reservation) {
 
 static inline ulong item_reserve(brood_handle p, pipe_end end, uint size, uint packets) {
     global ulong *words = context()->exchange;
-    uint rank = __brood_gang_rank(), is_routine = __brood_is_routine(end, p, packets);
+    uint rank = __brood_gang_rank();
+    ulong routine_ids = __brood_routine_ids(end, p, packets);
     words[rank] = packets;
-    return noted(__brood_gang_once_reserve_each(context(), p, end, size, words, __brood_gang_size(), is_routine)[rank]);
+    return noted(__brood_gang_once_reserve_each(context(), p, end, size, words, __brood_gang_size(), routine_ids)[rank]);
 }
 
 static inline void item_commit(brood_handle p, pipe_end end, ulong reservation) {
@@ -169,7 +170,7 @@ static inline void begin_group_call(ulong operand) {
 
 static inline ulong group_reserve(brood_handle p, pipe_end end, uint size, uint packets) {
     begin_group_call(packets);
-    return noted(__brood_gang_once_group_reserve(context(), p, end, size, __brood_is_routine(end, p, packets)));
+    return noted(__brood_gang_once_group_reserve(context(), p, end, size, __brood_routine_ids(end, p, packets)));
 }
 
 static inline void group_commit(brood_handle p, pipe_end end, ulong reservation) {
@@ -193,7 +194,7 @@ static inline void group_commit(brood_handle p, pipe_end end, ulong reservation)
         group_commit(p, end, reservation);                                                         \
     }                                                                                              \
     uint __get_pipe_num_packets_##access(brood_handle p, uint size, uint alignment) {              \
-        __brood_is_routine(end, p, 0); /* so that no other call is, and the count is up to date */ \
+        __brood_routine_ids(end, p, 0); /* so that no call is routine, and the count is fresh */   \
         return __brood_gang_once_count_packets(p);                                                 \
     }                                                                                              \
     uint __get_pipe_max_packets_##access(brood_handle p, uint size, uint alignment) {              \
