@@ -38,7 +38,7 @@ func (k *deviceKernel) loadFor(r *device.Range) (device.Kernel, error) {
 		return k.loadWholeUntilBusy(r)
 	}
 	first, err := k.first.get(func() (sizedKernel, error) { return k.loadSized(groupSize(r), k.executable.demand) })
-	if err != nil || first.size[0] == 0 || first.size == groupSize(r) {
+	if err != nil || first.Kernel != nil && (first.size[0] == 0 || first.size == groupSize(r)) {
 		return first.Kernel, err
 	}
 	return k.usual.get(func() (device.Kernel, error) {

@@ -69,7 +69,7 @@ func Table() []Variable {
 		},
 		{
 			"BROOD_WORKERS", "1 to 4096", "the processors that the process may use",
-			"How many threads run work-groups on the CPU.",
+			"How many threads run work-groups on the CPU, and at most how many copy a large buffer.",
 			func(s *Settings, text string) error { return parseWorkers(&s.Workers, text) },
 		},
 		{

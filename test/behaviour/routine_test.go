@@ -75,6 +75,32 @@ func TestABoundsTestLimitsWhatIsReservedAhead(t *testing.T) {
 	})
 }
 
+func TestAFaultLosesNoPacketThatWasReservedAhead(t *testing.T) {
+	const items = 64 << 10
+	eachCPURig(t, "routine.cl", onlyPlain, func(t *testing.T, r *rig) {
+		pipe := r.pipe(4, items+1000)
+		for _, culprit := range []int{70, 5000, 30_000, 40_000} {
+			r.expect("write_plainly", line(items, 64), []int32{0}, pipe, 0)
+			seen := make([]int32, 1+items)
+			expectWords(t, r.start("read_and_fault", line(items, 64), seen, pipe, culprit).wait(), "read_and_fault")
+			r.results("read_plainly", line(items, 64), 1, seen, pipe, 0)
+			expectSeen(t, seen, items, 1)
+		}
+	})
+}
+
+func TestPacketsAreThereOnceTheirWritersHaveSignalled(t *testing.T) {
+	const items = 256
+	eachCPURig(t, "routine.cl", onlyPlain, func(_ *testing.T, r *rig) {
+		for range 10 {
+			pipe, flags := r.pipe(4, items), r.buffer(make([]int32, 2))
+			writer := r.start("write_and_signal", line(items, items), flags, pipe)
+			r.expect("read_on_signal", oneItem, []int32{0}, flags, pipe, items)
+			check(writer.wait())
+		}
+	})
+}
+
 func TestAGroupSeesItsOwnPackets(t *testing.T) {
 	eachCPURig(t, "routine.cl", onlyPlain, func(_ *testing.T, r *rig) {
 		pipe := r.pipe(4, 256)

@@ -42,8 +42,9 @@ const (
 	flagIgnoresGroups
 	flagLanesAlongY
 	flagFlushesDenormals
-	flagIsStraight
+	flagHasNoLoops
 	flagStreams
+	flagUsesContext
 )
 
 const frameAlignment = 128
@@ -112,7 +113,8 @@ func (k *kernel) describe(v *version) llvm.Value {
 		flagHasBarriers:       v.itemBytes > 0 || v.regions > 1,
 		flagCapturesByPointer: mark.Has(marks, mark.CapturesByPointer),
 		flagFlushesDenormals:  mark.Has(marks, mark.FlushesDenormals),
-		flagIsStraight:        !k.hasLoops && !k.callsRuntime,
+		flagHasNoLoops:        !k.hasLoops,
+		flagUsesContext:       k.callsRuntime,
 		flagStreams:           k.streams,
 		flagLanesAlongY:       v.along == 1,
 		flagIgnoresGroups:     !k.seesGroups,

@@ -6,6 +6,8 @@ import (
 
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/mark"
+	"brood/internal/compiler/rewrite"
 )
 
 // routineQuestion is the call by which each use of a pipe asks for which items it is routine. The runtime may
@@ -31,6 +33,7 @@ func (it *item) answerRoutineQuestions(graph *flow.Graph) {
 		possible = possible && !strings.HasPrefix(name, "brood_enqueue") // a child may run before its parent's next group
 	}
 	possible = possible && len(questions) > 0 && !mayWait(graph)
+	anyRoutine := false
 	for _, question := range questions {
 		it.Before(question)
 		answer := it.Int64(0)
@@ -38,9 +41,27 @@ func (it *item) answerRoutineQuestions(graph *flow.Graph) {
 			answer = it.Select(it.isOnlyUse(question, questions), it.idsThatReach(graph, node), answer)
 		}
 		question.ReplaceUses(answer)
+		anyRoutine = anyRoutine || answer != it.Int64(0)
+	}
+	if anyRoutine {
+		it.publishBeforeSignals()
 	}
 	for _, question := range questions {
 		question.Erase()
+	}
+}
+
+// publishBeforeSignals makes sure that whoever hears from an item finds the commits that it has made.
+func (it *item) publishBeforeSignals() {
+	publish := it.function.Module().Declare(mark.GangOncePrefix+"publish", llvm.FunctionType(it.Context.Void(), it.pointerType()))
+	publish.Attributes().Add("convergent", "nounwind")
+	for instruction := range it.function.Instructions() {
+		access, isAccess := rewrite.AccessOf(instruction)
+		writes := isAccess && instruction.Opcode() != llvm.Load && !rewrite.IsPlain(instruction) && !pointsInto(access.Address, it.parameter(frameParameter))
+		if writes || instruction.Opcode() == llvm.Fence || isVolatileCopy(instruction) {
+			it.Before(instruction)
+			it.Call(publish, it.context())
+		}
 	}
 }
 

@@ -55,8 +55,7 @@ func (it *item) implement(name string, call llvm.Value) llvm.Value {
 	case "__brood_work_dim":
 		return it.read(group, workDimField)
 	case "__brood_context":
-		it.callsRuntime = true
-		return it.Load(it.pointerType(), it.fieldAddress(group, contextField))
+		return it.context()
 	case "__brood_scratch":
 		return it.Advance(frame, it.Int64(it.locals.place(call.Callee(), scratchBytes, scratchBytes)))
 	case "__brood_is_local":
@@ -74,6 +73,11 @@ func (it *item) implement(name string, call llvm.Value) llvm.Value {
 		return call.Type().Zero()
 	}
 	return it.implementSubGroups(name)
+}
+
+func (it *item) context() llvm.Value {
+	it.callsRuntime = true
+	return it.Load(it.pointerType(), it.fieldAddress(it.parameter(groupParameter), contextField))
 }
 
 // callCut passes the frame, so that LLVM knows that local memory may change meanwhile.

@@ -106,7 +106,7 @@ func (d *Device) Start(launch *device.Launch, done func(device.Result)) {
 // RunHere implements device.Quick.
 func (d *Device) RunHere(launch *device.Launch) (result device.Result, ran bool) {
 	k, items, err := check(launch)
-	if err != nil || !k.isPredictable || items > mostInstantItems || !k.takesUnder(instantLaunch, items) || d.tracer != nil {
+	if err != nil || !k.code.IsStraight() || items > mostInstantItems || !k.takesUnder(instantLaunch, items) || d.tracer != nil {
 		return result, false
 	}
 	var outcome native.Outcome

@@ -43,9 +43,6 @@ type kernel struct {
 	// localOffsets are the places of local buffers in the argument block.
 	localOffsets []uint64
 
-	// isPredictable is set when a launch takes about as long as the last, and needs nothing of the runtime.
-	isPredictable bool
-
 	// itemPicoseconds is what a work-item is expected to take, or zero before the first launch.
 	itemPicoseconds atomic.Uint32
 	lastChoice      atomic.Pointer[choice]
@@ -108,7 +105,6 @@ func (p *loadedProgram) LoadKernel(description *program.Kernel, code []byte) (de
 		image.Release()
 		return nil, fmt.Errorf("load kernel %s: %w", description.Name, err)
 	}
-	k.isPredictable = k.code.IsStraight()
 	for _, parameter := range description.Parameters {
 		if parameter.Kind == program.LocalBuffer {
 			k.localOffsets = append(k.localOffsets, parameter.Offset)

@@ -111,13 +111,42 @@ WRITE_IF(write_from, id >= bound)
 WRITE_IF(write_below_640, !(id > 639))
 WRITE_IF(write_evens_below, id < bound && id % 2 == 0)
 
-// ---- These need their own packets at once.
+// One item faults just after its read.
+kernel void read_and_fault(global int *seen, read_only pipe int in, int culprit)
+{
+    int packet;
+    if (read_pipe(in, &packet) == 0)
+        seen[packet] = 1;
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    if (get_global_id(0) == culprit)
+        __builtin_trap();
+}
+
+// ---- These need packets to be there at once.
 
 kernel void write_and_read(global int *failures, write_only pipe int out, read_only pipe int in)
 {
     int packet = number();
     count_failure(failures, write_pipe(out, &packet) != 0);
     count_failure(failures, read_pipe(in, &packet) != 0);
+}
+
+kernel void write_and_signal(global atomic_int *flags, write_only pipe int out)
+{
+    int packet = number();
+    write_pipe(out, &packet);
+    atomic_fetch_add(flags, 1);
+    for (int i = 0; i < 100000; i++) // time for the reader, which no exit depends on
+        packet = packet * packet + 1;
+    ((global int *)flags)[1] = packet;
+}
+
+kernel void read_on_signal(global int *failures, global atomic_int *flags, read_only pipe int in, int count)
+{
+    while (atomic_load(flags) < count) {
+    }
+    for (int packet; count > 0; count--)
+        count_failure(failures, read_pipe(in, &packet) != 0);
 }
 
 kernel void write_and_count(global int *failures, write_only pipe int out)

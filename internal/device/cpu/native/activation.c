@@ -253,7 +253,7 @@ void activation_run(struct brood_seat *seat, struct activation *activation) {
         set_flushing_denormals(false);
 }
 
-static void count_groups(struct activation *activation) {
+static void lay_out_groups(struct activation *activation) {
     const struct launch *launch = activation->launch;
     for (int d = 0; d < 3; d++) {
         if (launch->global[d] <= launch->local[d])
@@ -271,7 +271,7 @@ void start_in_crew(struct brood_seat *seat, struct crew *crew) {
         crew_leave(seat, crew, &(struct held){0});
         return;
     }
-    count_groups(activation);
+    lay_out_groups(activation);
     activation->crew = crew;
     activation->part = seat->index % crew->part_count;
     activation->parts_left = crew->part_count;
@@ -287,10 +287,9 @@ void start_alone(struct brood_seat *seat, struct launch *launch) {
         scope_end_launch(seat, launch);
         return;
     }
-    count_groups(activation);
-    const uint64_t *counts = activation->group.num_groups;
+    lay_out_groups(activation);
     activation->crew = NULL;
-    activation->groups_left = counts[0] * counts[1] * counts[2];
+    activation->groups_left = count_groups(launch);
     activation_run(seat, activation);
 }
 

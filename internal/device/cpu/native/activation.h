@@ -56,7 +56,7 @@ struct span {
 struct allotment {
     struct pipe *pipe; // NULL if these calls must reserve for themselves
     uint64_t callers_left;
-    uint32_t next_slot;
+    struct span untaken;
     struct span held; // committed by the groups, and not yet in the pipe
 };
 
@@ -139,8 +139,8 @@ static inline void settle_allotments(struct activation *activation) {
 
 // ---- crew.c
 
-// Returns a closed crew that nobody has joined, or NULL for lack of memory. Unless all seats are
-// expected to join, and no group waits, it has one part, and its groups start in order.
+// Returns a closed crew that nobody has joined, or NULL for lack of memory. It has several parts
+// only if all seats are expected to join. With one part, its groups start in order.
 struct crew *crew_create(struct brood_pool *pool, struct launch *launch, bool expects_all);
 bool crew_has_groups(const struct crew *crew);
 // Puts the crew on the open list. The caller holds the pool's lock.

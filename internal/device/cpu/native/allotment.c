@@ -26,9 +26,17 @@ static void commit_held(struct allotment *allotment, enum brood_pipe_end which) 
 
 void end_allotments(struct activation *activation) {
     for (enum brood_pipe_end which = 0; which < COUNT(activation->allotments); which++) {
-        commit_held(&activation->allotments[which], which);
-        activation->allotments[which] = (struct allotment){0};
+        struct allotment *allotment = &activation->allotments[which];
+        commit_held(allotment, which);
+        if (allotment->untaken.count > 0) // the launch has failed
+            pipe_give_back(allotment->pipe, which, allotment->untaken);
+        *allotment = (struct allotment){0};
     }
+}
+
+void brood_pipe_publish(struct brood_context *context) {
+    for (enum brood_pipe_end which = BROOD_READ_END; which <= BROOD_WRITE_END; which++)
+        commit_held(&activation_of(context)->allotments[which], which);
 }
 
 // A routine call, by some of the callers of a group.
@@ -50,7 +58,7 @@ static void allot(struct activation *activation, const struct call *call, uint64
     groups = smaller(groups, larger(MOST_ALLOTTED_BYTES / (packets * call->packet_bytes), 1));
     struct span span = pipe_claim(&activation->context, call->pipe, call->end, call->packet_bytes, packets, groups * packets);
     if (span.count > 0)
-        *allotment = (struct allotment){.pipe = call->pipe, .next_slot = span.slot, .callers_left = span.count / call->packets_each};
+        *allotment = (struct allotment){.pipe = call->pipe, .untaken = span, .callers_left = span.count / call->packets_each};
 }
 
 static inline uint64_t take(struct activation *activation, const struct call *call) {
@@ -66,8 +74,8 @@ static inline uint64_t take(struct activation *activation, const struct call *ca
     allotment->callers_left -= call->callers;
     if (!allotment->pipe)
         return 0;
-    struct span span = {allotment->next_slot, call->packets_each * call->callers};
-    allotment->next_slot = advance(call->pipe, span.slot, span.count);
+    struct span span = {allotment->untaken.slot, call->packets_each * call->callers};
+    allotment->untaken = (struct span){advance(call->pipe, span.slot, span.count), allotment->untaken.count - span.count};
     return pipe_grant(call->pipe, call->end, span);
 }
 

@@ -11,14 +11,6 @@ enum {
     BRIEF_NS = 20 * 1000,
 };
 
-static uint64_t count_groups(const struct launch *launch) {
-    uint64_t count = 1;
-    for (int d = 0; d < 3; d++)
-        if (launch->global[d] > launch->local[d])
-            count *= (launch->global[d] - 1) / launch->local[d] + 1;
-    return count;
-}
-
 static void divide_groups(struct crew *crew) {
     uint64_t each = crew->group_count / crew->part_count, longer = crew->group_count % crew->part_count, start = 0;
     for (uint32_t i = 0; i < crew->part_count; i++) {
@@ -30,7 +22,10 @@ static void divide_groups(struct crew *crew) {
 struct crew *crew_create(struct brood_pool *pool, struct launch *launch, bool expects_all) {
     lengthen_groups(pool, launch);
     bool waits = launch->kernel->flags & BROOD_KERNEL_WAITS;
-    uint64_t groups = count_groups(launch), parts = expects_all && !waits ? smaller(groups, pool->size) : 1;
+    uint64_t groups = count_groups(launch), parts = 1;
+    // Users like to find packets and printed lines roughly in the order of the ids.
+    if (expects_all && !waits && !(launch->kernel->flags & BROOD_KERNEL_USES_CONTEXT))
+        parts = smaller(groups, pool->size);
     // Aligned by hand, since aligned_alloc bypasses the allocator's per-thread cache.
     char *memory = malloc(sizeof(struct crew) + parts * sizeof(struct part) + _Alignof(struct crew));
     if (!memory)

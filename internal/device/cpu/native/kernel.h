@@ -40,10 +40,11 @@ enum brood_kernel_flags {
     // Its lanes lie along dimension 1, not 0. It then ignores groups, and has no item_bytes.
     BROOD_KERNEL_LANES_ALONG_Y = 16,
     BROOD_KERNEL_FLUSHES_DENORMALS = 32, // it runs in the mode that takes them as zero
-    // It has no loops, so no argument can make an item take long, and it never calls the runtime.
-    BROOD_KERNEL_IS_STRAIGHT = 64,
+    // No argument can make an item take long.
+    BROOD_KERNEL_HAS_NO_LOOPS = 64,
     // It has no loops and its accesses follow the lanes, so it gains nothing from tiles.
     BROOD_KERNEL_STREAMS = 128,
+    BROOD_KERNEL_USES_CONTEXT = 256, // for children, pipes or printf
 };
 
 // A compiled kernel or block. An object exports each as the symbol "kernel.NAME", and the device

@@ -85,6 +85,14 @@ static inline uint64_t frame_bytes_of(const struct launch *launch) {
            kernel->item_bytes * items;
 }
 
+static inline uint64_t count_groups(const struct launch *launch) {
+    uint64_t count = 1;
+    for (int d = 0; d < 3; d++)
+        if (launch->global[d] > launch->local[d])
+            count *= (launch->global[d] - 1) / launch->local[d] + 1;
+    return count;
+}
+
 static inline void note_start(struct launch *launch) {
     if (launch->owns_scope && launch->scope->timed)
         launch->scope->started = now_ns();

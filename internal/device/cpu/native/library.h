@@ -121,6 +121,8 @@ uint64_t brood_pipe_take_for_items(brood_context_pointer context, uint64_t routi
                                    uint32_t items);
 uint64_t brood_pipe_take_for_group(brood_context_pointer context, uint64_t routine_ids, BROOD_GLOBAL void *pipe_handle,
                                    enum brood_pipe_end end, uint32_t packet_bytes, uint32_t packets);
+// Makes the commits that an allotment has put off. The compiler calls it before an item signals to others.
+void brood_pipe_publish(brood_context_pointer context);
 // Cuts a reservation into equal ones.
 void brood_pipe_divide(BROOD_GLOBAL void *pipe_handle, uint64_t reservation, BROOD_GLOBAL uint64_t *words,
                        uint32_t count);

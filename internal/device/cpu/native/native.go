@@ -100,8 +100,10 @@ type Kernel struct {
 	descriptor *C.struct_brood_kernel
 }
 
-// IsStraight reports whether a work-item is sure to end soon, with no call of the runtime.
-func (k Kernel) IsStraight() bool { return k.descriptor.flags&C.BROOD_KERNEL_IS_STRAIGHT != 0 }
+// IsStraight reports whether a work-item is sure to end soon, with no child, pipe or printf.
+func (k Kernel) IsStraight() bool {
+	return k.descriptor.flags&(C.BROOD_KERNEL_HAS_NO_LOOPS|C.BROOD_KERNEL_USES_CONTEXT) == C.BROOD_KERNEL_HAS_NO_LOOPS
+}
 
 // KernelAt checks the descriptor at the start of loaded memory.
 func KernelAt(memory []byte) (Kernel, error) {

@@ -349,28 +349,3 @@ uint32_t brood_pipe_packets(void *handle) {
 }
 
 uint32_t brood_pipe_capacity(void *pipe) { return ((struct pipe *)pipe)->capacity; }
-
-// Moves the parked packets up to the position, over the gaps between them, and returns their end.
-static uint64_t close_gaps(struct pipe *pipe, struct end *end, uint64_t position) {
-    uint64_t bytes = pipe->packet_bytes;
-    for (uint32_t i = 0; i < end->parked_count; i++) {
-        for (uint64_t n = 0; n < end->parked[i].count; n++) {
-            uint64_t from = (end->parked[i].slot + n) % pipe->capacity;
-            memmove(pipe->slots + (uint32_t)position * bytes, pipe->slots + from * bytes, bytes);
-            position = advance(pipe, position, 1);
-        }
-    }
-    return position;
-}
-
-void brood_pipe_drop_reservations(void *handle, enum brood_pipe_end which) {
-    struct pipe *pipe = handle;
-    struct end *end = &pipe->ends[which];
-    spin_lock(&end->lock);
-    uint64_t position = which == BROOD_READ_END ? load_acquire(&end->reserved)
-                                                : close_gaps(pipe, end, load_acquire(&end->lease.committed));
-    end->parked_count = 0;
-    store_release(&end->reserved, position);
-    store_release(&end->lease.committed, position);
-    take_up_and_unlock(pipe, end, position);
-}

@@ -1,4 +1,4 @@
-// The layout of a pipe, and what allotment.c needs of pipe.c.
+// The layout of a pipe, and what the files that work on it share.
 #pragma once
 
 #include <string.h>
@@ -11,6 +11,11 @@
 // Stands in for the reserved position of a leased end.
 #define LEASED UINT64_MAX
 
+struct unread {
+    struct span span;
+    struct unread *next;
+};
+
 struct end {
     OWN_CACHE_LINE struct brood_lease lease;
     _Atomic uint64_t reserved;
@@ -19,6 +24,8 @@ struct end {
     _Atomic uint32_t first_parked_slot;
     uint32_t parked_count;
     struct span *parked; // in ring order, with gaps between them
+    // Packets that failed launches have reserved ahead and not read, the latest in the ring first.
+    struct unread *unread;
 };
 
 struct pipe {
@@ -75,10 +82,19 @@ static inline uint64_t pipe_grant(struct pipe *pipe, enum brood_pipe_end which, 
     return reservation_of(span.slot, span.count);
 }
 
+// ---- pipe.c
+
 // Claims as large a multiple of some packets as it can, up to the most. That may be none.
 struct span pipe_claim(struct brood_context *context, struct pipe *pipe, enum brood_pipe_end which,
                        uint32_t packet_bytes, uint32_t multiple, uint32_t most);
 void pipe_commit(struct pipe *pipe, enum brood_pipe_end which, struct span span);
+
+// ---- pipe_failure.c
+
+// Undoes the claim of slots that no item was given, at once or when the reservations are dropped.
+void pipe_give_back(struct pipe *pipe, enum brood_pipe_end which, struct span span);
+
+// ---- allotment.c
 
 // Tells whether an allotment has taken a commit, to make it later. The context may be NULL.
 bool allotment_holds_commit(struct brood_context *context, struct pipe *pipe, enum brood_pipe_end which,

@@ -92,7 +92,7 @@ struct brood_pool {
 void pool_wake(struct brood_pool *pool, unsigned wanted);
 void seat_stop_searching(struct brood_seat *seat);
 bool work_is_visible(struct brood_pool *pool);
-// Runs a launch of a straight kernel to its end. The caller is the pool's guest.
+// Runs the launch of brood_pool_run to its end. The caller is the pool's guest.
 void run_as_guest(struct brood_pool *pool, struct launch *launch);
 
 static inline bool pool_has_idle_seat(struct brood_pool *pool) {

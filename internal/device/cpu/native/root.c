@@ -82,8 +82,8 @@ bool brood_pool_run(struct brood_pool *pool, const struct brood_request *request
                     const uint64_t *local_offsets, struct brood_outcome *outcome) {
     struct guest *guest = &pool->guest;
     uint64_t now = ticks();
-    // With no seat to spare, a worker that runs a long chain of launches in this way could starve other work.
-    if (load_relaxed(&pool->asleep) == 0 || root_bytes(request) > sizeof guest->root_memory)
+    // Other work comes first, or a worker that runs a long chain of launches in this way could starve it.
+    if (load_relaxed(&pool->asleep) == 0 || work_is_visible(pool) || root_bytes(request) > sizeof guest->root_memory)
         return false;
     if (!thread_can_catch_faults(now) || atomic_exchange_explicit(&guest->is_present, true, memory_order_acquire))
         return false;

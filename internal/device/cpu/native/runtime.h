@@ -91,7 +91,7 @@ void brood_pool_free(struct brood_pool *pool);
 // Returns false for lack of memory.
 bool brood_pool_start(struct brood_pool *pool, const struct brood_request *request,
                       const char *arguments, const uint64_t *local_offsets);
-// Runs a straight kernel to its end on the calling thread, or returns false having done nothing.
+// Runs a kernel with no loops and no use of its context on the calling thread, or returns false having done nothing.
 bool brood_pool_run(struct brood_pool *pool, const struct brood_request *request, const char *arguments,
                     const uint64_t *local_offsets, struct brood_outcome *outcome);
 

@@ -71,6 +71,7 @@ static const struct {
     FUNCTION(brood_pipe_take_for_items),
     FUNCTION(brood_pipe_take_for_group),
     FUNCTION(brood_pipe_divide),
+    NAMED("__brood_gang_once_publish", brood_pipe_publish),
     FUNCTION(brood_pipe_packets),
     FUNCTION(brood_pipe_capacity),
     FUNCTION(brood_printf),
