@@ -147,6 +147,7 @@ func (g *generator) assignment() {
 		"for (int k = 0, at = $i % 500 * (seed % 7 + 1); k < size % 23; k++) b = b * 3 + in[at + k] + ((global const uchar *)in)[at + k]",
 		"atomic_xor(&out[16 + x % 16], $v)", "MINE[1] += $v; MINE[2] ^= MINE[$n]; MINE[3] = $v; MINE[4] += a",
 		"{ global const uint *p = in + $i % 1300 * 3; a += p[0] * p[2]; b ^= p[1]; }",
+		"{ global const uint *p = in + $i % 2000; c += p[in[group] % 2000]; }",
 		"{ global const uchar *p = (global const uchar *)in + $i * 2; small += p[0] - p[1] * p[$n]; }"))
 }
 

@@ -36,6 +36,9 @@ func (c Context) Int(bits int) Type { return Type{C.LLVMIntTypeInContext(c.ref, 
 // Double returns the 64-bit floating-point type.
 func (c Context) Double() Type { return Type{C.LLVMDoubleTypeInContext(c.ref)} }
 
+// Float returns the type of 32-bit real numbers.
+func (c Context) Float() Type { return Type{C.LLVMFloatTypeInContext(c.ref)} }
+
 // Pointer returns the pointer type of an address space.
 func (c Context) Pointer(space int) Type {
 	return Type{C.LLVMPointerTypeInContext(c.ref, C.uint(space))}

@@ -96,6 +96,15 @@ func (v Value) Users() []Value {
 	return users
 }
 
+// OnlyUser returns null unless the value is an operand exactly once.
+func (v Value) OnlyUser() Value {
+	use := C.LLVMGetFirstUse(v.ref)
+	if use == nil || C.LLVMGetNextUse(use) != nil {
+		return Value{}
+	}
+	return Value{C.LLVMGetUser(use)}
+}
+
 // ReplaceUses makes every user of v use another value.
 func (v Value) ReplaceUses(with Value) { C.LLVMReplaceAllUsesWith(v.ref, with.ref) }
 

@@ -18,7 +18,7 @@ func (w *widener) divide(opcode llvm.Opcode, x, y llvm.Value) llvm.Value {
 		return w.Binary(opcode, x, y)
 	case bits <= 32:
 		quotient = w.shortQuotient(x, y, signed)
-	case bits > 64:
+	case bits != 64:
 		return w.divideByLanes(opcode, x, y)
 	case !w.HasMaskRegisters: // and no conversions between doubles and 64-bit integers either
 		return w.divideIfShort(opcode, x, w.Freeze(y))

@@ -52,6 +52,7 @@ func (a access) scatter() []llvm.Value {
 	if len(a.leaves) > 1 || !a.HasMaskRegisters || a.layout.Size(only.Type) < 4 {
 		return loop()
 	}
+	a.tell(a.instruction, Scattered)
 	return rewrite.If(a.Builder, a.ICmp(llvm.ULE, a.activeCount(), a.Int32(int64(a.Lanes/lanesForEachLooped))), loop, func() []llvm.Value {
 		a.masked("llvm.masked.scatter", a.stored[0], a.pointersAt(a.pointer, only.offset), a.mask)
 		return nil

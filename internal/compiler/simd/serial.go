@@ -28,10 +28,13 @@ const (
 // runs so. Such a loop is mostly gathers, and if it diverges would idle about half of its lanes. It
 // returns the helper for one loop, or null if there is none. The function must then be analysed again.
 func OutlineSerialLoop(shapes *shape.Analysis, options Options) llvm.Value {
+	if options.KeepsLongVectors { // whose lanes are there to overlap each other
+		return llvm.Value{}
+	}
 	index := slices.IndexFunc(shapes.Graph.Loops, func(loop *flow.Loop) bool {
 		return len(loop.Exits) > 0 && isQuickerSerially(shapes, loop, options)
 	})
-	if index < 0 || options.KeepsLongVectors { // whose lanes are there to overlap each other
+	if index < 0 {
 		return llvm.Value{}
 	}
 	loop := shapes.Graph.Loops[index]
@@ -62,7 +65,7 @@ func isQuickerSerially(shapes *shape.Analysis, loop *flow.Loop, options Options)
 	scalar, vector := 0, 0
 	conditions := map[*flow.Node]int{}
 	for _, node := range loop.Nodes {
-		if node.IsHeader() && node.Loop != loop && !isQuickerSerially(shapes, node.Loop, options) ||
+		if node.IsHeader() && node.Loop.Parent == loop && !isQuickerSerially(shapes, node.Loop, options) ||
 			slices.ContainsFunc(slices.Collect(node.Block.Instructions()), needsGang) {
 			return false
 		}

@@ -17,6 +17,8 @@ const (
 	Gathered
 	// InRows moves each lane's neighbouring scalars together, and transposes them.
 	InRows
+	// Scattered is a store by one instruction for all lanes.
+	Scattered
 	// EachLane is one scalar operation for each lane.
 	EachLane
 )

@@ -11,8 +11,8 @@ const (
 	registerBits = 512
 	// LLVM joins two operations by itself.
 	fewestJoined = 3
-	// mostCones bounds the search at each operation.
-	mostCones = 8
+	// These bound the search at each operation.
+	mostCones, mostJoined = 8, 8
 )
 
 // A cone is some bitwise operations that compute a value from up to three inputs.
@@ -71,7 +71,7 @@ func conesOf(operation llvm.Value, known map[llvm.Value][]cone) (cones []cone) {
 	for _, left := range choices(operation.Operand(0)) {
 		for _, right := range choices(operation.Operand(1)) {
 			others := slices.DeleteFunc(slices.Clone(right.inputs), func(input llvm.Value) bool { return slices.Contains(left.inputs, input) })
-			if joined := (cone{slices.Concat(left.inputs, others), left.operations + right.operations + 1}); len(joined.inputs) <= 3 && joined.operations <= mostCones {
+			if joined := (cone{slices.Concat(left.inputs, others), left.operations + right.operations + 1}); len(joined.inputs) <= 3 && joined.operations <= mostJoined {
 				cones = append(cones, joined)
 			}
 		}

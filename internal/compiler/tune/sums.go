@@ -65,8 +65,8 @@ func (c chains) isPartialSum(value llvm.Value) bool {
 	if !isSum(value) || value.Block() != c.block {
 		return false
 	}
-	users := value.Users()
-	return len(users) == 1 && isSum(users[0]) && users[0].Block() == c.block && users[0].Operand(0) != users[0].Operand(1)
+	user := value.OnlyUser()
+	return !user.IsNil() && isSum(user) && user.Block() == c.block
 }
 
 func (c chains) reorder(sum llvm.Value) {
@@ -105,10 +105,10 @@ func (c chains) reorder(sum llvm.Value) {
 // fence keeps the code generator from looking into a value, at no cost. It exists for real numbers only.
 func (c chains) fence(value llvm.Value) llvm.Value {
 	t := value.Type()
-	if t.Len()*t.Element().Bits()%64 != 0 {
-		return value
+	reals := c.Context.Float().Vector(t.Len())
+	if t.Element().Bits() == 64 {
+		reals = c.Context.Double().Vector(t.Len())
 	}
-	reals := c.Context.Double().Vector(t.Len() * t.Element().Bits() / 64)
 	fenced := c.Cast(llvm.BitCast, c.IntrinsicOn("llvm.arithmetic.fence", c.Cast(llvm.BitCast, value, reals)), t)
 	c.depths[fenced] = c.depths[value]
 	return fenced

@@ -117,6 +117,8 @@ func describeWays(shapes *shape.Analysis, instruction llvm.Value, ways []simd.Wa
 			return program.Gather, "gather, with the fields beside it: " + describeAddress(address)
 		}
 		return program.LaneByLane, "store lane by lane, with the fields beside it: " + describeAddress(address)
+	case simd.Scattered:
+		return program.LaneByLane, "store lane by lane, or by a scatter if most are active: " + describeAddress(address)
 	case simd.EachLane:
 		return program.LaneByLane, noun + " lane by lane: " + describeAddress(address)
 	}

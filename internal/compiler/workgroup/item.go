@@ -113,13 +113,13 @@ func (it *item) loadArgument(t llvm.Type, marks llvm.Attributes) llvm.Value {
 // optimize simplifies the kernel while it is still one function of one work-item. It leaves out the
 // passes that duplicate or thread branches, which would only add divergent ones.
 func (it *item) optimize() error {
-	const combine = "instcombine<no-verify-fixpoint>,"
+	const combine, forwardStores = "instcombine<no-verify-fixpoint>,", "loop-simplify,loop-load-elim"
 	if mark.Has(it.function.Attributes(), mark.Unoptimised) {
 		return nil
 	}
 	stages := []string{"sroa,early-cse,memcpyopt", combine + "simplifycfg"}
 	if !it.plain {
-		stages = append(stages, "loop-mssa(loop-rotate,licm),loop-unroll<O2;no-partial;no-runtime;no-peeling>,sroa,gvn<no-pre>,sccp,loop-simplify,loop-load-elim",
+		stages = append(stages, "loop-mssa(loop-rotate,licm),loop-unroll<O2;no-partial;no-runtime;no-peeling>,sroa,gvn<no-pre>,sccp", forwardStores,
 			combine+"dse,simplifycfg")
 	}
 	if it.lanes > 1 && !it.whole {
@@ -130,9 +130,13 @@ func (it *item) optimize() error {
 			// It sinks whole chains into a block that returns, which keeps all their operands alive across barriers.
 			flow.MergeEnds(it.function)
 		}
+		if stage == forwardStores {
+			it.function.Attributes().Add("optsize") // or it copies loops, to test for overlap as they run
+		}
 		if err := it.function.RunPasses(stage, it.Machine); err != nil {
 			return err
 		}
+		it.function.Attributes().Remove("optsize")
 	}
 	return nil
 }

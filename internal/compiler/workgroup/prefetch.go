@@ -16,7 +16,7 @@ const (
 	mostPrefetches = 6
 )
 
-// prefetchForLaterGroups reports whether it changed the function, which must then be analysed again.
+// prefetchForLaterGroups reports whether it may have changed the function, which must then be analysed again.
 func (it *item) prefetchForLaterGroups(shapes *shape.Analysis, storage func(llvm.Value) simd.Storage) bool {
 	// Groups of one row follow each other in memory, and so do those that the runtime may lengthen.
 	if !it.seesGroups || it.requiredSize(1) == 1 || it.flat || it.isBlock() {
@@ -37,7 +37,7 @@ func (it *item) prefetchForLaterGroups(shapes *shape.Analysis, storage func(llvm
 			}
 		}
 	}
-	return len(fetched) > 0
+	return true
 }
 
 // laterGroup computes what the same item of a later group would.

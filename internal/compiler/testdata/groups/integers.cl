@@ -22,6 +22,12 @@ KERNEL(short_operands_of_long_division)
     vstore3((uint3)(id / by, id % by, (in[id] >> 1) / (id + 1)), 0, MINE);
 }
 
+KERNEL(division_of_an_odd_width)
+{
+    _BitInt(40) x = (int)in[get_global_linear_id()] * 77l, by = in[get_global_linear_id() + 500] % 999 + 1;
+    MINE[0] = x / by + x % by;
+}
+
 #define ROUND(f, k)                          \
     e += rotate(a, 5u) + (f) + in[id + i] + k; \
     b = rotate(b, 30u);                        \

@@ -216,3 +216,11 @@ KERNEL(recurrences)
         other[j] += j;
     }
 }
+
+// Half of the address could be computed for a later group, to prefetch it.
+KERNEL(address_from_ids_and_data)
+{
+    int x = get_global_id(0), bound = get_global_size(1) + 20;
+    global const uint *row = in + (x < bound ? (int)get_local_id(0) : 0);
+    atomic_add(&out[x % 64], row[in[get_group_id(0)] % 1000]);
+}
