@@ -30,8 +30,8 @@ class Result:
     """How one platform did on one workload."""
 
     about: str = ""
-    flops: int = 0
-    bytes: int = 0
+    work: int = 0
+    unit: str = ""
     lacks: str = ""
     failure: str = ""
     samples: list[float] = field(default_factory=list)

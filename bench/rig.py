@@ -37,9 +37,9 @@ class Rig:
         self.random = np.random.default_rng(1)
         # The kernels' file: the one beside the workload, unless it borrows another.
         self.source = source
-        # A workload that is bound by arithmetic or by memory says how much of it one run takes.
-        self.flops = 0
-        self.bytes = 0
+        # A workload that is bound by arithmetic or by memory says how much of it one run takes, in
+        # operations or bytes, and names the unit of the bound.
+        self.work = 0, ""
         self._options = ""
         self._program: cl.Program | None = None
         self._held: list[object] = []

@@ -31,7 +31,7 @@ def outcome(result: Result) -> str:
 def rate(result: Result) -> tuple[float, str]:
     if not result.seconds:
         return 0, ""
-    return (result.flops or result.bytes) / result.seconds / 1e9, "GFLOP/s" if result.flops else "GB/s"
+    return result.work / result.seconds / 1e9, result.unit
 
 
 def bounds(rows: list[Row]) -> dict[str, float]:

@@ -25,7 +25,7 @@ def answers(workload: Path, kind: str) -> Iterator[dict[str, object]]:
     runpy.run_path(str(workload))["prepare"](rig)
     rig.run()  # Platforms generate code at the first launch.
     about = f"{platform.name} {device.driver_version}, on {device.max_compute_units} units of {device.name.strip()}"
-    yield {"about": about, "flops": rig.flops, "bytes": rig.bytes}
+    yield {"about": about, "work": rig.work[0], "unit": rig.work[1]}
     for _ in sys.stdin:
         yield {"seconds": rig.run()}
 

@@ -10,4 +10,4 @@ ITEMS, STEPS, CHAINS, LANES = 4096, 2048, 8, 16
 def prepare(rig: Rig) -> None:
     want = np.tile(CHAINS * (np.arange(LANES) + STEPS) + sum(range(CHAINS)), (ITEMS, 1)) + CHAINS * np.arange(ITEMS)[:, None]
     rig.launch("chains", (ITEMS,), (64,), rig.output(want.astype(np.float32)), STEPS, 1.0, 1.0)
-    rig.flops = 2 * ITEMS * STEPS * CHAINS * LANES
+    rig.work = 2 * ITEMS * STEPS * CHAINS * LANES, "GFLOP/s"

@@ -11,4 +11,4 @@ def prepare(rig: Rig) -> None:
     rig.borrow("test/gpu-check/benchmark/kernels/ordinary.cl")
     x = np.tile(np.arange(1024, dtype=np.float32), LENGTH // 1024)
     rig.launch("saxpy", (LENGTH,), (1024,), rig.output(3 * x), rig.input(x), 3)
-    rig.bytes = 3 * x.nbytes
+    rig.work = 3 * x.nbytes, "GB/s"

@@ -11,4 +11,4 @@ def prepare(rig: Rig) -> None:
     a, b = rig.random.random((2, LENGTH), np.float32)
     sums = rig.output((a * b).reshape(-1, GROUP).sum(1), tolerance=1e-5)
     rig.launch("dot_product", (LENGTH,), (GROUP,), rig.input(a), rig.input(b), sums)
-    rig.bytes = a.nbytes + b.nbytes
+    rig.work = a.nbytes + b.nbytes, "GB/s"

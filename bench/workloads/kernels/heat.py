@@ -15,4 +15,4 @@ def prepare(rig: Rig) -> None:
         old, new = new, old
         plate[1:-1, 1:-1] += 0.2 * (plate[:-2, 1:-1] + plate[2:, 1:-1] + plate[1:-1, :-2] + plate[1:-1, 2:] - 4 * plate[1:-1, 1:-1])
     rig.expect(old, plate, tolerance=1e-5)
-    rig.bytes = 2 * STEPS * plate.nbytes
+    rig.work = 2 * STEPS * plate.nbytes, "GB/s"

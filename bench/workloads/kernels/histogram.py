@@ -11,4 +11,4 @@ def prepare(rig: Rig) -> None:
     rig.borrow("test/gpu-check/benchmark/kernels/ordinary.cl")
     values = rig.random.integers(0, BINS, VALUES, np.int32)
     rig.launch("histogram", (VALUES // 32,), (BINS,), rig.output(np.bincount(values).astype(np.int32)), rig.input(values), VALUES)
-    rig.bytes = values.nbytes
+    rig.work = values.nbytes, "GB/s"

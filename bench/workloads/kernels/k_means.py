@@ -13,4 +13,4 @@ def prepare(rig: Rig) -> None:
     centres = points[:CENTRES]
     nearest = ((centres * centres).sum(1) - 2 * points @ centres.T).argmin(1).astype(np.int32)
     rig.launch("assign", (POINTS,), (256,), rig.input(points), rig.input(centres), FEATURES, CENTRES, rig.output(nearest))
-    rig.flops = 3 * POINTS * FEATURES * CENTRES
+    rig.work = 3 * POINTS * FEATURES * CENTRES, "GFLOP/s"

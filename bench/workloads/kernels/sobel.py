@@ -14,4 +14,4 @@ def prepare(rig: Rig) -> None:
     edges = abs(across[:-2] + 2 * across[1:-1] + across[2:]) + abs(down[:, :-2] + 2 * down[:, 1:-1] + down[:, 2:])
     want = np.pad(np.minimum(edges, 255).astype(np.uint8), 1)
     rig.launch("sobel", (SIDE, SIDE), (16, 16), rig.input(image), rig.output(want), SIDE, SIDE)
-    rig.bytes = 2 * image.nbytes
+    rig.work = 2 * image.nbytes, "GB/s"

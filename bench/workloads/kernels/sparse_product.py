@@ -14,4 +14,4 @@ def prepare(rig: Rig) -> None:
     values, x = rig.random.random(len(columns), np.float32), rig.random.random(ROWS, np.float32)
     y = rig.output(np.add.reduceat(values * x[columns], starts[:-1]), tolerance=1e-5)
     rig.launch("multiply", (ROWS,), (128,), rig.input(starts), rig.input(columns), rig.input(values), rig.input(x), y)
-    rig.bytes = starts.nbytes + columns.nbytes + values.nbytes + 2 * x.nbytes
+    rig.work = starts.nbytes + columns.nbytes + values.nbytes + 2 * x.nbytes, "GB/s"
