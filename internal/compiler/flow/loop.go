@@ -1,6 +1,10 @@
 package flow
 
-import "slices"
+import (
+	"slices"
+
+	"brood/internal/compiler/llvm"
+)
 
 // Loop is a natural loop. The nil loop stands for the whole function.
 type Loop struct {
@@ -26,6 +30,17 @@ func (l *Loop) Latch() *Node { return l.Nodes[len(l.Nodes)-1] }
 
 // IsHeader reports whether the node begins a loop.
 func (n *Node) IsHeader() bool { return n.Loop != nil && n.Loop.Header == n }
+
+// IsCounter reports whether a phi of a loop's header moves by a step that is fixed outside the loop.
+func (g *Graph) IsCounter(loop *Loop, phi llvm.Value) bool {
+	next := phi.Incoming(loop.Latch().Block)
+	if opcode := next.Opcode(); opcode != llvm.Add && opcode != llvm.GetElementPtr {
+		return false
+	}
+	return !slices.ContainsFunc(next.Operands(), func(operand llvm.Value) bool {
+		return operand != phi && operand.IsInstruction() && loop.Contains(g.Node(operand.Block()))
+	})
+}
 
 // findLoops goes through the headers in reverse postorder, so an inner loop claims its nodes last.
 func (g *Graph) findLoops() error {

@@ -84,6 +84,8 @@ func tuneVectors(unit *Unit) error {
 	}
 	if unit.Target.Lanes >= simd.MaskRegisterLanes {
 		tune.JoinLogic(unit.Module)
+	} else {
+		tune.KeepBlends(unit.Module)
 	}
 	tune.OrderSums(unit.Module)
 	return nil

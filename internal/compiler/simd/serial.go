@@ -107,7 +107,7 @@ func costsOf(shapes *shape.Analysis, loop *flow.Loop, node *flow.Node, options O
 
 // waitCost is the least for an iteration, given what it needs of the one before other than counters.
 func waitCost(graph *flow.Graph, loop *flow.Loop) (cost int) {
-	carried := slices.DeleteFunc(loop.Header.Block.Phis(), func(phi llvm.Value) bool { return isCounter(graph, loop, phi) })
+	carried := slices.DeleteFunc(loop.Header.Block.Phis(), func(phi llvm.Value) bool { return graph.IsCounter(loop, phi) })
 	ready := map[llvm.Value]int{}
 	for _, phi := range carried {
 		ready[phi] = 1
@@ -137,17 +137,6 @@ func delayOf(instruction llvm.Value) int {
 	default:
 		return shortDelay
 	}
-}
-
-// isCounter reports whether a phi of a loop's header moves by a step that is fixed outside the loop.
-func isCounter(graph *flow.Graph, loop *flow.Loop, phi llvm.Value) bool {
-	next := phi.Incoming(loop.Latch().Block)
-	if opcode := next.Opcode(); opcode != llvm.Add && opcode != llvm.GetElementPtr {
-		return false
-	}
-	return !slices.ContainsFunc(next.Operands(), func(operand llvm.Value) bool {
-		return operand != phi && operand.IsInstruction() && loop.Contains(graph.Node(operand.Block()))
-	})
 }
 
 // needsGang reports whether an instruction rests on the lanes running together.

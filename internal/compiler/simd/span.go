@@ -61,13 +61,15 @@ func (a access) inSpans(spans []span) []llvm.Value {
 	switch period := spans[0].period(); {
 	case period == 1 && a.HasMaskRegisters && (storage == Local || storage == Private):
 		return masked()
+	case a.stored != nil && !a.HasMaskRegisters && (storage == Local || storage == Private) && len(spans) == 1:
+		masked = func() []llvm.Value { return spans[0].blend(storage, under(a.mask)) }
 	case period > longestMaskedPeriod:
 		masked = a.scattered
 	}
 	whole := a.all(a.mask)
 	if s := spans[0]; a.stored == nil && storage != Unknown && len(spans) == 1 {
 		// What idle lanes would read does no harm in the page of an active one.
-		whole = a.Or(whole, a.isInOnePage(s.start(), int64(s.period()*a.Lanes)*a.layout.Size(s.leaves[0].Type)))
+		whole = a.Or(whole, a.isInOnePage(s.start(), s.bytes()))
 	}
 	return rewrite.If(a.Builder, rewrite.Likely(a.Builder, whole), under(a.maskType().AllOnes()), masked)
 }
@@ -80,6 +82,8 @@ func (s span) start() llvm.Value {
 
 func (s span) period() int { return max(s.step, -s.step) }
 
+func (s span) bytes() int64 { return int64(s.period()*s.Lanes) * s.layout.Size(s.leaves[0].Type) }
+
 // place converts between a lane and its place in memory, either way.
 func (s span) place(lane int) int {
 	if s.step < 0 {
@@ -88,17 +92,46 @@ func (s span) place(lane int) int {
 	return lane
 }
 
-func (s span) under(laneMask llvm.Value) []llvm.Value {
-	element, period, address := s.leaves[0], s.period(), s.start()
-	mask := s.Shuffle(laneMask, s.maskType().Zero(), indices(period*s.Lanes, func(i int) int {
+// spread gives each element in memory its lane's part of a mask, and leaves out the gaps.
+func (s span) spread(laneMask llvm.Value) llvm.Value {
+	period := s.period()
+	return s.Shuffle(laneMask, s.maskType().Zero(), indices(period*s.Lanes, func(i int) int {
 		if i%period < len(s.leaves) {
 			return s.place(i / period)
 		}
 		return s.Lanes
 	}))
+}
+
+func (s span) storedRows() llvm.Value {
+	return rewrite.Concatenate(s.Builder, s.toRows(padded(s.placed(s.stored), s.period())))
+}
+
+// blend stores by writing back what lies in the places of idle lanes, if the span is within memory that no
+// other thread touches. A masked store takes a dozen cycles on AMD's processors, and has no form for bytes.
+func (s span) blend(storage Storage, otherwise func() []llvm.Value) []llvm.Value {
+	address, number := s.start(), s.Context.Int(64)
+	blend := func() []llvm.Value {
+		rows := s.storedRows()
+		old := s.Load(rows.Type(), address)
+		old.SetAlignment(s.alignment())
+		s.Store(s.Select(s.spread(s.mask), rows, old), address).SetAlignment(s.alignment())
+		return nil
+	}
+	if storage == Private && s.step == 1 { // every lane has room for the variable
+		return blend()
+	}
+	first, bytes := s.Extent(s.Builder, storage)
+	offset := s.Freeze(s.Sub(s.Cast(llvm.PtrToInt, address, number), s.Cast(llvm.PtrToInt, first, number)))
+	within := s.And(s.ICmp(llvm.SGE, offset, s.Int64(0)), s.ICmp(llvm.SLE, offset, s.Sub(bytes, s.Int64(s.bytes()))))
+	return rewrite.If(s.Builder, rewrite.Likely(s.Builder, within), blend, otherwise)
+}
+
+func (s span) under(laneMask llvm.Value) []llvm.Value {
+	element, period, address, mask := s.leaves[0], s.period(), s.start(), s.spread(laneMask)
 	switch {
 	case s.stored != nil:
-		s.masked("llvm.masked.store", rewrite.Concatenate(s.Builder, s.toRows(padded(s.placed(s.stored), period))), address, mask)
+		s.masked("llvm.masked.store", s.storedRows(), address, mask)
 		return nil
 	case laneMask.IsConstant():
 		return s.placed(s.fromRows(s.loadThroughGaps(address))[:len(s.leaves)])

@@ -24,6 +24,8 @@ type Options struct {
 	KeepsLongVectors bool
 	// Storage tells what a pointer leads into.
 	Storage func(pointer llvm.Value) Storage
+	// Extent gives the start and the size of all Local or all Private memory, in the gang's function.
+	Extent func(b llvm.Builder, storage Storage) (start, bytes llvm.Value)
 	// Observer may be nil.
 	Observer Observer
 }

@@ -91,7 +91,8 @@ func (c chains) reorder(sum llvm.Value) {
 		slices.SortStableFunc(terms, func(x, y llvm.Value) int { return c.depths[x] - c.depths[y] })
 		partial := c.measure(c.Add(terms[0], terms[1]))
 		if len(terms) > 2 && (terms[0].IsConstant() || terms[1].IsConstant()) {
-			partial = c.fence(partial)
+			fenced := fence(c.Builder, partial)
+			partial, c.depths[fenced] = fenced, c.depths[partial]
 		}
 		terms = append(terms[2:], partial)
 	}
@@ -102,14 +103,12 @@ func (c chains) reorder(sum llvm.Value) {
 	}
 }
 
-// fence keeps the code generator from looking into a value, at no cost. It exists for real numbers only.
-func (c chains) fence(value llvm.Value) llvm.Value {
+// fence keeps the code generator from looking into a vector of words or real numbers, at no cost.
+func fence(b llvm.Builder, value llvm.Value) llvm.Value {
 	t := value.Type()
-	reals := c.Context.Float().Vector(t.Len())
-	if t.Element().Bits() == 64 {
-		reals = c.Context.Double().Vector(t.Len())
+	reals := b.Context.Float().Vector(t.Len()) // for which alone the intrinsic exists
+	if element := t.Element(); element == b.Context.Int(64) || element == b.Context.Double() {
+		reals = b.Context.Double().Vector(t.Len())
 	}
-	fenced := c.Cast(llvm.BitCast, c.IntrinsicOn("llvm.arithmetic.fence", c.Cast(llvm.BitCast, value, reals)), t)
-	c.depths[fenced] = c.depths[value]
-	return fenced
+	return b.Cast(llvm.BitCast, b.IntrinsicOn("llvm.arithmetic.fence", b.Cast(llvm.BitCast, value, reals)), t)
 }

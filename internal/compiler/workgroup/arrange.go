@@ -50,7 +50,7 @@ func (it *item) bestInRows(graph *flow.Graph) strategy {
 		}
 	}
 	it.streams = !it.hasLoops && scatteredWeight(shapes) == 0
-	best.lanes *= simd.RegistersForEachValue(shapes, it.registers(), it.vectorOptions(it.function))
+	best.lanes *= simd.RegistersForEachValue(shapes, it.vectorOptions(it.function))
 	return best
 }
 

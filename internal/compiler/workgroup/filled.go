@@ -14,6 +14,8 @@ import (
 const (
 	// manyFullOperations is where a copy of each for every lane would take long to compile.
 	manyFullOperations = 200
+	// longChain is how many operations in a row wait long enough to pay for spills.
+	longChain = 8
 	// scalarsForAShuffle is how many scalars a transposition moves for each shuffle, at about four for a register.
 	scalarsForAShuffle = 4
 )
@@ -28,13 +30,18 @@ func (k *kernel) wholeVectorLanes() int {
 		return 0
 	}
 	operations, chain := k.fullOperations(graph)
+	mostWait := 5*chain >= 2*operations // for the operation before
 	switch carried := k.carriedRegisters(graph); {
-	case operations >= manyFullOperations && 5*chain >= 2*operations: // most wait for the one before
+	case operations >= manyFullOperations && mostWait:
 		return 2
 	case operations >= manyFullOperations, k.mostlyMovesVectors(graph):
 		return 1
 	case carried*k.Lanes >= k.registers(): // in lanes, they would leave no register
-		return min(1<<bits.Len(uint(k.registers()/carried/4)), mostLanes)
+		live := k.registers()
+		if mostWait && chain >= longChain {
+			live = simd.MostLive
+		}
+		return min(1<<bits.Len(uint(live/carried/4)), mostLanes)
 	default:
 		return 0
 	}

@@ -122,7 +122,9 @@ func (it *item) optimize() error {
 		stages = append(stages, "loop-mssa(loop-rotate,licm),loop-unroll<O2;no-partial;no-runtime;no-peeling>,sroa,gvn<no-pre>,sccp", forwardStores,
 			combine+"dse,simplifycfg")
 	}
-	if it.lanes > 1 && !it.whole {
+	if it.whole { // tests such as v.s0 == x || v.s1 == x become one comparison
+		stages = append(stages, "simplifycfg<bonus-inst-threshold=2>,slp-vectorizer", combine+"simplifycfg")
+	} else if it.lanes > 1 {
 		stages = append(stages, "scalarizer,early-cse,instsimplify")
 	}
 	for _, stage := range append(stages, "adce") {

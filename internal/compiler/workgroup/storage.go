@@ -9,9 +9,6 @@ import (
 
 // storageIn tells what the pointers of an item function, or of a region, lead into.
 func storageIn(function llvm.Value) func(pointer llvm.Value) simd.Storage {
-	isArgument := func(root llvm.Value) bool {
-		return root.Opcode() == llvm.Load && pointsInto(root.Operand(0), function.Parameter(argumentsParameter))
-	}
 	return func(pointer llvm.Value) simd.Storage {
 		switch {
 		case pointsInto(pointer, function.Parameter(frameParameter)):
@@ -24,6 +21,20 @@ func storageIn(function llvm.Value) func(pointer llvm.Value) simd.Storage {
 			return simd.Unknown
 		}
 	}
+}
+
+func isArgument(value llvm.Value) bool {
+	return value.Opcode() == llvm.Load && pointsInto(value.Operand(0), value.Block().Function().Parameter(argumentsParameter))
+}
+
+func (it *item) extent(b llvm.Builder, storage simd.Storage) (start, bytes llvm.Value) {
+	gang := b.Block().Function()
+	if storage == simd.Private {
+		return gang.Parameter(recordParameter), b.Int64(it.record.bytes)
+	}
+	reader := *it.kernel
+	reader.Builder = b
+	return gang.Parameter(frameParameter), reader.read(gang.Parameter(groupParameter), localBytesField)
 }
 
 // pointsInto reports whether an address is derived from one value on every path.

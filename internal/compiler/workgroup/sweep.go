@@ -5,6 +5,7 @@ import (
 
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/rewrite"
+	"brood/internal/compiler/simd"
 )
 
 const (
@@ -15,6 +16,8 @@ const (
 	// mask costs little, and compiling it again a lot.
 	mostDuplicatedInstructions = 600
 	mostDuplicatedRegions      = 24
+	// Without mask registers, each access under a mask is longer and has a test.
+	mostDuplicatedWithoutMaskRegisters = 1500
 	// mostUnrolledGangs bounds the copies of an access to a buffer, which hide its stream from the prefetcher.
 	mostUnrolledGangs = 2
 )
@@ -87,8 +90,11 @@ func (d *driver) newSweep(region *region, parameters []llvm.Value) *sweep {
 }
 
 func (s *sweep) deservesTwoCopies() bool {
-	return s.lanes > 1 && len(s.all) <= mostDuplicatedRegions &&
-		rewrite.Size(s.region.function)*max(s.lanes/s.Lanes, 1) <= mostDuplicatedInstructions
+	most := mostDuplicatedInstructions
+	if s.Lanes < simd.MaskRegisterLanes {
+		most = mostDuplicatedWithoutMaskRegisters
+	}
+	return s.lanes > 1 && len(s.all) <= mostDuplicatedRegions && rewrite.Size(s.region.function)*max(s.lanes/s.Lanes, 1) <= most
 }
 
 // eachGang goes through the group in the order of the linear ids. It can build the body twice, for

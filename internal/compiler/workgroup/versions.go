@@ -16,7 +16,7 @@ func SIMD(module llvm.Module, kernels []llvm.Value, options Options) ([]program.
 		wholeLanes := k.wholeVectorLanes()
 		if wholeLanes == 1 {
 			k.fallback = "its own vectors fill the registers"
-			return k.compile(strategy{lanes: 1})
+			return k.compile(strategy{lanes: 1, whole: true})
 		}
 		versions, err := k.compileVectors(wholeLanes)
 		if err != nil {

@@ -20,7 +20,8 @@ func (it *item) gangShapes(graph *flow.Graph) *shape.Analysis {
 
 func (it *item) vectorOptions(function llvm.Value) simd.Options {
 	return simd.Options{
-		Lanes: it.lanes, HasMaskRegisters: it.Lanes >= simd.MaskRegisterLanes, KeepsLongVectors: it.whole, Storage: storageIn(function),
+		Lanes: it.lanes, HasMaskRegisters: it.Lanes >= simd.MaskRegisterLanes, KeepsLongVectors: it.whole,
+		Storage: storageIn(function), Extent: it.extent,
 	}
 }
 

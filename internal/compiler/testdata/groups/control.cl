@@ -99,3 +99,14 @@ KERNEL(many_barriers_that_can_be_skipped_after_early_returns)
     LEAVE_OR_EXCHANGE(5) LEAVE_OR_EXCHANGE(6) LEAVE_OR_EXCHANGE(7)
     MINE[0] = x;
 }
+
+// One short chain gets the most lanes.
+KERNEL(chain_of_products)
+{
+    uint x = in[get_global_linear_id()];
+    if (x % 5) {
+        for (uint k = 0; k < in[0] % 7 + 2; k++)
+            x = x * x + k;
+    }
+    MINE[0] = x;
+}

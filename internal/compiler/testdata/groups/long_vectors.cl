@@ -31,3 +31,18 @@ KERNEL(carries_long_vectors_across_barriers)
     }
     vstore8(convert_uint8(x), 0, MINE);
 }
+
+KERNEL(tests_each_element)
+{
+    int i = get_global_linear_id();
+    uint16 x = vload16(i % 200, in), y = x * x;
+    uint found = 0, wanted = in[i] % 8;
+    for (uint k = 0; k < 5; k++) {
+        x += y >> 3, y ^= x;
+        uint8 low = x.even % 16;
+        if (low.s0 == wanted || low.s1 == wanted || low.s2 == wanted || low.s3 == wanted ||
+            low.s4 == wanted || low.s5 == wanted || low.s6 == wanted || low.s7 == wanted)
+            MINE[k] = y.s0 + y.s1 + y.s2 + y.s3 + found++;
+    }
+    MINE[7] = x.s9 + y.sf;
+}
