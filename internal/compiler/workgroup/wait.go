@@ -97,37 +97,74 @@ func mayWait(graph *flow.Graph) bool {
 	return slices.ContainsFunc(graph.Loops, func(loop *flow.Loop) bool { return canWait(graph, loop) })
 }
 
-// canWait reports whether what a loop observes can decide when it ends. It follows plain data flow,
-// and takes anything that passes through memory or a branch to depend on the whole loop.
+// canWait reports whether what a loop observes can decide when it ends.
 func canWait(graph *flow.Graph, loop *flow.Loop) bool {
-	if !slices.ContainsFunc(loop.Nodes, func(node *flow.Node) bool {
-		return slices.ContainsFunc(slices.Collect(node.Block.Instructions()), observes)
-	}) {
+	var instructions []llvm.Value
+	for _, node := range loop.Nodes {
+		instructions = slices.AppendSeq(instructions, node.Block.Instructions())
+	}
+	if !slices.ContainsFunc(instructions, observes) {
 		return false
 	}
-	var pending []llvm.Value
 	for _, node := range loop.Nodes {
-		if slices.ContainsFunc(node.Successors, func(next *flow.Node) bool { return !loop.Contains(next) }) {
-			if !node.Dominates(loop.Latch()) {
-				return true
-			}
-			pending = append(pending, node.Block.Terminator().Condition())
+		if !slices.ContainsFunc(node.Successors, func(next *flow.Node) bool { return !loop.Contains(next) }) {
+			continue
+		}
+		if !node.Dominates(loop.Latch()) || followsObservation(graph, loop, instructions, node.Block.Terminator().Condition()) {
+			return true
 		}
 	}
-	if len(pending) == 0 {
-		return true // a server that never ends
-	}
-	for seen := map[llvm.Value]bool{}; len(pending) > 0; pending = pending[1:] {
+	return len(loop.Exits) == 0 // a server that never ends
+}
+
+// followsObservation follows plain data flow back from the condition of an exit. It takes anything that
+// passes through memory or a branch to depend on the whole loop, but for the limit of a count, as in
+// k < starts[row + 1], which is loaded in each iteration only because another buffer might overlap it.
+func followsObservation(graph *flow.Graph, loop *flow.Loop, instructions []llvm.Value, condition llvm.Value) bool {
+	counts, seen := endsCount(graph, loop, condition), map[llvm.Value]bool{}
+	for pending := []llvm.Value{condition}; len(pending) > 0; pending = pending[1:] {
 		value := pending[0]
 		if seen[value] || !value.IsInstruction() || !loop.Contains(graph.Node(value.Block())) {
 			continue
 		}
 		seen[value] = true
 		opcode := value.Opcode()
-		if observes(value) || opcode == llvm.Load || opcode == llvm.Phi && value.Block() != loop.Header.Block {
+		if observes(value) || opcode == llvm.Phi && value.Block() != loop.Header.Block ||
+			opcode == llvm.Load && (!counts || !isOnlyRead(value.Operand(0), instructions)) {
 			return true
 		}
 		pending = append(pending, value.Operands()...)
 	}
 	return false
+}
+
+// endsCount reports whether a condition tests that a counter has passed something.
+func endsCount(graph *flow.Graph, loop *flow.Loop, condition llvm.Value) bool {
+	if condition.Opcode() != llvm.ICmp || condition.Predicate() == llvm.EQ || condition.Predicate() == llvm.NE {
+		return false
+	}
+	return slices.ContainsFunc(loop.Header.Block.Phis(), func(phi llvm.Value) bool {
+		return graph.IsCounter(loop, phi) && slices.ContainsFunc(condition.Operands(), func(operand llvm.Value) bool {
+			if opcode := operand.Opcode(); opcode == llvm.SExt || opcode == llvm.ZExt {
+				operand = operand.Operand(0)
+			}
+			return operand == phi || operand == phi.Incoming(loop.Latch().Block)
+		})
+	})
+}
+
+// isOnlyRead reports whether an address is in the buffer of an argument through which no instruction writes.
+func isOnlyRead(address llvm.Value, instructions []llvm.Value) bool {
+	for address.Opcode() == llvm.GetElementPtr {
+		address = address.Operand(0)
+	}
+	isOther := func(root llvm.Value) bool {
+		return root != address && (isArgument(root) || root.IsParameter() || root.IsConstant() || root.Opcode() == llvm.Alloca)
+	}
+	return isArgument(address) && !slices.ContainsFunc(instructions, func(instruction llvm.Value) bool {
+		mayWrite := instruction.Opcode() == llvm.Store || instruction.Opcode() == llvm.Call || rewrite.IsUpdate(instruction)
+		return mayWrite && slices.ContainsFunc(instruction.Operands(), func(operand llvm.Value) bool {
+			return operand.Type().Kind() == llvm.PointerKind && !derivesFrom(operand, isOther)
+		})
+	})
 }

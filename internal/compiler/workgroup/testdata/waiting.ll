@@ -24,3 +24,50 @@ loop:
 end:
   ret void
 }
+
+; Nor does it here, where the limit is loaded again only because the buffers might overlap.
+define void @counts_to_loaded_limit(ptr "brood-offset"="0" %counter, ptr "brood-offset"="8" %limit) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %ticket = atomicrmw add ptr %counter, i32 1 monotonic
+  %address = getelementptr i32, ptr %counter, i32 %ticket
+  store i32 %i, ptr %address
+  %next = add i32 %i, 1
+  %n = load i32, ptr %limit
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %end
+end:
+  ret void
+}
+
+; It gives itself one more turn for as long as the flag is 1.
+define void @moves_its_limit(ptr "brood-offset"="0" %flag, ptr "brood-offset"="8" %limit, i32 "brood-offset"="16" %at) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %busy = load atomic i32, ptr %flag acquire, align 4
+  %next = add i32 %i, 1
+  %further = add i32 %next, %busy
+  %address = getelementptr i32, ptr %limit, i32 %at
+  store i32 %further, ptr %address
+  %n = load i32, ptr %limit
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %end
+end:
+  ret void
+}
+
+define void @polls_with_a_fence(ptr "brood-offset"="0" %turn, i32 "brood-offset"="8" %mine) {
+entry:
+  br label %loop
+loop:
+  fence seq_cst
+  %now = load i32, ptr %turn
+  %early = icmp slt i32 %now, %mine
+  br i1 %early, label %loop, label %end
+end:
+  ret void
+}
