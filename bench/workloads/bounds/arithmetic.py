@@ -4,7 +4,7 @@ import numpy as np
 
 from bench.rig import Rig
 
-ITEMS, STEPS, CHAINS, LANES = 4096, 2048, 8, 16
+ITEMS, STEPS, CHAINS, LANES = 4096, 2048, 6, 16
 
 
 def prepare(rig: Rig) -> None:
