@@ -27,7 +27,6 @@ var x86 = Target{
 		{"processor", describeProcessor},
 		{"work-groups", compileGroups},
 		{"optimise", optimiseGroups},
-		{"masks", widenMasks},
 		{"tune", tuneVectors},
 		{"traps", onModule(lower.TrapUnreachable)},
 		{"lines", onModule(lower.AttachLines)},
@@ -85,15 +84,10 @@ func tuneVectors(unit *Unit) error {
 	if unit.Target.Lanes >= simd.MaskRegisterLanes {
 		tune.JoinLogic(unit.Module)
 	} else {
+		tune.KeepMasksInLanes(unit.Module, unit.Target.Lanes)
+		tune.WidenLoopMasks(unit.Module, unit.Target.Lanes)
 		tune.KeepBlends(unit.Module)
 	}
 	tune.OrderSums(unit.Module)
-	return nil
-}
-
-func widenMasks(unit *Unit) error {
-	if unit.Target.Lanes < simd.MaskRegisterLanes {
-		simd.KeepMasksInLanes(unit.Module, unit.Target.Lanes)
-	}
 	return nil
 }

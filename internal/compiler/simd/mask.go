@@ -2,6 +2,9 @@ package simd
 
 import "brood/internal/compiler/llvm"
 
+// MaskRegisterLanes is the width from which x86 has mask registers.
+const MaskRegisterLanes = 16
+
 func (w *widener) maskType() llvm.Type { return w.Context.Int(1).Vector(w.Lanes) }
 
 func (w *widener) bits(mask llvm.Value) llvm.Value {

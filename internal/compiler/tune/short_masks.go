@@ -1,4 +1,4 @@
-package simd
+package tune
 
 import (
 	"slices"
@@ -7,19 +7,15 @@ import (
 	"brood/internal/compiler/rewrite"
 )
 
-// MaskRegisterLanes is the width from which x86 has mask registers.
-const MaskRegisterLanes = 16
-
 // KeepMasksInLanes passes masks of one register from block to block as 32 bits for each lane, the
 // form in which a processor without mask registers makes and uses them. LLVM would pack and unpack
-// them at every step. No optimisation may follow, as it would undo this.
+// them at every step.
 func KeepMasksInLanes(module llvm.Module, lanes int) {
 	b := module.Context().NewBuilder()
 	defer b.Dispose()
 	for function := range module.Functions() {
 		masks := slices.DeleteFunc(slices.Collect(function.Instructions()), func(instruction llvm.Value) bool {
-			t := instruction.Type()
-			return t.Kind() != llvm.VectorKind || t.Element() != b.Context.Int(1) || t.Len() != lanes
+			return !isMask(instruction.Type()) || instruction.Type().Len() != lanes
 		})
 		for i, mask := range masks {
 			if mask.Opcode() == llvm.Phi {
