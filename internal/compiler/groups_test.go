@@ -154,8 +154,8 @@ func TestSIMDAgreesWithDefault(t *testing.T) {
 	}
 }
 
-// The reference is unoptimised, so that it shares no fault of LLVM's passes. The widths take turns,
-// few kernels get the version of one lane, and half are compiled for a local size.
+// The reference is unoptimised, so that it shares no fault of LLVM's passes. The widths take turns in
+// threes, few kernels get the version of one lane, and half are compiled for a local size.
 func TestSIMDAgreesOnRandomKernels(t *testing.T) {
 	widths, header := widths(), must(os.ReadFile("testdata/groups/items.h"))
 	for seed := *firstSeed; seed < *firstSeed+*randomKernels; seed++ {
@@ -176,7 +176,7 @@ func TestSIMDAgreesOnRandomKernels(t *testing.T) {
 			if seed%2 == 1 {
 				promises.LocalSize = evenRanges[seed/2%len(evenRanges)].Local
 			}
-			holdAgainstDefault(t, request(""), request("-cl-opt-disable"), []int{widths[seed%len(widths)]}, promises)
+			holdAgainstDefault(t, request(""), request("-cl-opt-disable"), []int{widths[seed/3%len(widths)]}, promises)
 		})
 	}
 }
