@@ -145,7 +145,8 @@ func (g *generator) assignment() {
 		"four = four.yzwx + $v", "four ^= vload4($i % 1000, in)", "four.xy += vload2(0, in + $i % 4000)", "four.xyz += vload3(id, in)",
 		"four[$v % 4] = $v", "wider = wide * 3 + (wider >> $n); wide = wider.sfedcba9876543210 ^ $v", "wide[$v % 16] = $v", "MINE[$v % 8] += $v", "MINE[$n] ^= $v", "atomic_add(&out[$u % 8], $v)", "atomic_max(&out[8 + $v % 8], $v)",
 		"for (int k = 0, at = $i % 500 * (seed % 7 + 1); k < size % 23; k++) b = b * 3 + in[at + k] + ((global const uchar *)in)[at + k]",
-		"if (wide.s0 % 8 == a % 8 || wide.s1 % 8 == a % 8 || wide.s2 % 8 == a % 8 || wide.s3 % 8 == a % 8) MINE[$n] += wide.s4 + wide.s5",
+		"{ uint8 low = wide.odd % 8; uint t = $v % 8; MINE[$n] += low.s0 == t || low.s1 == t || low.s2 == t || low.s3 == t || "+
+			"$c || low.s4 == t || low.s5 == t || low.s6 == t || t == low.s7; }",
 		"atomic_xor(&out[16 + x % 16], $v)", "MINE[1] += $v; MINE[2] ^= MINE[$n]; MINE[3] = $v; MINE[4] += a",
 		"{ global const uint *p = in + $i % 1300 * 3; a += p[0] * p[2]; b ^= p[1]; }",
 		"{ global const uint *p = in + $i % 2000; c += p[in[group] % 2000]; }",

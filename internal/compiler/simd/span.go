@@ -62,7 +62,7 @@ func (a access) inSpans(spans []span) []llvm.Value {
 	case period == 1 && a.HasMaskRegisters && (storage == Local || storage == Private):
 		return masked()
 	case a.stored != nil && !a.HasMaskRegisters && (storage == Local || storage == Private) && len(spans) == 1:
-		masked = func() []llvm.Value { return spans[0].blend(storage, under(a.mask)) }
+		masked = func() []llvm.Value { return spans[0].blend(storage) }
 	case period > longestMaskedPeriod:
 		masked = a.scattered
 	}
@@ -109,7 +109,7 @@ func (s span) storedRows() llvm.Value {
 
 // blend stores by writing back what lies in the places of idle lanes, if the span is within memory that no
 // other thread touches. A masked store takes a dozen cycles on AMD's processors, and has no form for bytes.
-func (s span) blend(storage Storage, otherwise func() []llvm.Value) []llvm.Value {
+func (s span) blend(storage Storage) []llvm.Value {
 	address, number := s.start(), s.Context.Int(64)
 	blend := func() []llvm.Value {
 		rows := s.storedRows()
@@ -124,7 +124,7 @@ func (s span) blend(storage Storage, otherwise func() []llvm.Value) []llvm.Value
 	first, bytes := s.Extent(s.Builder, storage)
 	offset := s.Freeze(s.Sub(s.Cast(llvm.PtrToInt, address, number), s.Cast(llvm.PtrToInt, first, number)))
 	within := s.And(s.ICmp(llvm.SGE, offset, s.Int64(0)), s.ICmp(llvm.SLE, offset, s.Sub(bytes, s.Int64(s.bytes()))))
-	return rewrite.If(s.Builder, rewrite.Likely(s.Builder, within), blend, otherwise)
+	return rewrite.If(s.Builder, rewrite.Likely(s.Builder, within), blend, func() []llvm.Value { return s.eachLane(s.instruction) })
 }
 
 func (s span) under(laneMask llvm.Value) []llvm.Value {

@@ -2,7 +2,7 @@
 // of a gang of them, one in each lane of a vector.
 //
 // Uniform values and branches stay as they are. A strided value is kept as its first lane. Divergent
-// branches become masks, and lanes that are masked off never touch memory or divide.
+// branches become masks, and lanes that are masked off never change memory, fault or divide.
 package simd
 
 import (

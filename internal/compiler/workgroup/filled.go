@@ -23,7 +23,7 @@ const (
 // wholeVectorLanes returns how many items run side by side, each with its vectors whole, if the kernel
 // has been vectorized by hand and is best left so. Otherwise it returns 0.
 func (k *kernel) wholeVectorLanes() int {
-	const mostLanes = 8
+	const mostItems = 8
 	graph, err := flow.New(k.function)
 	// Many lanes share one call of a pipe, which saves more than transposing costs.
 	if err != nil || k.subGroupSize > 0 || slices.ContainsFunc(slices.Collect(k.function.Instructions()), shape.IsGangOnce) {
@@ -41,7 +41,7 @@ func (k *kernel) wholeVectorLanes() int {
 		if mostWait && chain >= longChain {
 			live = simd.MostLive
 		}
-		return min(1<<bits.Len(uint(live/carried/4)), mostLanes)
+		return min(1<<bits.Len(uint(live/carried/4)), mostItems)
 	default:
 		return 0
 	}

@@ -114,6 +114,7 @@ func (it *item) loadArgument(t llvm.Type, marks llvm.Attributes) llvm.Value {
 // passes that duplicate or thread branches, which would only add divergent ones.
 func (it *item) optimize() error {
 	const combine, forwardStores = "instcombine<no-verify-fixpoint>,", "loop-simplify,loop-load-elim"
+	const joinBranches = "simplifycfg<bonus-inst-threshold=2>"
 	if mark.Has(it.function.Attributes(), mark.Unoptimised) {
 		return nil
 	}
@@ -122,8 +123,8 @@ func (it *item) optimize() error {
 		stages = append(stages, "loop-mssa(loop-rotate,licm),loop-unroll<O2;no-partial;no-runtime;no-peeling>,sroa,gvn<no-pre>,sccp", forwardStores,
 			combine+"dse,simplifycfg")
 	}
-	if it.whole { // tests such as v.s0 == x || v.s1 == x become one comparison
-		stages = append(stages, "simplifycfg<bonus-inst-threshold=2>,slp-vectorizer", combine+"simplifycfg")
+	if it.whole {
+		stages = append(stages, joinBranches, "early-cse,instsimplify")
 	} else if it.lanes > 1 {
 		stages = append(stages, "scalarizer,early-cse,instsimplify")
 	}
@@ -139,6 +140,9 @@ func (it *item) optimize() error {
 			return err
 		}
 		it.function.Attributes().Remove("optsize")
+		if stage == joinBranches {
+			it.joinElementTests()
+		}
 	}
 	return nil
 }

@@ -121,7 +121,8 @@ func canWait(graph *flow.Graph, loop *flow.Loop) bool {
 // passes through memory or a branch to depend on the whole loop, but for the limit of a count, as in
 // k < starts[row + 1], which is loaded in each iteration only because another buffer might overlap it.
 func followsObservation(graph *flow.Graph, loop *flow.Loop, instructions []llvm.Value, condition llvm.Value) bool {
-	counts, seen := endsCount(graph, loop, condition), map[llvm.Value]bool{}
+	fenced := slices.ContainsFunc(instructions, func(instruction llvm.Value) bool { return instruction.Opcode() == llvm.Fence })
+	counts, seen := !fenced && endsCount(graph, loop, condition), map[llvm.Value]bool{}
 	for pending := []llvm.Value{condition}; len(pending) > 0; pending = pending[1:] {
 		value := pending[0]
 		if seen[value] || !value.IsInstruction() || !loop.Contains(graph.Node(value.Block())) {

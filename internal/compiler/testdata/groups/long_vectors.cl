@@ -43,6 +43,10 @@ KERNEL(tests_each_element)
         if (low.s0 == wanted || low.s1 == wanted || low.s2 == wanted || low.s3 == wanted ||
             low.s4 == wanted || low.s5 == wanted || low.s6 == wanted || low.s7 == wanted)
             MINE[k] = y.s0 + y.s1 + y.s2 + y.s3 + found++;
+        if (low.s0 < 14 && low.s1 < 14 && low.s2 < 14 && low.s3 < 14 && low.s4 < 14 && low.s5 < 14 && low.s6 < 14 && low.s7 < 14)
+            MINE[5] += 1 << k;
+        if (low.s0 > 13 || low.s1 > 13 || low.s2 > 13 || low.s3 > 13 || low.s4 > 13 || low.s5 > 13 || low.s6 > 13 || low.s6 > wanted + 7)
+            MINE[6] += 1 << k;
     }
     MINE[7] = x.s9 + y.sf;
 }

@@ -60,14 +60,17 @@ end:
   ret void
 }
 
-define void @polls_with_a_fence(ptr "brood-offset"="0" %turn, i32 "brood-offset"="8" %mine) {
+; It works until another lowers the limit.
+define void @polls_its_limit(ptr "brood-offset"="0" %limit) {
 entry:
   br label %loop
 loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
   fence seq_cst
-  %now = load i32, ptr %turn
-  %early = icmp slt i32 %now, %mine
-  br i1 %early, label %loop, label %end
+  %next = add i64 %i, 1
+  %n = load i64, ptr %limit
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %end
 end:
   ret void
 }
