@@ -222,7 +222,7 @@ KERNEL(address_from_ids_and_data)
 {
     int x = get_global_id(0), bound = get_global_size(1) + 20;
     global const uint *row = in + (x < bound ? (int)get_local_id(0) : 0);
-    atomic_add(&out[x % 64], row[in[get_group_id(0)] % 1000]);
+    atomic_add(&out[x & 63], row[in[get_group_id(0)] % 1000]);
 }
 
 // The places of idle lanes lie before local memory, in the next array, and among the private values after it.
