@@ -122,6 +122,8 @@ static bool claim_chunk(struct brood_seat *seat, struct activation *activation) 
         activation->chunk_limit *= crew->brief ? 4 : 2;
     if (!crew->shared && (index > 0 || !crew->brief) && should_share(seat, crew))
         crew_share(seat->pool, crew);
+    if (crew->shared)
+        seat_find_core(seat);
 
     const uint64_t *counts = activation->group.num_groups;
     for (int d = 0; d < 3; d++) {

@@ -55,6 +55,7 @@ struct brood_pool *brood_pool_create(uint32_t seats, uint32_t max_spinners, uint
     for (uint32_t i = 0; i <= seats; i++) {
         any_seat(pool, i)->pool = pool;
         any_seat(pool, i)->index = i;
+        any_seat(pool, i)->core = NO_CORE;
     }
     if (!map_stacks(pool)) {
         brood_pool_free(pool);
@@ -105,11 +106,13 @@ void pool_wake(struct brood_pool *pool, unsigned wanted) {
         struct brood_seat *woken = NULL;
         spin_lock(&pool->lock);
         for (uint32_t i = 0; i < pool->size && !woken && pool->searching < wanted; i++)
-            if (rouse(&pool->seats[i], SEAT_WOKEN))
+            if (rouse(&pool->seats[i], SEAT_CHOSEN))
                 woken = &pool->seats[i];
         spin_unlock(&pool->lock);
         if (!woken)
             return;
+        sleeper_steer(pool, &woken->sleeper);
+        woken->state = SEAT_WOKEN;
         signal_worker(woken);
     }
 }
@@ -143,6 +146,7 @@ void seat_stop_searching(struct brood_seat *seat) {
 static void vacate(struct brood_seat *seat) {
     struct brood_pool *pool = seat->pool;
     free_spare_activations(seat, KEPT_FRAME_BYTES);
+    seat_leave_core(seat);
     seat->lent = false;
     spin_lock(&pool->lock);
     pool->searching--;
@@ -161,12 +165,16 @@ static void vacate(struct brood_seat *seat) {
 static bool sleep_until_woken(struct brood_seat *seat) {
     for (;;) {
         unsigned state = seat->state;
+        bool has_seat = change_state(seat, SEAT_WOKEN, SEAT_TAKEN);
+        sleeper_release(&seat->sleeper);
+        if (has_seat) {
+            seat_find_core(seat);
+            return seat->searching = true;
+        }
         if (state == SEAT_CLOSED)
             return false;
         if (state != SEAT_WOKEN)
             syscall(SYS_futex, &seat->state, FUTEX_WAIT_PRIVATE, state, NULL, NULL, 0);
-        else if (change_state(seat, SEAT_WOKEN, SEAT_TAKEN))
-            return seat->searching = true;
     }
 }
 
@@ -215,11 +223,15 @@ static bool take_turn(struct brood_seat *seat, struct brood_outcome *outcome) {
 enum brood_turn brood_work(struct brood_pool *pool, uint32_t worker, bool first_turn,
                            struct brood_outcome *outcome) {
     struct brood_seat *seat = &pool->seats[worker];
-    if (first_turn && !sleep_until_woken(seat))
-        return BROOD_TURN_CLOSED;
+    if (first_turn) {
+        sleeper_arrive(&seat->sleeper);
+        if (!sleep_until_woken(seat))
+            return BROOD_TURN_CLOSED;
+    }
     while (!take_turn(seat, outcome)) {
         if (spin_as_worker(seat))
             continue;
+        sleeper_arrive(&seat->sleeper);
         vacate(seat);
         if (!sleep_until_woken(seat))
             return BROOD_TURN_CLOSED;
@@ -228,7 +240,7 @@ enum brood_turn brood_work(struct brood_pool *pool, uint32_t worker, bool first_
 }
 
 struct brood_seat *brood_borrow_seat(struct brood_pool *pool) {
-    if (!thread_can_catch_faults(ticks()))
+    if (this_core_is_held(pool) || !thread_can_catch_faults(ticks()))
         return NULL;
     struct brood_seat *seat = NULL;
     spin_lock(&pool->lock);
@@ -243,6 +255,7 @@ struct brood_seat *brood_borrow_seat(struct brood_pool *pool) {
     if (seat) {
         seat->searching = seat->lent = true;
         seat->seen_deliveries = pool->deliveries;
+        seat_find_core(seat);
     }
     return seat;
 }

@@ -10,6 +10,7 @@
 #include "runtime.h"
 
 enum { STACK_BYTES = 32 << 20, STACK_GUARD_BYTES = 1 << 20 };
+enum { NO_CORE = CPU_SETSIZE, CORES_PER_WORD = 64 };
 
 struct activation;
 struct crew;
@@ -19,7 +20,8 @@ struct root;
 
 enum seat_state {
     SEAT_ASLEEP,
-    SEAT_WOKEN, // its worker is on the way
+    SEAT_CHOSEN, // somebody is about to wake its worker
+    SEAT_WOKEN,  // its worker is on the way
     SEAT_TAKEN,
     SEAT_CLOSED,
 };
@@ -32,16 +34,30 @@ struct credit {
     uint64_t units, children;
 };
 
+// The cores that a thread may use, before and while it is placed.
+struct affinity {
+    cpu_set_t own, narrowed;
+};
+
+// The thread of a worker, from just before it sleeps until it has woken.
+struct sleeper {
+    _Atomic pid_t thread;
+    atomic_bool is_steered;
+    struct affinity affinity;
+};
+
 struct brood_seat {
     // What other seats touch.
     OWN_CACHE_LINE spinlock lock;
     struct list ready; // the seat runs the back; thieves take the front
     atomic_size_t ready_count;
     OWN_CACHE_LINE atomic_uint state;
+    struct sleeper sleeper;
 
     // What only the seat's holder touches.
     OWN_CACHE_LINE struct brood_pool *pool;
     uint32_t index;
+    unsigned core;
     void *stack_top;
     struct activation *running; // set only while its kernel has control
     struct launch *next; // runs before the deque, and out of thieves' reach
@@ -82,6 +98,8 @@ struct brood_pool {
 
     OWN_CACHE_LINE atomic_uint deliveries; // of outcomes; tells helpers to check on their own wait
 
+    OWN_CACHE_LINE _Atomic uint64_t held_cores[CPU_SETSIZE / CORES_PER_WORD];
+
     struct arena arena;
     struct guest guest;
 };
@@ -109,6 +127,17 @@ static inline void pool_announce(struct brood_pool *pool) {
 static inline bool helper_should_look_up(struct brood_seat *seat) {
     return seat->lent && load_relaxed(&seat->pool->deliveries) != seat->seen_deliveries;
 }
+
+// ---- placement.c
+
+bool this_core_is_held(struct brood_pool *pool);
+// Notes the core that the seat's thread is on. A worker that finds another seat there moves to a free one.
+void seat_find_core(struct brood_seat *seat);
+void seat_leave_core(struct brood_seat *seat);
+void sleeper_arrive(struct sleeper *sleeper);
+// Makes the worker of a chosen seat wake on a free core. It releases itself from that when it runs.
+void sleeper_steer(struct brood_pool *pool, struct sleeper *sleeper);
+void sleeper_release(struct sleeper *sleeper);
 
 // ---- deque.c
 
