@@ -114,20 +114,12 @@ static inline uint64_t room(struct pipe *pipe, enum brood_pipe_end which, uint64
     return actual > 0 ? actual : 0;
 }
 
-// Stands aside after losing a race. Threads that take turns at every packet pass the end's cache
-// line to and fro, and together are far slower than one of them alone.
-static __attribute__((noinline)) void back_off(void) {
-    enum { BACK_OFF_NS = 2000 };
-    for (uint64_t start = now_ns(); now_ns() - start < BACK_OFF_NS;)
-        relax();
-}
-
 static inline bool try_claim(struct pipe *pipe, enum brood_pipe_end which, uint64_t position,
                              uint32_t count) {
     if (atomic_compare_exchange_strong(&pipe->ends[which].reserved, &position,
                                        advance(pipe, position, count)))
         return true;
-    back_off();
+    pipe_lost_race(pipe, &pipe->ends[which]);
     return false;
 }
 

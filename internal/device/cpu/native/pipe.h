@@ -89,6 +89,11 @@ struct span pipe_claim(struct brood_context *context, struct pipe *pipe, enum br
                        uint32_t packet_bytes, uint32_t multiple, uint32_t most);
 void pipe_commit(struct pipe *pipe, enum brood_pipe_end which, struct span span);
 
+// ---- pace.c
+
+// Stands aside for a while, if the end has been moving faster without this thread.
+void pipe_lost_race(struct pipe *pipe, const struct end *end);
+
 // ---- pipe_failure.c
 
 // Undoes the claim of slots that no item was given, at once or when the reservations are dropped.

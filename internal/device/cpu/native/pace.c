@@ -1,0 +1,47 @@
+// Threads that take turns at the end of a pipe pass its cache lines to and fro. With little work between
+// their calls, they are several times slower together than one of them alone; with much, they are quicker.
+// That depends on how near their cores are too, so one that loses a race tries both, and keeps to the better.
+#include "pipe.h"
+
+enum { SHORTEST_NS = 4 * 1000, LONGEST_ASIDE_NS = 64 * 1000, LONGEST_AMONG_NS = 256 * 1000 };
+
+struct progress {
+    uint64_t position, time;
+};
+
+// How the thread divides its time at the last read end, and the last write end, where it lost a race.
+static __thread struct pace {
+    const struct end *end;
+    struct progress rejoined;
+    uint64_t among_ns, aside_ns;
+} paces[2];
+
+static struct progress progress_of(const struct end *end) {
+    return (struct progress){.position = load_relaxed(&end->reserved), .time = now_ns()};
+}
+
+static float rate(const struct pipe *pipe, struct progress from, struct progress to) {
+    return (float)distance(pipe, from.position, to.position) / (to.time - from.time);
+}
+
+void pipe_lost_race(struct pipe *pipe, const struct end *end) {
+    struct pace *pace = &paces[end - pipe->ends];
+    struct progress lost = progress_of(end);
+    if (pace->end != end)
+        *pace = (struct pace){.end = end, .rejoined = lost, .among_ns = SHORTEST_NS, .aside_ns = SHORTEST_NS};
+    if (lost.time - pace->rejoined.time < pace->among_ns)
+        return;
+
+    while (now_ns() - lost.time < pace->aside_ns)
+        relax();
+    struct progress back = progress_of(end);
+    if (rate(pipe, lost, back) > rate(pipe, pace->rejoined, lost)) {
+        pace->aside_ns = smaller(2 * pace->aside_ns, LONGEST_ASIDE_NS);
+        pace->among_ns = SHORTEST_NS;
+    } else {
+        pace->aside_ns = larger(pace->aside_ns / 2, SHORTEST_NS);
+        if (pace->aside_ns == SHORTEST_NS)
+            pace->among_ns = smaller(2 * pace->among_ns, LONGEST_AMONG_NS);
+    }
+    pace->rejoined = back;
+}
