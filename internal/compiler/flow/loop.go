@@ -28,6 +28,14 @@ func (l *Loop) Contains(node *Node) bool {
 // Latch returns the last node that branches back to the header.
 func (l *Loop) Latch() *Node { return l.Nodes[len(l.Nodes)-1] }
 
+// InstructionsIn lists the instructions of some nodes, in their order.
+func InstructionsIn(nodes []*Node) (instructions []llvm.Value) {
+	for _, node := range nodes {
+		instructions = slices.AppendSeq(instructions, node.Block.Instructions())
+	}
+	return instructions
+}
+
 // IsHeader reports whether the node begins a loop.
 func (n *Node) IsHeader() bool { return n.Loop != nil && n.Loop.Header == n }
 

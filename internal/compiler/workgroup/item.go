@@ -3,9 +3,7 @@ package workgroup
 import (
 	"fmt"
 	"slices"
-	"strings"
 
-	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/mark"
 	"brood/internal/compiler/rewrite"
@@ -108,41 +106,4 @@ func (it *item) loadArgument(t llvm.Type, marks llvm.Attributes) llvm.Value {
 		return it.Advance(it.parameter(frameParameter), it.Load(it.Context.Int(64), address))
 	}
 	return it.Load(t, address)
-}
-
-// optimize simplifies the kernel while it is still one function of one work-item. It leaves out the
-// passes that duplicate or thread branches, which would only add divergent ones.
-func (it *item) optimize() error {
-	const combine, forwardStores = "instcombine<no-verify-fixpoint>,", "loop-simplify,loop-load-elim"
-	const joinBranches = "simplifycfg<bonus-inst-threshold=2>"
-	if mark.Has(it.function.Attributes(), mark.Unoptimised) {
-		return nil
-	}
-	stages := []string{"sroa,early-cse,memcpyopt", combine + "simplifycfg"}
-	if !it.plain {
-		stages = append(stages, "loop-mssa(loop-rotate,licm),loop-unroll<O2;no-partial;no-runtime;no-peeling>,sroa,gvn<no-pre>,sccp", forwardStores,
-			combine+"dse,simplifycfg")
-	}
-	if it.whole {
-		stages = append(stages, joinBranches, "early-cse,instsimplify")
-	} else if it.lanes > 1 {
-		stages = append(stages, "scalarizer,early-cse,instsimplify")
-	}
-	for _, stage := range append(stages, "adce") {
-		if strings.HasPrefix(stage, combine) {
-			// It sinks whole chains into a block that returns, which keeps all their operands alive across barriers.
-			flow.MergeEnds(it.function)
-		}
-		if stage == forwardStores {
-			it.function.Attributes().Add("optsize") // or it copies loops, to test for overlap as they run
-		}
-		if err := it.function.RunPasses(stage, it.Machine); err != nil {
-			return err
-		}
-		it.function.Attributes().Remove("optsize")
-		if stage == joinBranches {
-			it.joinElementTests()
-		}
-	}
-	return nil
 }

@@ -99,10 +99,7 @@ func mayWait(graph *flow.Graph) bool {
 
 // canWait reports whether what a loop observes can decide when it ends.
 func canWait(graph *flow.Graph, loop *flow.Loop) bool {
-	var instructions []llvm.Value
-	for _, node := range loop.Nodes {
-		instructions = slices.AppendSeq(instructions, node.Block.Instructions())
-	}
+	instructions := flow.InstructionsIn(loop.Nodes)
 	if !slices.ContainsFunc(instructions, observes) {
 		return false
 	}
