@@ -16,11 +16,21 @@ const longestDirectRow = 8
 // shuffle for each register and step, where picking each part directly takes one for each pair of them.
 func (w *widener) halves(registers []llvm.Value) bool {
 	period := len(registers)
-	return period%2 == 0 && int64(period)*w.layout.Size(registers[0].Type().Element()) > longestDirectRow
+	return period%2 == 0 && period*w.scalarBytes(registers) > longestDirectRow
+}
+
+func (w *widener) scalarBytes(registers []llvm.Value) int {
+	return int(w.layout.Size(registers[0].Type().Element()))
 }
 
 // fromRows turns the rows of all lanes, in as many registers as a row has scalars, into parts.
 func (w *widener) fromRows(registers []llvm.Value) []llvm.Value {
+	switch {
+	case w.fillsWords(registers):
+		return w.fromWords(registers)
+	case w.fillsBlocks(registers):
+		return w.fromBlocks(registers)
+	}
 	period := len(registers)
 	parts := make([]llvm.Value, period)
 	if !w.halves(registers) {
@@ -44,6 +54,12 @@ func (w *widener) fromRows(registers []llvm.Value) []llvm.Value {
 
 // toRows is the reverse of fromRows.
 func (w *widener) toRows(parts []llvm.Value) []llvm.Value {
+	switch {
+	case w.fillsWords(parts):
+		return w.toWords(parts)
+	case w.fillsBlocks(parts):
+		return w.toBlocks(parts)
+	}
 	period := len(parts)
 	if !w.halves(parts) {
 		order := indices(period*w.Lanes, func(i int) int { return i%period*w.Lanes + i/period })
