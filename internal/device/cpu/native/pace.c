@@ -1,6 +1,6 @@
 // Threads that take turns at the end of a pipe pass its cache lines to and fro. With little work between
 // their calls, they are several times slower together than one of them alone; with much, they are quicker.
-// That depends on how near their cores are too, so one that loses a race tries both, and keeps to the better.
+// That depends on how near their cores are too, so one that meets another tries both, and keeps to the better.
 #include "pipe.h"
 
 enum { SHORTEST_NS = 4 * 1000, LONGEST_ASIDE_NS = 64 * 1000, LONGEST_AMONG_NS = 256 * 1000 };
@@ -9,7 +9,7 @@ struct progress {
     uint64_t position, time;
 };
 
-// How the thread divides its time at the last read end, and the last write end, where it lost a race.
+// How the thread divides its time at the last read end, and the last write end, where it met another.
 static __thread struct pace {
     const struct end *end;
     struct progress rejoined;
@@ -24,18 +24,18 @@ static float rate(const struct pipe *pipe, struct progress from, struct progress
     return (float)distance(pipe, from.position, to.position) / (to.time - from.time);
 }
 
-void pipe_lost_race(struct pipe *pipe, const struct end *end) {
+void pipe_pace(struct pipe *pipe, const struct end *end) {
     struct pace *pace = &paces[end - pipe->ends];
-    struct progress lost = progress_of(end);
+    struct progress met = progress_of(end);
     if (pace->end != end)
-        *pace = (struct pace){.end = end, .rejoined = lost, .among_ns = SHORTEST_NS, .aside_ns = SHORTEST_NS};
-    if (lost.time - pace->rejoined.time < pace->among_ns)
+        *pace = (struct pace){.end = end, .rejoined = met, .among_ns = SHORTEST_NS, .aside_ns = SHORTEST_NS};
+    if (met.time - pace->rejoined.time < pace->among_ns)
         return;
 
-    while (now_ns() - lost.time < pace->aside_ns)
+    while (now_ns() - met.time < pace->aside_ns)
         relax();
     struct progress back = progress_of(end);
-    if (rate(pipe, lost, back) > rate(pipe, pace->rejoined, lost)) {
+    if (rate(pipe, met, back) > rate(pipe, pace->rejoined, met)) {
         pace->aside_ns = smaller(2 * pace->aside_ns, LONGEST_ASIDE_NS);
         pace->among_ns = SHORTEST_NS;
     } else {

@@ -119,7 +119,7 @@ static inline bool try_claim(struct pipe *pipe, enum brood_pipe_end which, uint6
     if (atomic_compare_exchange_strong(&pipe->ends[which].reserved, &position,
                                        advance(pipe, position, count)))
         return true;
-    pipe_lost_race(pipe, &pipe->ends[which]);
+    pipe_pace(pipe, &pipe->ends[which]);
     return false;
 }
 
@@ -287,19 +287,21 @@ static __attribute__((noinline)) void commit_out_of_turn(struct pipe *pipe, stru
     take_up_and_unlock(pipe, end, position);
 }
 
-void pipe_commit(struct pipe *pipe, enum brood_pipe_end which, struct span span) {
+bool pipe_commit(struct pipe *pipe, enum brood_pipe_end which, struct span span) {
     struct end *end = &pipe->ends[which];
     uint64_t position = load_acquire(&end->lease.committed);
-    if ((uint32_t)position == span.slot && span.count <= outstanding(pipe, end, position))
+    bool in_turn = (uint32_t)position == span.slot && span.count <= outstanding(pipe, end, position);
+    if (in_turn)
         store_release(&end->lease.committed, advance(pipe, position, span.count));
     else
         commit_out_of_turn(pipe, end, span);
+    return in_turn;
 }
 
 static inline void commit(struct brood_context *context, struct pipe *pipe, enum brood_pipe_end which,
                           struct span span) {
-    if (span.count > 0 && !allotment_holds_commit(context, pipe, which, span))
-        pipe_commit(pipe, which, span);
+    if (span.count > 0 && !allotment_holds_commit(context, pipe, which, span) && !pipe_commit(pipe, which, span))
+        pipe_pace(pipe, &pipe->ends[which]);
 }
 
 // Ends the use of a reservation's memory, and tells whether it has anything to commit.

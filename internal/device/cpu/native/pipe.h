@@ -87,12 +87,14 @@ static inline uint64_t pipe_grant(struct pipe *pipe, enum brood_pipe_end which, 
 // Claims as large a multiple of some packets as it can, up to the most. That may be none.
 struct span pipe_claim(struct brood_context *context, struct pipe *pipe, enum brood_pipe_end which,
                        uint32_t packet_bytes, uint32_t multiple, uint32_t most);
-void pipe_commit(struct pipe *pipe, enum brood_pipe_end which, struct span span);
+// Tells whether the commit came in its turn.
+bool pipe_commit(struct pipe *pipe, enum brood_pipe_end which, struct span span);
 
 // ---- pace.c
 
-// Stands aside for a while, if the end has been moving faster without this thread.
-void pipe_lost_race(struct pipe *pipe, const struct end *end);
+// Follows a lost race or a commit out of turn. Stands aside for a while, if the end has been moving
+// faster without this thread.
+void pipe_pace(struct pipe *pipe, const struct end *end);
 
 // ---- pipe_failure.c
 
