@@ -37,7 +37,7 @@ func (w *widener) call(call llvm.Value) []llvm.Value {
 	name, arguments := call.IntrinsicName(), call.Arguments()
 	switch {
 	case call.CalleeName() == shape.GangRank:
-		return []llvm.Value{w.sumBefore(w.splat(w.Int32(1)))}
+		return []llvm.Value{w.rank()}
 	case name == prefetchIntrinsic:
 		w.prefetch(call)
 		return nil

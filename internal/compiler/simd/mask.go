@@ -1,6 +1,9 @@
 package simd
 
-import "brood/internal/compiler/llvm"
+import (
+	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/rewrite"
+)
 
 // MaskRegisterLanes is the width from which x86 has mask registers.
 const MaskRegisterLanes = 16
@@ -35,15 +38,28 @@ func (w *widener) lastActiveLane() llvm.Value {
 	return w.Sub(bits.Type().Const(int64(w.Lanes-1)), w.IntrinsicOn("llvm.ctlz", bits, w.Context.Int(1).AllOnes()))
 }
 
-// sumBefore gives each lane the sum of a vector's active lanes before it.
+// sumBefore gives each lane the sum of a vector's active lanes before it. In each step, the upper half of
+// every run of lanes adds the last sum of the lower half, so that few steps cross a register.
 func (w *widener) sumBefore(vector llvm.Value) llvm.Value {
 	zero := vector.Type().Zero()
-	shift := func(sums llvm.Value, by int) llvm.Value {
-		return w.Shuffle(zero, sums, indices(w.Lanes, func(lane int) int { return w.Lanes + lane - by }))
+	own := w.Select(w.mask, w.Freeze(vector), zero)
+	sums := own
+	for half := 1; half < w.Lanes; half *= 2 {
+		sums = w.Add(sums, w.Shuffle(sums, zero, indices(w.Lanes, func(lane int) int {
+			if lane&half == 0 {
+				return w.Lanes + lane
+			}
+			return lane&-half - 1
+		})))
 	}
-	sums := shift(w.Select(w.mask, vector, zero), 1)
-	for by := 1; by < w.Lanes; by *= 2 {
-		sums = w.Add(sums, shift(sums, by))
-	}
-	return sums
+	return w.Sub(sums, own)
+}
+
+// rank numbers the active lanes. It counts in bytes, of which one register holds more.
+func (w *widener) rank() llvm.Value {
+	word := w.Context.Int(32)
+	whole := func() []llvm.Value { return []llvm.Value{w.steps(word, 1)} }
+	return rewrite.If(w.Builder, w.all(w.mask), whole, func() []llvm.Value {
+		return []llvm.Value{w.Cast(llvm.ZExt, w.sumBefore(w.splat(w.Context.Int(8).Const(1))), word.Vector(w.Lanes))}
+	})[0]
 }

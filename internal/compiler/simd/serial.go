@@ -14,6 +14,8 @@ const (
 	scalarCost       = 1
 	vectorCost       = 2
 	gatherCostByLane = 6
+	// transposeCost is for one more scalar in each lane's row.
+	transposeCost = 8
 	// guessCost is for a branch that differs by item, and so is often predicted wrongly.
 	guessCost = 8
 	// turnCost is for handing a lane's values to a serial loop, and taking them back.
@@ -90,10 +92,13 @@ func isQuickerSerially(shapes *shape.Analysis, loop *flow.Loop, options Options)
 }
 
 func costsOf(shapes *shape.Analysis, loop *flow.Loop, node *flow.Node, options Options) (scalar, vector int) {
+	loaded := loadedRows{}
 	for instruction := range node.Block.Instructions() {
 		switch opcode := instruction.Opcode(); {
 		case opcode == llvm.Br && node != loop.Latch() && shapes.Of(instruction.Condition()) != shape.Uniform:
 			scalar += guessCost
+		case IsScattered(shapes, instruction) && loaded.joins(instruction):
+			scalar, vector = scalar+2*scalarCost, vector+transposeCost
 		case IsScattered(shapes, instruction):
 			scalar, vector = scalar+2*scalarCost, vector+gatherCostByLane*options.Lanes
 		case FollowsLanes(shapes, instruction, options.Storage):
@@ -103,6 +108,20 @@ func costsOf(shapes *shape.Analysis, loop *flow.Loop, node *flow.Node, options O
 		}
 	}
 	return scalar, vector
+}
+
+// loadedRows has the offset of a block's last scattered load from each origin.
+type loadedRows map[origin]int64
+
+// joins notes an access, and reports whether MergeNeighbours is likely to make it part of an earlier load.
+func (rows loadedRows) joins(instruction llvm.Value) bool {
+	f, ok := fieldOf(instruction.Block().Function().Module().Layout(), instruction)
+	if !ok || instruction.Opcode() != llvm.Load {
+		return false
+	}
+	last, seen := rows[f.origin]
+	rows[f.origin] = f.offset
+	return seen && f.size <= 8 && max(f.offset-last, last-f.offset) <= (1+mostSkipped)*f.size
 }
 
 // waitCost is the least for an iteration, given what it needs of the one before other than counters.

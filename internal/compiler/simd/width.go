@@ -25,6 +25,8 @@ const (
 	overlappedCycles = 64
 	// mostLiveToShareCalls leaves out kernels whose packets are long vectors.
 	mostLiveToShareCalls = 16
+	// longCopies is the bytes for each item beside which a call costs little.
+	longCopies = 256
 	// mostStraightBlocks allows for a bounds test. With more branches, wider gangs part more often.
 	mostStraightBlocks = 6
 	// largestWidened bounds the functions, in instructions, that are worth compiling several times over.
@@ -38,6 +40,9 @@ func RegistersForEachValue(shapes *shape.Analysis, options Options) int {
 	whole := measure(shapes, shapes.Graph.Nodes, nil, options)
 	if whole.instructions > largestWidened {
 		return 1
+	}
+	if whole.callsOnce && whole.copiedBytes >= longCopies {
+		return 1 // each copy passes over all lanes, and memory is quicker if those lie close together
 	}
 	if whole.callsOnce && whole.live <= mostLiveToShareCalls {
 		return manyRegisters // more lanes then share the call, which costs more than spilling

@@ -29,6 +29,8 @@ type work struct {
 	movesLongs bool
 	// widestAccess is the size of the largest value that the lanes load or store.
 	widestAccess int64
+	// copiedBytes is what each lane moves by memcpy.
+	copiedBytes int64
 }
 
 func measure(shapes *shape.Analysis, nodes []*flow.Node, loop *flow.Loop, options Options) work {
@@ -38,6 +40,10 @@ func measure(shapes *shape.Analysis, nodes []*flow.Node, loop *flow.Loop, option
 	for i, instruction := range instructions {
 		code.callsOnce = code.callsOnce || shape.IsGangOnce(instruction) && !shape.IsGroupOnce(instruction)
 		code.walksRows = code.walksRows || instruction.Opcode() == llvm.Call && instruction.IntrinsicName() == "" && loop != nil
+		if instruction.IntrinsicName() == "llvm.memcpy" {
+			bytes, _ := instruction.Operand(2).Int()
+			code.copiedBytes += bytes
+		}
 		if access, ok := rewrite.AccessOf(instruction); ok {
 			code.noteAccess(shapes, instruction, fromData[access.Address], options)
 		}

@@ -107,21 +107,33 @@ func (it *item) interleave(variable llvm.Value) bool {
 	}
 	it.Before(variable)
 	base := it.inRecord(it.reserveForLanes(roundUp(it.variableBytes(variable), found.granule), cacheLine))
+	variable.Replace(base)
 	for _, access := range found.accesses {
 		it.Before(access)
 		it.accessInterleaved(access, base, found.granule)
 	}
-	variable.Replace(base)
 	return true
+}
+
+// offsetFrom works in 32 bits as far as it can, since the lanes' pointers would take twice the registers.
+func (it *item) offsetFrom(base, address llvm.Value) llvm.Value {
+	offset, i64 := it.Int32(0), it.Context.Int(64)
+	for ; address != base && address.Opcode() == llvm.GetElementPtr && address.OperandCount() == 2; address = address.Operand(0) {
+		offset = it.Add(offset, it.Mul(it.Resize(address.Operand(1), offset.Type(), true), it.Int32(it.layout.Size(address.SourceType()))))
+	}
+	if address == base {
+		return offset
+	}
+	return it.Add(offset, it.Cast(llvm.Trunc, it.Sub(it.Cast(llvm.PtrToInt, address, i64), it.Cast(llvm.PtrToInt, base, i64)), offset.Type()))
 }
 
 func (it *item) accessInterleaved(access, base llvm.Value, granule int64) {
 	parts, _ := rewrite.AccessOf(access)
 	t := parts.Value.Type()
-	bytes, i32, i64 := it.scalarBytes(access), it.Context.Int(32), it.Context.Int(64)
-	distance := it.Sub(it.Cast(llvm.PtrToInt, parts.Address, i64), it.Cast(llvm.PtrToInt, base, i64))
+	bytes, i64 := it.scalarBytes(access), it.Context.Int(64)
+	distance := it.offsetFrom(base, parts.Address)
 	address := func(element int) llvm.Value {
-		offset := it.Add(it.Cast(llvm.Trunc, distance, i32), it.Int32(int64(element)*bytes))
+		offset := it.Add(distance, it.Int32(int64(element)*bytes))
 		spread := it.Mul(offset, it.Int32(int64(it.lanes)))
 		if bytes < granule {
 			within := it.And(offset, it.Int32(granule-1))

@@ -1,7 +1,10 @@
 package workgroup
 
 import (
+	"slices"
+
 	"brood/internal/compiler/flow"
+	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/mark"
 )
 
@@ -13,7 +16,7 @@ func (it *item) optimize() error {
 	}
 	stages := []func() error{it.passes("sroa,early-cse,memcpyopt"), it.combineAnd("simplifycfg")}
 	if !it.plain {
-		stages = append(stages, it.passes("loop-mssa(loop-rotate,licm),loop-unroll<O2;no-partial;no-runtime;no-peeling>,sroa,gvn<no-pre>,sccp"),
+		stages = append(stages, it.hoistInvariants, it.passes("loop-unroll<O2;no-partial;no-runtime;no-peeling>,sroa,gvn<no-pre>,sccp"),
 			it.forwardStores, it.combineAnd("dse,simplifycfg"))
 	}
 	if it.whole {
@@ -39,6 +42,43 @@ func (it *item) combineAnd(names string) func() error {
 		flow.MergeEnds(it.function)
 		return it.function.RunPasses("instcombine<no-verify-fixpoint>,"+names, it.Machine)
 	}
+}
+
+// hoistInvariants keeps LLVM from regrouping an index such as start + i + x, which it does if the inner sum
+// has no other use. That would lose the promise that the index does not wrap, on which strides rest.
+func (it *item) hoistInvariants() error {
+	const use = "llvm.fake.use"
+	for _, sum := range slices.Collect(it.function.Instructions()) {
+		if isExactSum(sum) && endsAsIndex(sum.OnlyUser()) {
+			it.After(sum)
+			it.Intrinsic(use, nil, sum)
+		}
+	}
+	err := it.function.RunPasses("loop-mssa(loop-rotate,licm)", it.Machine)
+	for call := range it.function.Instructions() {
+		if call.IntrinsicName() == use {
+			call.Erase()
+		}
+	}
+	return err
+}
+
+func isExactSum(value llvm.Value) bool {
+	return !value.IsNil() && value.Opcode() == llvm.Add && value.HasNoSignedWrap() && value.Type().Kind() == llvm.IntegerKind && value.Type().Bits() == 32
+}
+
+func endsAsIndex(sum llvm.Value) bool {
+	const mostTerms = 8
+	for range mostTerms {
+		if !isExactSum(sum) {
+			break
+		}
+		if slices.ContainsFunc(sum.Users(), func(user llvm.Value) bool { return user.Opcode() == llvm.SExt || user.Opcode() == llvm.ZExt }) {
+			return true
+		}
+		sum = sum.OnlyUser()
+	}
+	return false
 }
 
 func (it *item) forwardStores() error {
