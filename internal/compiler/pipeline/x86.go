@@ -87,6 +87,7 @@ func tuneVectors(unit *Unit) error {
 		tune.KeepMasksInLanes(unit.Module, unit.Target.Lanes)
 		tune.WidenLoopMasks(unit.Module, unit.Target.Lanes)
 		tune.KeepBlends(unit.Module)
+		tune.ShareMajorities(unit.Module)
 	}
 	tune.OrderSums(unit.Module)
 	return nil

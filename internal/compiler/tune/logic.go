@@ -11,15 +11,7 @@ const (
 	registerBits = 512
 	// LLVM joins two operations by itself.
 	fewestJoined = 3
-	// These bound the search at each operation.
-	mostCones, mostJoined = 8, 8
 )
-
-// A cone is some bitwise operations that compute a value from up to three inputs.
-type cone struct {
-	inputs     []llvm.Value
-	operations int
-}
 
 // JoinLogic makes one instruction of AVX-512 of each bitwise function of three vectors, such as their majority.
 func JoinLogic(module llvm.Module) {
@@ -33,14 +25,9 @@ func JoinLogic(module llvm.Module) {
 }
 
 func joinLogicIn(b llvm.Builder, block llvm.Block) {
-	cones := map[llvm.Value][]cone{}
-	var operations []llvm.Value
-	for instruction := range block.Instructions() {
-		if isLogic(instruction) {
-			cones[instruction] = conesOf(instruction, cones)
-			operations = append(operations, instruction)
-		}
-	}
+	operations, cones := conesIn(block, func(bits int) bool {
+		return slices.Contains([]int{registerBits, 2 * registerBits, 4 * registerBits}, bits)
+	})
 	// Backwards, so that no operation is replaced while a cone still needs it.
 	for _, operation := range slices.Backward(operations) {
 		if !operation.HasUsers() {
@@ -50,52 +37,6 @@ func joinLogicIn(b llvm.Builder, block llvm.Block) {
 			b.Locate(operation)
 			operation.Replace(lookUp(b, truthTable(operation, best.inputs), best.inputs))
 		}
-	}
-}
-
-func isLogic(instruction llvm.Value) bool {
-	opcode, t := instruction.Opcode(), instruction.Type()
-	return (opcode == llvm.And || opcode == llvm.Or || opcode == llvm.Xor) && hasWords(t) &&
-		slices.Contains([]int{registerBits, 2 * registerBits, 4 * registerBits}, t.Len()*t.Element().Bits()) &&
-		!instruction.Operand(0).IsConstant()
-}
-
-// conesOf joins the cones of an operation's operands. The largest comes first.
-func conesOf(operation llvm.Value, known map[llvm.Value][]cone) (cones []cone) {
-	choices := func(operand llvm.Value) []cone {
-		if operand == operand.Type().AllOnes() {
-			return []cone{{}}
-		}
-		return append([]cone{{inputs: []llvm.Value{operand}}}, known[operand]...)
-	}
-	for _, left := range choices(operation.Operand(0)) {
-		for _, right := range choices(operation.Operand(1)) {
-			others := slices.DeleteFunc(slices.Clone(right.inputs), func(input llvm.Value) bool { return slices.Contains(left.inputs, input) })
-			if joined := (cone{slices.Concat(left.inputs, others), left.operations + right.operations + 1}); len(joined.inputs) <= 3 && joined.operations <= mostJoined {
-				cones = append(cones, joined)
-			}
-		}
-	}
-	slices.SortStableFunc(cones, func(x, y cone) int { return y.operations - x.operations })
-	return cones[:min(len(cones), mostCones)]
-}
-
-// truthTable has a bit for each combination of the inputs, of which the first is the most significant.
-func truthTable(value llvm.Value, inputs []llvm.Value) uint8 {
-	if index := slices.Index(inputs, value); index >= 0 {
-		return [...]uint8{0xf0, 0xcc, 0xaa}[index]
-	}
-	if value.IsConstant() {
-		return 0xff
-	}
-	x, y := truthTable(value.Operand(0), inputs), truthTable(value.Operand(1), inputs)
-	switch value.Opcode() {
-	case llvm.And:
-		return x & y
-	case llvm.Or:
-		return x | y
-	default:
-		return x ^ y
 	}
 }
 

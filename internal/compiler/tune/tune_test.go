@@ -14,6 +14,7 @@ func TestTune(t *testing.T) {
 		tune.JoinLogic(module)
 		tune.WidenLoopMasks(module, 8)
 		tune.KeepBlends(module)
+		tune.ShareMajorities(module)
 		tune.OrderSums(module)
 		golden.Must(t, module.Verify())
 		return module.Function("f").String()

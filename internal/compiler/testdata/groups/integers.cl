@@ -45,3 +45,14 @@ KERNEL(rounds_of_a_hash)
     }
     vstore4((uint4)(a, b, c, d + e), 0, MINE);
 }
+
+KERNEL(rounds_of_majorities)
+{
+    int i = get_global_linear_id();
+    uint a = in[i], b = in[i + 500], c = in[i + 1000];
+#pragma unroll
+    for (int round = 0; round < 6; round++) {
+        uint next = rotate(a, 7u) + (round % 2 ? (a & b) ^ (a & c) ^ (b & c) : bitselect(a, b, a ^ c));
+        c = b, b = a, a = MINE[round] = next;
+    }
+}

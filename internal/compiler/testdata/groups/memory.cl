@@ -95,27 +95,6 @@ KERNEL(a_stretch_for_each_item)
         MINE[k] = in[i % 100 * 40 + k] + 1;
 }
 
-#define ROWS(name, type, fields)                                                                    \
-    KERNEL(name)                                                                                    \
-    {                                                                                               \
-        typedef struct { type at[fields]; } Row;                                                    \
-        int i = get_global_linear_id();                                                             \
-        global const Row *rows = (global const Row *)in, *chosen = rows + in[i] % 90;               \
-        global type *mine = (global type *)MINE;                                                    \
-        type sum = rows[i % 128].at[1] - rows[i % 128].at[fields - 1] + rows[127 - i % 128].at[0] * rows[127 - i % 128].at[1]; \
-        if (sum & 1)                                                                                \
-            _Pragma("unroll") for (int k = 0; k < fields; k++) sum = sum * 3 + chosen->at[k];       \
-        if (i % 5)                                                                                  \
-            _Pragma("unroll") for (int k = 0; k < min(fields, (int)(32 / sizeof(type))); k++) mine[k] += sum >> k % 7; \
-    }
-
-ROWS(rows_of_2_bytes, uchar, 2)
-ROWS(rows_of_3_bytes, uchar, 3)
-ROWS(rows_of_6_shorts, ushort, 6)
-ROWS(rows_of_8_words, uint, 8)
-ROWS(rows_of_19_words, uint, 19)
-ROWS(rows_of_4_longs, ulong, 4)
-
 KERNEL(neighbours_that_alias)
 {
     int i = get_global_linear_id();
@@ -246,4 +225,11 @@ KERNEL(some_items_store_at_the_edges_of_local_memory)
         last[MOST_ITEMS / 2 - 5 + lid] = as_ushort2(x), own[in[1] % 5] ^= lid;
     barrier(CLK_LOCAL_MEM_FENCE);
     vstore4((uint4)(first[lid / 2], bytes[MOST_ITEMS - 1 - lid], as_uint(last[MOST_ITEMS / 2 - 1 - lid / 2]), own[lid % 5] + x), 0, MINE);
+}
+
+KERNEL(an_index_with_the_counter_in_the_middle)
+{
+    int start = 3 * get_global_linear_id(), shift = in[0] % 50;
+    for (int k = 0; k < 9 + in[1] % 4; k++)
+        MINE[0] = MINE[0] * 3 + ((global const uchar *)in)[start + k + shift] + in[start - k + 20 + shift];
 }

@@ -1,0 +1,52 @@
+#include "items.h"
+
+#define ROWS(name, type, fields)                                                                    \
+    KERNEL(name)                                                                                    \
+    {                                                                                               \
+        typedef struct { type at[fields]; } Row;                                                    \
+        int i = get_global_linear_id();                                                             \
+        global const Row *rows = (global const Row *)in, *chosen = rows + in[i] % 90;               \
+        global type *mine = (global type *)MINE;                                                    \
+        type sum = rows[i % 128].at[1] - rows[i % 128].at[fields - 1] + rows[127 - i % 128].at[0] * rows[127 - i % 128].at[1]; \
+        if (sum & 1)                                                                                \
+            _Pragma("unroll") for (int k = 0; k < fields; k++) sum = sum * 3 + chosen->at[k];       \
+        if (i % 5)                                                                                  \
+            _Pragma("unroll") for (int k = 0; k < min(fields, (int)(32 / sizeof(type))); k++) mine[k] += sum >> k % 7; \
+    }
+
+ROWS(rows_of_2_bytes, uchar, 2)
+ROWS(rows_of_3_bytes, uchar, 3)
+ROWS(rows_of_4_bytes, uchar, 4)
+ROWS(rows_of_12_bytes, uchar, 12)
+ROWS(rows_of_2_shorts, ushort, 2)
+ROWS(rows_of_6_shorts, ushort, 6)
+ROWS(rows_of_8_words, uint, 8)
+ROWS(rows_of_19_words, uint, 19)
+ROWS(rows_of_4_longs, ulong, 4)
+
+// Each element has a weight of its own, so that no two can change places unseen.
+#define VECTORS(type, length)                                                                       \
+    KERNEL(vectors_of_##length##_##type)                                                            \
+    {                                                                                               \
+        local type##length shared[MOST_ITEMS];                                                      \
+        global const type##length *vectors = (global const type##length *)in;                       \
+        int i = get_global_linear_id(), own = get_local_linear_id();                                \
+        type##length mixed = vectors[own] - vectors[127 - own] * (type)3 + vectors[in[i] % 128] * (type)5; \
+        mixed.s01 = mixed.s10;                                                                      \
+        shared[own] = mixed;                                                                        \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                               \
+        if (in[i] & 1)                                                                              \
+            shared[group_size() - 1 - own] ^= mixed;                                                \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                               \
+        for (int k = 0; k < length; k++)                                                            \
+            MINE[k % 8] = MINE[k % 8] * 7 + ((local type *)&shared[own])[k] % 65521;                \
+    }
+
+VECTORS(uchar, 3)
+VECTORS(uchar, 8)
+VECTORS(uchar, 16)
+VECTORS(ushort, 3)
+VECTORS(ushort, 8)
+VECTORS(uint, 2)
+VECTORS(uint, 4)
+VECTORS(ulong, 2)
