@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/shape"
 )
 
 // arithmetic translates the instructions that treat each scalar of their operands alike.
@@ -45,7 +46,7 @@ func (w *widener) operation(instruction llvm.Value, x []llvm.Value, result llvm.
 	var value llvm.Value
 	switch opcode := instruction.Opcode(); {
 	case opcode.IsIntegerDivision():
-		return w.divide(opcode, x[0], x[1])
+		return w.divide(opcode, x[0], divisor{x[1], w.shapes.Of(instruction.Operand(1)) == shape.Uniform && instruction.Type().Len() == 0})
 	case opcode.IsBinary():
 		value = w.Binary(opcode, x[0], x[1])
 	case opcode == llvm.ZExt && instruction.IsNonNegative():

@@ -7,9 +7,15 @@ import (
 
 // No vector unit divides integers, so quotients come from doubles.
 
+// divisor has a value for each lane.
+type divisor struct {
+	lanes     llvm.Value
+	isUniform bool
+}
+
 // divide leaves constant divisors to LLVM, which makes multiplications of them.
-func (w *widener) divide(opcode llvm.Opcode, x, y llvm.Value) llvm.Value {
-	x = w.Freeze(x)
+func (w *widener) divide(opcode llvm.Opcode, x llvm.Value, by divisor) llvm.Value {
+	x, y := w.Freeze(x), by.lanes
 	bits := x.Type().Element().Bits()
 	signed := opcode == llvm.SDiv || opcode == llvm.SRem
 	var quotient llvm.Value
@@ -17,11 +23,11 @@ func (w *widener) divide(opcode llvm.Opcode, x, y llvm.Value) llvm.Value {
 	case y.IsConstant():
 		return w.Binary(opcode, x, y)
 	case bits <= 32:
-		quotient = w.shortQuotient(x, y, signed)
+		quotient = w.shortQuotient(x, by, signed)
 	case bits != 64:
 		return w.divideByLanes(opcode, x, y)
 	case !w.HasMaskRegisters: // and no conversions between doubles and 64-bit integers either
-		return w.divideIfShort(opcode, x, w.Freeze(y))
+		return w.divideIfShort(opcode, x, w.Freeze(y), by.isUniform)
 	case signed:
 		quotient = w.signedLongQuotient(x, w.Freeze(y))
 	default:
@@ -36,12 +42,26 @@ func (w *widener) divide(opcode llvm.Opcode, x, y llvm.Value) llvm.Value {
 func (w *widener) doubles() llvm.Type { return w.Context.Double().Vector(w.Lanes) }
 
 // shortQuotient is for operands that a double holds exactly.
-func (w *widener) shortQuotient(x, y llvm.Value, signed bool) llvm.Value {
-	toDouble, fromDouble := llvm.UIToFP, llvm.FPToUI
+func (w *widener) shortQuotient(x llvm.Value, by divisor, signed bool) llvm.Value {
+	toDouble, fromDouble, t := llvm.UIToFP, llvm.FPToUI, x.Type()
 	if signed {
 		toDouble, fromDouble = llvm.SIToFP, llvm.FPToSI
 	}
-	return w.Cast(fromDouble, w.Binary(llvm.FDiv, w.Cast(toDouble, x, w.doubles()), w.Cast(toDouble, y, w.doubles())), x.Type())
+	quotient := w.Cast(toDouble, x, w.doubles())
+	if by.isUniform {
+		// The product is never too small, and too large by under 2^-48 of itself: short of the next integer.
+		const justOverOne = 0x3ff0000000000004 // the bits of 1 + 2^-50
+		double := w.Context.Double()
+		reciprocal := w.Binary(llvm.FDiv, w.Cast(llvm.BitCast, w.Int64(justOverOne), double), w.Cast(toDouble, w.Extract(by.lanes, 0), double))
+		quotient = w.Binary(llvm.FMul, quotient, w.splat(reciprocal))
+	} else {
+		quotient = w.Binary(llvm.FDiv, quotient, w.Cast(toDouble, by.lanes, w.doubles()))
+	}
+	if signed || w.HasMaskRegisters || t.Element().Bits() < 32 {
+		return w.Cast(fromDouble, quotient, t)
+	}
+	// Only the signed conversion is one instruction, and only a divisor of 1 takes a quotient past its range.
+	return w.Select(w.ICmp(llvm.EQ, by.lanes, w.splat(w.Int32(1))), x, w.Cast(llvm.FPToSI, quotient, t))
 }
 
 func (w *widener) divideByLanes(opcode llvm.Opcode, x, y llvm.Value) llvm.Value {
@@ -49,14 +69,14 @@ func (w *widener) divideByLanes(opcode llvm.Opcode, x, y llvm.Value) llvm.Value 
 }
 
 // divideIfShort expects operands of 31 bits, as most indices are.
-func (w *widener) divideIfShort(opcode llvm.Opcode, x, y llvm.Value) llvm.Value {
+func (w *widener) divideIfShort(opcode llvm.Opcode, x, y llvm.Value, isUniform bool) llvm.Value {
 	isLong := w.any(w.where(w.ICmp(llvm.UGE, w.Or(x, y), w.splat(w.Int64(1<<31)))))
 	return rewrite.If(w.Builder, isLong, func() []llvm.Value { return []llvm.Value{w.divideByLanes(opcode, x, y)} }, func() []llvm.Value {
 		words, short := w.Context.Int(32).Vector(w.Lanes), llvm.SDiv
 		if opcode == llvm.SRem || opcode == llvm.URem {
 			short = llvm.SRem
 		}
-		return []llvm.Value{w.Cast(llvm.SExt, w.divide(short, w.Cast(llvm.Trunc, x, words), w.Cast(llvm.Trunc, y, words)), x.Type())}
+		return []llvm.Value{w.Cast(llvm.SExt, w.divide(short, w.Cast(llvm.Trunc, x, words), divisor{w.Cast(llvm.Trunc, y, words), isUniform}), x.Type())}
 	})[0]
 }
 

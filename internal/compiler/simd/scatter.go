@@ -24,6 +24,9 @@ func (a access) scattered() []llvm.Value {
 	case !a.isRow():
 		return a.byParts(access.scattered)
 	}
+	if places := a.guessPattern(); places != nil {
+		return a.inPattern(places, a.gather)
+	}
 	if form := a.shapes.Of(a.pointer); form.IsStrided() {
 		whole := func() []llvm.Value {
 			return a.loadRows(func(lane int) llvm.Value { return a.Advance(a.first(a.pointer), a.Int64(int64(lane)*form.Stride)) })

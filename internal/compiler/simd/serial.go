@@ -1,6 +1,7 @@
 package simd
 
 import (
+	"math"
 	"slices"
 
 	"brood/internal/compiler/flow"
@@ -64,31 +65,44 @@ func shortenSums(b llvm.Builder, loop *flow.Loop) {
 }
 
 func isQuickerSerially(shapes *shape.Analysis, loop *flow.Loop, options Options) bool {
-	scalar, vector := 0, 0
+	return lossInLanes(shapes, loop, options) > 0
+}
+
+// lossInLanes is how much longer a gang's iteration takes than those of its lanes one after another.
+func lossInLanes(shapes *shape.Analysis, loop *flow.Loop, options Options) int {
+	const never = math.MinInt32
+	scalar, vector, forgone := 0, 0, 0
 	conditions := map[*flow.Node]int{}
 	for _, node := range loop.Nodes {
-		if node.IsHeader() && node.Loop.Parent == loop && !isQuickerSerially(shapes, node.Loop, options) ||
-			slices.ContainsFunc(slices.Collect(node.Block.Instructions()), needsGang) {
-			return false
+		if slices.ContainsFunc(slices.Collect(node.Block.Instructions()), needsGang) {
+			return never
 		}
 		conditions[node] = conditions[node.Parent]
 		if len(node.Predecessors) == 1 && len(node.Parent.Successors) > 1 && !node.Dominates(loop.Latch()) {
 			conditions[node]++
 		}
-		if node.Loop != loop { // which runs serially either way, and the gang must take turns at it
-			if node.IsHeader() {
+		switch {
+		case node.Loop == loop:
+			// Each condition on the way lets about half of the items through, and more of the gangs.
+			ofItem, ofGang := costsOf(shapes, loop, node, options)
+			scalar, vector = scalar+ofItem>>conditions[node], vector+ofGang>>max(conditions[node]-1, 0)
+		case !node.IsHeader() || node.Loop.Parent != loop:
+		default:
+			loss := lossInLanes(shapes, node.Loop, options)
+			switch {
+			case loss > 0: // it runs serially either way, and the gang must take turns at it
 				vector += turnCost * options.Lanes
+			case shapes.IsDivergent(node.Loop): // as a continue makes of part of a loop
+				forgone -= loss
+			default:
+				return never
 			}
-			continue
 		}
-		// Each condition on the way lets about half of the items through, and more of the gangs.
-		ofItem, ofGang := costsOf(shapes, loop, node, options)
-		scalar, vector = scalar+ofItem>>conditions[node], vector+ofGang>>max(conditions[node]-1, 0)
 	}
 	if shapes.IsDivergent(loop) {
 		vector *= 2
 	}
-	return max(scalar, waitCost(shapes.Graph, loop))*options.Lanes < vector
+	return vector - max(scalar, waitCost(shapes.Graph, loop))*options.Lanes - forgone
 }
 
 func costsOf(shapes *shape.Analysis, loop *flow.Loop, node *flow.Node, options Options) (scalar, vector int) {

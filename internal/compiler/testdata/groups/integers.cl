@@ -22,6 +22,21 @@ KERNEL(short_operands_of_long_division)
     vstore3((uint3)(id / by, id % by, (in[id] >> 1) / (id + 1)), 0, MINE);
 }
 
+// Divisors of every length, and dividends at both ends of the range and just beside a multiple.
+KERNEL(division_by_what_the_lanes_share)
+{
+    uint x = in[get_global_linear_id()];
+    for (uint i = 0; i < 96; i++) {
+        uint y = in[i] >> i % 32 | 1u << (31 - i % 32), own = y + (x & 1) ?: 1;
+        uint edges[] = {x, x / y * y, x / y * y - 1, ~0u, 1u << 31, (1u << 31) - 1 - x % 2};
+        for (uint k = 0; k < 6; k++) {
+            MINE[k] = MINE[k] * 3 + edges[k] / y + edges[k] % y * 5 + edges[k] / own * 7;
+            MINE[6] = MINE[6] * 3 + (int)edges[k] / (int)y + (uint)((int)edges[k] % -(int)(y >> 1 | 2)) * 5;
+            MINE[7] = MINE[7] * 3 + (ushort)edges[k] / (ushort)(y | 1) + (char)edges[k] / (char)(y | 1);
+        }
+    }
+}
+
 KERNEL(division_of_an_odd_width)
 {
     _BitInt(40) x = (int)in[get_global_linear_id()] * 77l, by = in[get_global_linear_id() + 500] % 999 + 1;

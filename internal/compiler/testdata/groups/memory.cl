@@ -233,3 +233,14 @@ KERNEL(an_index_with_the_counter_in_the_middle)
     for (int k = 0; k < 9 + in[1] % 4; k++)
         MINE[0] = MINE[0] * 3 + ((global const uchar *)in)[start + k + shift] + in[start - k + 20 + shift];
 }
+
+KERNEL(indices_in_a_pattern)
+{
+    int x = get_global_id(0) % 1000, id = get_local_id(0), row = in[0] % 500;
+    global const uchar *bytes = (global const uchar *)in;
+    MINE[0] = in[row + id / 2] + in[row + (id ^ 1)] * 3 + in[2000 - x / 3] * 5 + in[row + id / 4 * 7 + id % 4] * 7;
+    MINE[1] = bytes[row + (x & ~1)] + bytes[row + (x | 1)] * 3 + ((global const ulong *)in)[(id + row) >> 1] % 997;
+    MINE[2] = in[(uchar)(id / 2 + 254)] + in[4095 - (id >> 2)];
+    if (in[get_global_linear_id()] & 1)
+        MINE[3] = in[(id + 3) / 4];
+}
