@@ -56,28 +56,63 @@ func (w *widener) fillsBlocks(registers []llvm.Value) bool {
 	return !w.HasMaskRegisters && period > 1 && period == ceilPowerOfTwo(period) && size >= wordBytes && w.Lanes*size >= blockBytes
 }
 
-// fromBlocks first brings the rows of the lanes that share a block of a part to that place in the registers.
+// fromBlocks works register by register, as LLVM would merge the shuffles of longer vectors into slower ones.
 func (w *widener) fromBlocks(registers []llvm.Value) []llvm.Value {
-	period, width := len(registers), blockBytes/w.scalarBytes(registers)
-	registers = w.dealBlocks(registers, func(register, place int) int { return place*period + register })
-	if period <= width {
-		return w.unzip(registers, period)
+	narrow, period, width := w.forOneRegister(registers), len(registers), blockBytes/w.scalarBytes(registers)
+	pieces := make([][]llvm.Value, period)
+	var inMemory []llvm.Value
+	for _, register := range registers {
+		inMemory = append(inMemory, narrow.inRegisters(register)...)
 	}
-	return w.zip(registers, width)
+	for rows := range slices.Chunk(inMemory, period) {
+		// The rows of the lanes that share a block of each part go to that place in the registers.
+		rows = narrow.dealBlocks(rows, func(register, place int) int { return place*period + register })
+		if period <= width {
+			rows = narrow.unzip(rows, period)
+		} else {
+			rows = narrow.zip(rows, width)
+		}
+		for i, piece := range rows {
+			pieces[i] = append(pieces[i], piece)
+		}
+	}
+	parts := make([]llvm.Value, period)
+	for i := range parts {
+		parts[i] = rewrite.Concatenate(w.Builder, pieces[i])
+	}
+	return parts
 }
 
 func (w *widener) toBlocks(parts []llvm.Value) []llvm.Value {
-	period, width := len(parts), blockBytes/w.scalarBytes(parts)
-	if period <= width {
-		parts = w.zip(parts, period)
-	} else {
-		parts = w.unzip(parts, width)
+	narrow, period, width := w.forOneRegister(parts), len(parts), blockBytes/w.scalarBytes(parts)
+	var rows []llvm.Value
+	for first, places := 0, narrow.Lanes/width; first < w.Lanes; first += narrow.Lanes {
+		pieces := make([]llvm.Value, period)
+		for i, part := range parts {
+			pieces[i] = rewrite.Part(w.Builder, part, first, narrow.Lanes)
+		}
+		if period <= width {
+			pieces = narrow.zip(pieces, period)
+		} else {
+			pieces = narrow.unzip(pieces, width)
+		}
+		rows = append(rows, narrow.dealBlocks(pieces, func(register, place int) int {
+			block := register*places + place
+			return block%period*places + block/period
+		})...)
 	}
-	places := w.Lanes / width
-	return w.dealBlocks(parts, func(register, place int) int {
-		block := register*places + place
-		return block%period*places + block/period
-	})
+	var registers []llvm.Value
+	for together := range slices.Chunk(rows, w.Lanes/narrow.Lanes) {
+		registers = append(registers, rewrite.Concatenate(w.Builder, together))
+	}
+	return registers
+}
+
+// forOneRegister has no more lanes than fill a register of AVX.
+func (w *widener) forOneRegister(registers []llvm.Value) *widener {
+	narrow := *w
+	narrow.Lanes = min(w.Lanes, 2*blockBytes/w.scalarBytes(registers))
+	return &narrow
 }
 
 // dealBlocks fills each place of each register with a block, as counted through all the registers.
