@@ -95,7 +95,7 @@ var withConstant = map[llvm.Opcode]func(x, y int64) int64{
 
 // inPattern loads whole vectors if the lanes keep to a pattern, and the vectors lie in an active lane's page.
 func (a access) inPattern(places pattern, otherwise func() []llvm.Value) []llvm.Value {
-	a.tell(a.instruction, FromWindow)
+	a.tell(a.instruction, InPattern)
 	t, element, number := a.values[a.pointer].table, a.leaves[0], a.Context.Int(64)
 	steps := make([]llvm.Value, a.Lanes)
 	for lane, place := range places {

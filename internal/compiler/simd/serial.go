@@ -86,8 +86,7 @@ func lossInLanes(shapes *shape.Analysis, loop *flow.Loop, options Options) int {
 			// Each condition on the way lets about half of the items through, and more of the gangs.
 			ofItem, ofGang := costsOf(shapes, loop, node, options)
 			scalar, vector = scalar+ofItem>>conditions[node], vector+ofGang>>max(conditions[node]-1, 0)
-		case !node.IsHeader() || node.Loop.Parent != loop:
-		default:
+		case node.IsHeader() && node.Loop.Parent == loop:
 			loss := lossInLanes(shapes, node.Loop, options)
 			switch {
 			case loss > 0: // it runs serially either way, and the gang must take turns at it

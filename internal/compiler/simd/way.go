@@ -11,7 +11,9 @@ const (
 	Once Way = iota
 	// InVectors is loads or stores of whole vectors.
 	InVectors
-	// FromWindow loads whole vectors and shuffles them, if the lanes' addresses are near each other.
+	// InPattern loads whole vectors and shuffles them, if the lanes' addresses lie as was guessed.
+	InPattern
+	// FromWindow does so if the addresses are near each other.
 	FromWindow
 	// Gathered is a gather, by one instruction or by a load for each lane.
 	Gathered

@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"cmp"
 	"slices"
 
 	"brood/internal/compiler/llvm"
@@ -34,9 +35,11 @@ func shareMajoritiesIn(b llvm.Builder, block llvm.Block) {
 	operations, cones := conesIn(block, func(int) bool { return true })
 	majorities, uses := majoritiesOf(operations, cones)
 	differences := map[[2]llvm.Value]llvm.Value{}
+	replaced := map[llvm.Value]llvm.Value{}
+	current := func(input llvm.Value) llvm.Value { return cmp.Or(replaced[input], input) }
 	difference := func(pair [2]llvm.Value) llvm.Value {
 		if differences[pair].IsNil() {
-			differences[pair] = b.Binary(llvm.Xor, pair[0], pair[1])
+			differences[pair] = b.Binary(llvm.Xor, current(pair[0]), current(pair[1]))
 			differences[[2]llvm.Value{pair[1], pair[0]}] = differences[pair]
 		}
 		return differences[pair]
@@ -47,7 +50,8 @@ func shareMajoritiesIn(b llvm.Builder, block llvm.Block) {
 			b.Before(m.result)
 			b.Locate(m.result)
 			pairs := m.around(pivot)
-			m.result.ReplaceUses(b.Binary(llvm.Xor, m.inputs[pivot], b.And(difference(pairs[0]), difference(pairs[1]))))
+			replaced[m.result] = b.Binary(llvm.Xor, current(m.inputs[pivot]), b.And(difference(pairs[0]), difference(pairs[1])))
+			m.result.ReplaceUses(replaced[m.result])
 		}
 	}
 	for _, operation := range slices.Backward(operations) {

@@ -110,6 +110,8 @@ func describeWays(shapes *shape.Analysis, instruction llvm.Value, ways []simd.Wa
 		kind, text = program.VectorAccess, "vector "+noun+": "+describeAddress(address)
 	case simd.Gathered:
 		return program.Gather, "gather: " + describeAddress(address)
+	case simd.InPattern:
+		return program.Gather, "gather, or a vector load if the lanes keep to the pattern of the index"
 	case simd.FromWindow:
 		return program.Gather, "gather, or a vector load if the addresses turn out near each other"
 	case simd.InRows:

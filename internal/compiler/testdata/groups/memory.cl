@@ -240,7 +240,7 @@ KERNEL(indices_in_a_pattern)
     global const uchar *bytes = (global const uchar *)in;
     MINE[0] = in[row + id / 2] + in[row + (id ^ 1)] * 3 + in[2000 - x / 3] * 5 + in[row + id / 4 * 7 + id % 4] * 7;
     MINE[1] = bytes[row + (x & ~1)] + bytes[row + (x | 1)] * 3 + ((global const ulong *)in)[(id + row) >> 1] % 997;
-    MINE[2] = in[(uchar)(id / 2 + 254)] + in[4095 - (id >> 2)];
+    MINE[2] = in[(uchar)(id / 2 + 237)] + in[4095 - (id >> 2)];
     if (in[get_global_linear_id()] & 1)
         MINE[3] = in[(id + 3) / 4];
 }

@@ -50,3 +50,22 @@ VECTORS(ushort, 8)
 VECTORS(uint, 2)
 VECTORS(uint, 4)
 VECTORS(ulong, 2)
+
+// A long chain earns a gang of several registers.
+#define CHAINED(type)                                                       \
+    KERNEL(a_wide_gang_of_##type)                                           \
+    {                                                                       \
+        int i = get_global_linear_id();                                     \
+        type row = ((global const type *)in)[i];                            \
+        uint x = row.s0 + 3u * row.s1;                                      \
+        for (int k = 0; k < 3 + in[0] % 2; k++)                             \
+            x = (x * x + k) * x * 5;                                        \
+        row.s0 ^= x >> 7;                                                   \
+        ((global type *)(out + 64))[i] = row;                               \
+    }
+
+CHAINED(uchar4)
+CHAINED(ushort4)
+CHAINED(uint2)
+CHAINED(uint4)
+CHAINED(ulong2)

@@ -1,4 +1,4 @@
-; The first two majorities share a ^ b. The last has no pair in common with them, and stays.
+; The first two majorities share a ^ b. The next two share d ^ e, and one takes the result of the second.
 define <8 x i32> @f(<8 x i32> %a, <8 x i32> %b, <8 x i32> %c, <8 x i32> %d, <8 x i32> %e) {
   %ab = and <8 x i32> %a, %b
   %a.or.b = or <8 x i32> %a, %b
@@ -13,5 +13,8 @@ define <8 x i32> @f(<8 x i32> %a, <8 x i32> %b, <8 x i32> %c, <8 x i32> %d, <8 x
   %d.or.e = or <8 x i32> %d, %e
   %with.second = and <8 x i32> %d.or.e, %second
   %last = or <8 x i32> %de, %with.second
-  ret <8 x i32> %last
+  %with.new = and <8 x i32> %d.or.e, %new
+  %other = or <8 x i32> %de, %with.new
+  %sum = add <8 x i32> %last, %other
+  ret <8 x i32> %sum
 }

@@ -1,20 +1,11 @@
-// Threads that take turns at the end of a pipe pass its cache lines to and fro. With little work between
+// Seats that take turns at the end of a pipe pass its cache lines to and fro. With little work between
 // their calls, they are several times slower together than one of them alone; with much, they are quicker.
 // That depends on how near their cores are too, so one that meets another tries both, and keeps to the better.
 #include "pipe.h"
 
+#include "fault.h"
+
 enum { SHORTEST_NS = 4 * 1000, LONGEST_ASIDE_NS = 64 * 1000, LONGEST_AMONG_NS = 256 * 1000 };
-
-struct progress {
-    uint64_t position, time;
-};
-
-// How the thread divides its time at the last read end, and the last write end, where it met another.
-static __thread struct pace {
-    const struct end *end;
-    struct progress rejoined;
-    uint64_t among_ns, aside_ns;
-} paces[2];
 
 static struct progress progress_of(const struct end *end) {
     return (struct progress){.position = load_relaxed(&end->reserved), .time = now_ns()};
@@ -25,7 +16,9 @@ static float rate(const struct pipe *pipe, struct progress from, struct progress
 }
 
 void pipe_pace(struct pipe *pipe, const struct end *end) {
-    struct pace *pace = &paces[end - pipe->ends];
+    if (!current_seat) // the host is filling or draining the pipe
+        return;
+    struct pace *pace = &current_seat->paces[end - pipe->ends];
     struct progress met = progress_of(end);
     if (pace->end != end)
         *pace = (struct pace){.end = end, .rejoined = met, .among_ns = SHORTEST_NS, .aside_ns = SHORTEST_NS};

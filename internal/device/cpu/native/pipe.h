@@ -93,7 +93,7 @@ bool pipe_commit(struct pipe *pipe, enum brood_pipe_end which, struct span span)
 // ---- pace.c
 
 // Follows a lost race or a commit out of turn. Stands aside for a while, if the end has been moving
-// faster without this thread.
+// faster without this seat.
 void pipe_pace(struct pipe *pipe, const struct end *end);
 
 // ---- pipe_failure.c

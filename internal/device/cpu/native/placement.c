@@ -46,7 +46,7 @@ static bool narrow(struct brood_pool *pool, pid_t thread, unsigned avoided_core,
     return CPU_COUNT(cores) > 0 && !CPU_EQUAL(cores, &affinity->own) && sched_setaffinity(thread, sizeof *cores, cores) == 0;
 }
 
-// Gives the calling thread its cores back, unless somebody has chosen others for it meanwhile.
+// Gives the calling thread its cores back, unless it finds that somebody has chosen others for it meanwhile.
 static void restore(const struct affinity *affinity) {
     cpu_set_t now;
     if (sched_getaffinity(0, sizeof now, &now) == 0 && CPU_EQUAL(&now, &affinity->narrowed))
@@ -65,7 +65,7 @@ void sleeper_arrive(struct sleeper *sleeper) { sleeper->thread = gettid(); }
 
 void sleeper_steer(struct brood_pool *pool, struct sleeper *sleeper) {
     pid_t thread = sleeper->thread;
-    if (thread && !sleeper->is_steered)
+    if (thread && !sleeper->is_steered && thread != gettid())
         sleeper->is_steered = narrow(pool, thread, this_core(), &sleeper->affinity);
 }
 

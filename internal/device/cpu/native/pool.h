@@ -14,6 +14,7 @@ enum { NO_CORE = CPU_SETSIZE, CORES_PER_WORD = 64 };
 
 struct activation;
 struct crew;
+struct end;
 struct event;
 struct launch;
 struct root;
@@ -32,6 +33,15 @@ enum seat_state {
 struct credit {
     struct event *scope;
     uint64_t units, children;
+};
+
+// How a seat divides its time at the last end of a pipe where it met another.
+struct pace {
+    const struct end *end;
+    struct progress {
+        uint64_t position, time;
+    } rejoined;
+    uint64_t among_ns, aside_ns;
 };
 
 // The cores that a thread may use, before and while it is placed.
@@ -69,6 +79,7 @@ struct brood_seat {
     bool needs_more_groups; // one of the parked may be waiting for a group that has not started
     bool searching, lent, delivering, turn_over;
     unsigned seen_deliveries;
+    struct pace paces[2]; // for reading and for writing
     struct cell_cache cells;
     struct brood_fault fault;
 };

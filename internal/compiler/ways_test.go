@@ -1,0 +1,46 @@
+package compiler_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"brood/internal/program"
+)
+
+// Results are the same whichever way the lanes go, so only these notes show that a quick way is kept.
+func TestCommonIdiomsGetTheirQuickWays(t *testing.T) {
+	for name, test := range map[string]struct{ body, wanted, unwanted string }{
+		"a counter in the middle of an index": {
+			body:   "int sum = 0; for (int k = 0; k < n; k++) sum += in[i + k + n]; out[i] = sum;",
+			wanted: "vector load", unwanted: "tested as it runs",
+		},
+		"a halved index": {body: "out[i] = in[n + i / 2];", wanted: "pattern of the index"},
+		"a search with a private stack": {
+			body: `int stack[32], top = 0, found = 0;
+				stack[top++] = i;
+				while (top > 0) {
+					int node = stack[--top];
+					if (in[node] < n)
+						continue;
+					found++;
+					stack[top++] = 2 * node;
+					stack[top++] = 2 * node + 1;
+				}
+				out[i] = found;`,
+			wanted: "one lane after another",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			source := "kernel void k(global const int *in, global int *out, int n) { int i = get_global_id(0);\n" + test.body + "}"
+			module := succeed(t, program.Request{Compile: &program.Compile{Source: []byte(source)}, Link: &program.Link{}, Explain: &program.Explain{}}).Module
+			notes := succeed(t, program.Request{Generate: &program.Generate{Module: module, Kernel: "k"}, Explain: &program.Explain{}}).Explanation.Bodies[0].Notes
+			says := func(text string) bool {
+				return slices.ContainsFunc(notes, func(note program.Note) bool { return strings.Contains(note.Text, text) })
+			}
+			if !says(test.wanted) || test.unwanted != "" && says(test.unwanted) {
+				t.Errorf("the notes are %+v", notes)
+			}
+		})
+	}
+}
