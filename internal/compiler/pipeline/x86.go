@@ -84,6 +84,7 @@ func tuneVectors(unit *Unit) error {
 	if unit.Target.Lanes >= simd.MaskRegisterLanes {
 		tune.JoinLogic(unit.Module)
 	} else {
+		tune.CompareInWords(unit.Module)
 		tune.KeepMasksInLanes(unit.Module, unit.Target.Lanes)
 		tune.WidenLoopMasks(unit.Module, unit.Target.Lanes)
 		tune.KeepBlends(unit.Module)

@@ -12,6 +12,7 @@ import (
 func TestTune(t *testing.T) {
 	golden.CheckModules(t, "testdata/*.ll", func(t *testing.T, _ string, module llvm.Module) string {
 		tune.JoinLogic(module)
+		tune.CompareInWords(module)
 		tune.WidenLoopMasks(module, 8)
 		tune.KeepBlends(module)
 		tune.ShareMajorities(module)

@@ -69,3 +69,14 @@ CHAINED(ushort4)
 CHAINED(uint2)
 CHAINED(uint4)
 CHAINED(ulong2)
+
+KERNEL(matches_along_a_row)
+{
+    int i = get_global_linear_id();
+    global const char *text = (global const char *)in + i * (9 + in[0] % 7);
+    char wanted = text[in[i] % 9];
+    uint matches = 0;
+    for (int k = 0; k < 20 + in[1] % 3; k++)
+        matches = matches * 3 + (text[k] == wanted);
+    MINE[0] = matches;
+}
