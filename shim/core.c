@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
@@ -72,12 +73,24 @@ static bool has_room_for_go(void) {
     return trial != MAP_FAILED && munmap(trial, needed) == 0;
 }
 
+// Go's monitor thread polls every 20 µs for a while after each launch, which takes a tenth of a core from
+// the kernel. It inherits the timer slack of the thread that loads Go, and with this much it polls less.
+enum { GO_TIMER_SLACK_NS = 500 * 1000 };
+
+static unsigned long exchange_timer_slack(unsigned long nanoseconds) {
+    unsigned long former = prctl(PR_GET_TIMERSLACK);
+    prctl(PR_SET_TIMERSLACK, nanoseconds);
+    return former;
+}
+
 static void *open_core(void) {
     if (!has_room_for_go()) return NULL;
     char path[sizeof directory + sizeof CORE_FILE];
     snprintf(path, sizeof path, "%s/%s", directory, CORE_FILE);
     remember_host_signals();
+    unsigned long host_slack = exchange_timer_slack(GO_TIMER_SLACK_NS);
     void *core = copies == 0 ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : open_fresh_copy(path);
+    exchange_timer_slack(host_slack);
     return_spare_signals(core);
     if (core) copies++;
     return core;

@@ -1,10 +1,12 @@
 // Workers end with the affinity that they had, even one that the host has chosen while they slept.
+// The host keeps its affinity and its timer slack.
 #include <dirent.h>
 #include <sched.h>
+#include <sys/prctl.h>
 
 #include "host.h"
 
-enum { ITEMS = 1 << 20, LAUNCHES = 50, NAP_MICROSECONDS = 1000 };
+enum { ITEMS = 1 << 20, LAUNCHES = 50, NAP_MICROSECONDS = 1000, SLACK_NANOSECONDS = 12345 };
 
 // Tells whether the action was true of every thread.
 static bool for_all_threads(bool (*action)(pid_t, const cpu_set_t *), const cpu_set_t *cores) {
@@ -39,7 +41,9 @@ static void expect_launches_to_keep(struct host h, cl_kernel kernel, const cpu_s
 int main(void) {
     cpu_set_t all, one;
     OK(sched_getaffinity(0, sizeof all, &all));
+    OK(prctl(PR_SET_TIMERSLACK, (unsigned long)SLACK_NANOSECONDS));
     struct host h = open_host();
+    EQUAL(prctl(PR_GET_TIMERSLACK), SLACK_NANOSECONDS);
     cl_kernel kernel = MAKE(clCreateKernel, build(h, "kernel void k(global int *counts) { counts[get_global_id(0)]++; }", NULL), "k");
     cl_mem counts = zeroed_ints(h, ITEMS);
     SET(kernel, 0, counts);
