@@ -25,6 +25,8 @@ var passes = map[string]pass{
 	"enqueue_errors":   plain(lower.HideEnqueueErrors),
 	"printf":           plain(lower.Printf),
 	"division":         plain(lower.GuardDivision),
+	"relax_parameters": plain(lower.RelaxParameterAlignment),
+	"relax_accesses":   plain(lower.RelaxAccessAlignment),
 	"import_variables": plain(lower.ImportVariables),
 	"export_variables": plain(func(module llvm.Module) { lower.ExportVariables(module) }),
 	"marks":            plain(func(module llvm.Module) { lower.MarkKernels(module, "k", false) }),
