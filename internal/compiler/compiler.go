@@ -25,12 +25,17 @@ import (
 type Compiler struct {
 	// DumpFolder, if set, gets the IR after each pass and the assembly.
 	DumpFolder string
+	// Verifies has the IR verified after each pass, LLVM's included.
+	Verifies bool
 }
 
 // Handle answers one request.
 func (c Compiler) Handle(request program.Request) program.Response {
 	j := job{Compiler: c, target: request.Target, explain: request.Explain, context: llvm.NewContext()}
 	defer j.context.Dispose()
+	if c.Verifies {
+		j.context.VerifyEachPass()
+	}
 	if failure, err := j.run(request); failure != program.NoFailure {
 		return program.Response{
 			Failure: failure, Log: j.response.Log + errorLines(err),

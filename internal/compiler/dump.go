@@ -27,7 +27,7 @@ func (d *dump) isWanted() bool { return d.job.DumpFolder != "" || d.isKept() }
 
 // run runs passes. While dumping, it also verifies the module after each.
 func (d *dump) run(passes []pipeline.Pass, unit *pipeline.Unit) error {
-	if !d.isWanted() {
+	if !d.isWanted() && !d.job.Verifies {
 		return pipeline.Run(passes, unit, nil)
 	}
 	if err := d.observe("input", unit.Module); err != nil {
@@ -37,7 +37,9 @@ func (d *dump) run(passes []pipeline.Pass, unit *pipeline.Unit) error {
 }
 
 func (d *dump) observe(pass string, module llvm.Module) error {
-	d.warn(d.write(pass, fmt.Sprintf("%02d-%s.ll", d.stages, pass), []byte(module.String())))
+	if d.isWanted() {
+		d.warn(d.write(pass, fmt.Sprintf("%02d-%s.ll", d.stages, pass), []byte(module.String())))
+	}
 	d.stages++
 	return module.Verify()
 }

@@ -3,24 +3,18 @@ package compiler_test
 import (
 	"bytes"
 	"cmp"
-	"flag"
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"brood/internal/device"
 	"brood/internal/device/cpu"
 	"brood/internal/program"
-)
-
-var (
-	randomKernels = flag.Int("random-kernels", 300, "how many random kernels to hold against the default compiler")
-	firstSeed     = flag.Int("first-seed", 0, "the seed of the first random kernel")
 )
 
 // These agree with testdata/groups/items.h.
@@ -98,7 +92,7 @@ func outputs(t *testing.T, options cpu.Options, request program.Request, promise
 		kernel := must(built.program.LoadKernel(&description, generated.Code))
 		for _, items := range rangesFor(description) {
 			if keeps(items, job) {
-				results[fmt.Sprint(description.Name, " over ", items)] = built.transform(t, kernel, items)
+				results[outputName(description.Name, items)] = built.transform(t, kernel, items)
 			}
 		}
 	}
@@ -112,33 +106,36 @@ func keeps(items device.Range, promises program.Generate) bool {
 	return !promises.UsualRanges || items.Offset[0]+items.Global[0] <= math.MaxInt32
 }
 
+func outputName(kernel string, items device.Range) string { return fmt.Sprint(kernel, " over ", items) }
+
+var inputs = sync.OnceValue(func() []uint32 {
+	words, random := make([]uint32, inputWords), rand.New(rand.NewPCG(1, 2))
+	for i := range words {
+		words[i] = random.Uint32()
+	}
+	return words
+})
+
+func newOutput(items device.Range) []uint32 {
+	return make([]uint32, sharedWords+wordsEach*items.Global[0]*items.Global[1]*items.Global[2])
+}
+
 func (l *loaded) transform(t *testing.T, kernel device.Kernel, items device.Range) []uint32 {
 	t.Helper()
-	input := make([]uint32, inputWords)
-	random := rand.New(rand.NewPCG(1, 2))
-	for i := range input {
-		input[i] = random.Uint32()
-	}
-	output := make([]uint32, sharedWords+wordsEach*items.Global[0]*items.Global[1]*items.Global[2])
-	l.launch(t, kernel, items, input, output)
+	output := newOutput(items)
+	l.launch(t, kernel, items, slices.Clone(inputs()), output)
 	return output
 }
 
-// holdAgainstDefault compares what a request gives at some widths with what the default compiler makes of a reference.
-func holdAgainstDefault(t *testing.T, request, reference program.Request, widths []int, promises program.Generate) {
+func expectOutputs(t *testing.T, options cpu.Options, request program.Request, promises program.Generate, want map[string][]uint32) {
 	t.Helper()
-	want := outputs(t, cpu.Options{DefaultGroupCompiler: true, Lanes: 4}, reference, program.Generate{})
-	for name, words := range want {
-		if slices.Max(words) == 0 {
+	for name, got := range outputs(t, options, request, promises) {
+		if slices.Max(want[name]) == 0 {
 			t.Errorf("%s wrote nothing", name)
 		}
-	}
-	for _, lanes := range widths {
-		for name, got := range outputs(t, cpu.Options{Lanes: lanes}, request, promises) {
-			for i := range got {
-				if got[i] != want[name][i] {
-					t.Fatalf("%s in %d lanes: word %d is %#x, and by the default compiler %#x", name, lanes, i, got[i], want[name][i])
-				}
+		for i := range got {
+			if got[i] != want[name][i] {
+				t.Fatalf("%s with %+v: word %d is %#x, not %#x", name, options, i, got[i], want[name][i])
 			}
 		}
 	}
@@ -148,35 +145,11 @@ func TestSIMDAgreesWithDefault(t *testing.T) {
 	for _, path := range cases(t, "testdata/groups/*.cl") {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			holdAgainstDefault(t, buildRequest(path), buildRequest(path), widths(), program.Generate{})
-			holdAgainstDefault(t, buildRequest(path), buildRequest(path), widths()[len(widths())-1:], oddGroups)
-		})
-	}
-}
-
-// The reference is unoptimised, so that it shares no fault of LLVM's passes. The widths take turns in
-// threes, few kernels get the version of one lane, and half are compiled for a local size.
-func TestSIMDAgreesOnRandomKernels(t *testing.T) {
-	widths, header := widths(), must(os.ReadFile("testdata/groups/items.h"))
-	for seed := *firstSeed; seed < *firstSeed+*randomKernels; seed++ {
-		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
-			t.Parallel()
-			source := randomKernel(uint64(seed))
-			defer func() {
-				if t.Failed() {
-					t.Log(source)
-				}
-			}()
-			request := func(options string) program.Request {
-				return program.Request{Link: &program.Link{}, Compile: &program.Compile{
-					Source: []byte(source), Headers: map[string][]byte{"items.h": header}, Options: "-cl-std=CL2.0 -w " + options,
-				}}
+			want := outputs(t, cpu.Options{DefaultGroupCompiler: true, Lanes: 4}, buildRequest(path), program.Generate{})
+			for _, lanes := range widths() {
+				expectOutputs(t, cpu.Options{Lanes: lanes}, buildRequest(path), program.Generate{}, want)
 			}
-			promises := program.Generate{UsualRanges: seed%8 != 0}
-			if seed%2 == 1 {
-				promises.LocalSize = evenRanges[seed/2%len(evenRanges)].Local
-			}
-			holdAgainstDefault(t, request(""), request("-cl-opt-disable"), []int{widths[seed/3%len(widths)]}, promises)
+			expectOutputs(t, cpu.Options{}, buildRequest(path), oddGroups, want)
 		})
 	}
 }

@@ -2,6 +2,7 @@ package compiler_test
 
 import (
 	"encoding/binary"
+	"flag"
 	"io"
 	"os"
 	"path/filepath"
@@ -17,11 +18,13 @@ import (
 
 var plainTarget = program.Target{Architecture: "x86-64", Language: feature.Names(), Lanes: 4}
 
+var verifies = flag.Bool("verify-passes", true, "verify the IR after each pass, LLVM's included")
+
 func handle(request program.Request) program.Response {
 	if request.Target.Architecture == "" {
 		request.Target = plainTarget
 	}
-	return compiler.Compiler{}.Handle(request)
+	return compiler.Compiler{Verifies: *verifies}.Handle(request)
 }
 
 func succeed(t *testing.T, request program.Request) program.Response {

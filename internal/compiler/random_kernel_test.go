@@ -7,56 +7,62 @@ import (
 	"strings"
 )
 
-// generator writes a kernel that has no race and no undefined behaviour.
+// generator writes a kernel that has no race and no undefined behaviour, in the words of testdata/random/kernel.h.
 type generator struct {
 	*rand.Rand
-	text     strings.Builder
-	names    int
-	counters []string
-	// parted is set where items may have taken different paths, so that no barrier may stand there.
-	parted bool
-	// leaves is set where break and continue may stand.
-	leaves bool
-	labels []string
-	// unused names the variables that this kernel does without.
+	scope
+	text  strings.Builder
+	names int
+	// unused has the words of the features that this kernel does without.
 	unused []string
 }
 
 // Each kernel has some of these. That keeps it short, and lets those that it has meet more often.
-var variables = []struct{ name, declaration, result string }{
-	{"shared", "local uint shared[MOST_ITEMS]; shared[lid] = a; barrier(CLK_LOCAL_MEM_FENCE);", "0"},
-	{"table", "uint table[8] = {1, 2, 3};", "table[a % 8] + table[1]"},
-	{"records", "struct { uchar tag; ushort half_word; uint word; } records[3] = {{0}};", "records[b % 3].word + records[1].tag + records[2].half_word"},
-	{"small", "uchar small = x;", "small"},
-	{"middle", "short middle = seed;", "middle"},
-	{"large", "ulong large = gx;", "large ^ large >> 32"},
-	{"real", "float real = x;", "as_uint(real)"},
-	{"wide", "uint16 wide = vload16(id % 200, in), wider = c;", "wide.s0 + wide.sb * 3 + wide[d % 16] + wider.s7"},
-	{"four", "uint4 four = (uint4)(a, b, c, d);", "four.x + four.y * 3 + (four.z ^ four.w)"},
+// A template needs a feature if it has its word.
+var features = []struct {
+	word, declaration, result string
+	oneIn                     int
+}{
+	{"SYNC", "", "0", 2},
+	{"shared", "local uint shared[MAX_GROUP_ITEMS]; shared[lid] = a; SYNC;", "0", 3},
+	{"work_group_", "", "0", 4},
+	{"sub_group_", "", "0", 12},
+	{"volatile", "", "0", 10},
+	{"table", "uint table[8] = {1, 2, 3};", "table[a % 8] + table[1]", 4},
+	{"records", "record records[3] = {{0}};", "records[b % 3].word + records[1].tag + records[2].half_word", 4},
+	{"nested", "nest nested = {{1, 2, c}, {a, b, 3}, UINT4(d, a, 1, c)};",
+		"nested.first.word + nested.first.half_word + nested.words[d % 3] + nested.lanes[2]", 5},
+	{"pun", "overlay pun = {gx};", "pun.words[0] ^ pun.words[1] * 3", 5},
+	{"small", "uchar small = x;", "small", 4},
+	{"middle", "short middle = seed;", "middle", 4},
+	{"large", "ulong large = gx;", "large ^ large >> 32", 4},
+	{"real", "float real = x;", "as_uint(real)", 4},
+	{"wide", "uint16 wide = vload16(id % 200, in), wider = wide + c;", "wide[0] + wide[11] * 3 + wide[d % 16] + wider[7]", 6},
+	{"four", "uint4 four = UINT4(a, b, c, d);", "four[0] + four[1] * 3 + (four[2] ^ four[3])", 4},
 }
 
-func randomKernel(seed uint64) string {
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
-	isLong := seed%32 == 0
-	g.line(`#include "items.h"
-#pragma OPENCL FP_CONTRACT OFF
-KERNEL(random) {
-const int id = get_global_linear_id(), x = get_local_id(0), y = get_local_id(1), lid = get_local_linear_id(), size = group_size();
+// randomKernel writes a kernel whose name is k and the seed.
+func randomKernel(seed int) string {
+	g := &generator{Rand: rand.New(rand.NewPCG(uint64(seed), 0))}
+	isLong := g.IntN(64) == 0
+	g.line(`KERNEL(k%d) {
+const int id = get_global_linear_id(), x = get_local_id(0), y = get_local_id(1), lid = get_local_linear_id();
+const int size = get_local_size(0) * get_local_size(1) * get_local_size(2);
 const uint group = get_group_id(0), seed = in[group %% 64], gx = get_global_id(0);
-uint a = in[id], b = seed, c = id, d = 7;`)
-	results := "a * 3 + b * 5 + c * 7 + d"
-	for _, variable := range variables {
-		if !isLong && g.IntN(3) > 0 {
-			g.unused = append(g.unused, variable.name)
+uint a = in[id], b = seed, c = id, d = 7, state = in[group + %d];`, seed, g.IntN(1000))
+	results := "a * 3 + b * 5 + c * 7 + d + state"
+	for _, feature := range features {
+		if g.IntN(feature.oneIn) > 0 && (!isLong || g.IntN(2) == 0) {
+			g.unused = append(g.unused, feature.word)
 			continue
 		}
-		g.line("%s", variable.declaration)
-		results = fmt.Sprintf("(%s) * 11 + (uint)(%s)", results, variable.result)
+		g.line("%s", feature.declaration)
+		results = fmt.Sprintf("(%s) * 11 + (uint)(%s)", results, feature.result)
 	}
 	if isLong {
-		g.statements(3, 4+g.IntN(5))
+		g.statements(3, 3+g.IntN(3))
 	} else {
-		g.statements(2, 1+g.IntN(3))
+		g.statements(1+g.IntN(2), 1+g.IntN(2))
 	}
 	g.line("MINE[7] += %s;\n}", results)
 	return g.text.String()
@@ -66,11 +72,18 @@ func (g *generator) line(format string, arguments ...any) {
 	fmt.Fprintf(&g.text, format+"\n", arguments...)
 }
 
-// fill picks a template and replaces each $u, $v, $c, $i and $n by a uniform value, any value, a
-// condition, an index and a small number.
+func (g *generator) has(word string) bool { return !slices.Contains(g.unused, word) }
+
+func (g *generator) newName(stem string) string {
+	g.names++
+	return fmt.Sprint(stem, g.names)
+}
+
+// fill picks a template and fills its holes: $v is any value, $u a uniform one, $c any condition,
+// $k a uniform one, $i an index, and $n a small number.
 func (g *generator) fill(depth int, templates ...string) string {
 	templates = slices.DeleteFunc(templates, func(template string) bool {
-		return slices.ContainsFunc(g.unused, func(name string) bool { return strings.Contains(template, name) })
+		return slices.ContainsFunc(g.unused, func(word string) bool { return strings.Contains(template, word) })
 	})
 	pieces := strings.Split(templates[g.IntN(len(templates))], "$")
 	for i := 1; i < len(pieces); i++ {
@@ -82,6 +95,8 @@ func (g *generator) fill(depth int, templates ...string) string {
 			part = g.value(depth - 1)
 		case 'c':
 			part = g.condition(depth - 1)
+		case 'k':
+			part = g.fill(0, "state >> $n * 5 & 1", "state >> $n * 3 & 1", "state >> $n * 4 & 3", "$u & $n")
 		case 'i':
 			part = g.index()
 		default:
@@ -93,7 +108,7 @@ func (g *generator) fill(depth int, templates ...string) string {
 }
 
 func (g *generator) uniform() string {
-	return g.fill(0, "seed", "group", "seed >> $n", "(uint)size", "$n + 0u", "in[$n]")
+	return g.fill(0, "seed", "group", "seed >> $n", "(uint)size", "$n + 0u", "in[$n]", "state >> 9")
 }
 
 func (g *generator) index() string {
@@ -105,119 +120,58 @@ func (g *generator) index() string {
 func (g *generator) value(depth int) string {
 	if depth <= 0 {
 		return g.fill(0, append([]string{
-			"a", "b", "c", "d", "(uint)id", "(uint)x", "(uint)y", "gx", "$u", "(uint)small", "(uint)middle", "four.y", "in[$i]",
+			"a", "b", "c", "d", "(uint)id", "(uint)x", "(uint)y", "gx", "$u", "(uint)small", "(uint)middle", "four[1]", "in[$i]",
+			"((volatile global const uint *)in)[$i]",
 		}, g.counters...)...)
 	}
-	return g.fill(depth, "$v + $v", "$v - $v", "$v * $v", "$v ^ $v", "$v & $v", "$v | $v", "$v >> $v", "$v << $n", "$v * $n",
+	return g.fill(depth, "$v + $v", "$v - $v", "$v * $v", "$v ^ $v", "$v & $v", "$v | $v", "SHIFT_RIGHT($v, $v)", "$v << $n", "$v * $n",
 		"$v / ($v | 1)", "$v % ($v % 77 + 1)", "(uint)((int)$v / (int)($v % 9 + 1))", "(uint)((int)$v >> $n)", "$c ? $v : $v",
 		"min($v, $v)", "rotate($v, $v)", "popcount($v)", "mul_hi($v, $v)", "table[$v % 8]", "table[$u % 8]", "(uint)(large >> 29)",
 		"records[$v % 3].word", "(uint)records[$u % 3].tag", "(uint)((global const uchar *)in)[$i]", "(uint)((global const short *)in)[$i]",
-		"as_uint(as_uchar4($v).wzxy)", "convert_uint_sat(real)", "(uint)((large + $v) % ($v | 1))", "$v",
-		"(uint)((long)(large * $v) / (long)(large >> $v | 2))", "(a & b | ~a & $v) ^ (b | a)", "$v + $v + $v + $n")
+		"nested.words[$v % 3]", "stir(nested, $v).lanes[1]", "(uint)pun.bytes[$v % 8]", "(uint)pun.shorts[$u % 4]", "(uint)(pun.all >> 13)",
+		"SHUFFLE_BYTES($v)", "convert_uint_sat(real)", "(uint)((large + $v) % ($v | 1))", "$v",
+		"(uint)((long)(large * $v) / (long)(SHIFT_RIGHT(large, $v) | 2))", "(a & b | ~a & $v) ^ (b | a)", "$v + $v + $v + $n")
 }
 
 func (g *generator) condition(depth int) string {
-	return g.fill(max(depth, 1), "$v & 1", "$v < $v", "(int)$v < (int)$v", "$v % 3 == 0", "x < $n", "x == $n", "y & 1", "$u & $n",
-		"id > 30", "$v & 2 && $v & 4", "$u & 1 || $v & 1", "real < 9.5f")
+	return g.fill(max(depth, 1), "$v & 1", "$v < $v", "(int)$v < (int)$v", "$v % 3 == 0", "x < $n", "x == $n", "y & 1", "$k",
+		"id > 30", "$v & 2 && $v & 4", "$k || $v & 1", "real < 9.5f")
 }
 
-func (g *generator) statements(depth, count int) {
-	for range count {
-		switch choice := g.IntN(12); {
-		case depth == 0 || choice < 4:
-			g.assignment()
-		case choice < 6:
-			g.branch(depth)
-		case choice < 9:
-			g.loop(depth)
-		case !g.parted && choice < 11 && !slices.Contains(g.unused, "shared"):
-			g.exchange()
-		default:
-			g.jump()
-		}
-	}
+// agreedCondition has one result in a whole group, all of whose items must evaluate it.
+func (g *generator) agreedCondition() string {
+	return g.fill(1, "$k", "$k", "$k", "$k || $k", "$k && (SYNC, $k)", "$k || (SYNC, $k)", "$k ? (SYNC, $k) : $k",
+		"work_group_any($c && $c && $c)", "$k || work_group_all($c || $c || $c)", "work_group_reduce_add($v) & 4 && $k",
+		"$k && work_group_any($v % 64 == 0) || $k")
 }
 
 func (g *generator) assignment() {
-	g.line("%s;", g.fill(3, "a = $v", "b += $v", "c = $v", "d ^= $v", "b = $u", "c += $n", "small += $v", "middle = $v",
-		"large = large * 3 + $v", "real = real * 0.5f + $v % 100", "table[$v % 8] = $v", "table[$u % 8] += $v",
-		"records[$v % 3].tag = $v", "records[$u % 3].word += $v", "records[$v % 3].half_word = $v",
-		"four = four.yzwx + $v", "four ^= vload4($i % 1000, in)", "four.xy += vload2(0, in + $i % 4000)", "four.xyz += vload3(id, in)",
-		"four[$v % 4] = $v", "wider = wide * 3 + (wider >> $n); wide = wider.sfedcba9876543210 ^ $v", "wide[$v % 16] = $v", "MINE[$v % 8] += $v", "MINE[$n] ^= $v", "atomic_add(&out[$u % 8], $v)", "atomic_max(&out[8 + $v % 8], $v)",
+	g.line("%s;", g.fill(2+g.IntN(2), "a = $v", "b += $v", "c = $v", "d ^= $v", "b = $u", "c += $n", "small += $v", "middle = $v",
+		"large = large * 3 + $v", "real = real * 0.5f + $v % 100", "table[$v % 8] = $v", "table[$u % 8] += $v", "*($c ? &a : &d) += $v",
+		"records[$v % 3].tag = $v", "records[$u % 3].word += $v", "records[$v % 3].half_word = $v", "records[$v % 3] = records[$u % 3]",
+		"nested = stir(nested, $v)", "nested.first = records[$v % 3]", "nested.lanes[$v % 4] ^= $v", "nested.lanes += four",
+		"pun.bytes[$v % 8] = $v", "pun.shorts[$n % 4] += $v", "pun.words[$u % 2] ^= $v", "pun.all = pun.all * 5 + $v",
+		"four = ROTATE4(four) + $v", "four ^= vload4($i % 1000, in)", "ADD_PAIR(four, in + $i % 4000)", "ADD_TRIPLE(four, id, in)",
+		"four[$v % 4] = $v", "four += LESS4(four, ROTATE4(four)) & $v",
+		"wider = wide * 3 + (wider >> $n); wide = REVERSE16(wider) ^ $v", "wide[$v % 16] = $v",
+		"MINE[$v % 8] += $v", "MINE[$n] ^= $v", "atomic_add(&out[$u % 8], $v)", "atomic_max(&out[8 + $v % 8], $v)",
 		"for (int k = 0, at = $i % 500 * (seed % 7 + 1); k < size % 23; k++) b = b * 3 + in[at + k] + ((global const uchar *)in)[at + k]",
-		"{ uint8 low = wide.odd % 8; uint t = $v % 8; MINE[$n] += low.s0 == t || low.s1 == t || low.s2 == t || low.s3 == t || "+
-			"$c || low.s4 == t || low.s5 == t || low.s6 == t || t == low.s7; }",
+		"for (uint k = $i % 2000, end = k + 150; k < end && ((volatile global const uint *)in)[k] % 99; k++) c += k",
+		"{ uint8 low = ODD16(wide) % 8; uint t = $v % 8; MINE[$n] += low[0] == t || low[1] == t || low[2] == t || low[3] == t || "+
+			"$c || low[4] == t || low[5] == t || low[6] == t || t == low[7]; }",
 		"atomic_xor(&out[16 + x % 16], $v)", "MINE[1] += $v; MINE[2] ^= MINE[$n]; MINE[3] = $v; MINE[4] += a",
 		"{ global const uint *p = in + $i % 1300 * 3; a += p[0] * p[2]; b ^= p[1]; }",
 		"{ global const uint *p = in + $i % 2000; c += p[in[group] % 2000]; }",
 		"{ global const uchar *p = (global const uchar *)in + $i * 2; small += p[0] - p[1] * p[$n]; }"))
 }
 
-// nested writes a block of statements under changed rules.
-func (g *generator) nested(depth int, change func()) {
-	parted, leaves, counters, labels := g.parted, g.leaves, g.counters, g.labels
-	change()
-	g.line("{")
-	g.statements(depth-1, 1+g.IntN(3))
-	g.line("}")
-	g.parted, g.leaves, g.counters, g.labels = parted, leaves, counters, labels
-}
-
-func (g *generator) branch(depth int) {
-	part := func() { g.parted = true }
-	switch g.IntN(5) {
-	case 0:
-		g.line("switch (%s) { case 0:", g.fill(2, "$v % 4", "$u % 4"))
-		g.nested(depth, part)
-		g.line("case 1:")
-		g.nested(depth, part)
-		g.line("break; case 3:")
-		g.nested(depth, part)
-		g.line("}")
-		return
-	case 1:
-		g.line("if (%s)", g.fill(0, "$u & $n"))
-		part = func() {}
-	default:
-		g.line("if (%s)", g.condition(2))
-	}
-	g.nested(depth, part)
-	if g.IntN(2) == 0 {
-		g.line("else")
-		g.nested(depth, part)
-	}
-}
-
-func (g *generator) loop(depth int) {
-	g.names++
-	counter, label := fmt.Sprint("i", g.names), fmt.Sprint("after", g.names)
-	withBarriers := !g.parted && g.IntN(2) == 0
-	start, end := "0", g.fill(0, "$u % 4", "$n")
-	if !withBarriers {
-		start, end = g.fill(1, "0", "x", "$v % 3"), g.fill(2, "$v % 6", "$u % 5", "$n + 4")
-	}
-	g.line("for (uint %[1]s = %[2]s; %[1]s < %[3]s; %[1]s++)", counter, start, end)
-	g.nested(depth, func() {
-		g.counters = append(g.counters, counter)
-		if !withBarriers {
-			g.parted, g.leaves, g.labels = true, true, append(g.labels, label)
-		}
-	})
-	g.line("%s:;", label)
-}
-
-func (g *generator) exchange() {
-	g.line("%s", g.fill(2,
-		"shared[lid] = $v; barrier(CLK_LOCAL_MEM_FENCE); a += shared[$v % size]; barrier(CLK_LOCAL_MEM_FENCE);",
-		"shared[lid] = $v; barrier(CLK_LOCAL_MEM_FENCE); b = shared[$u % size]; d += shared[size - 1 - lid]; barrier(CLK_LOCAL_MEM_FENCE);",
-		"if ($c) shared[size - 1 - lid] = $v; barrier(CLK_LOCAL_MEM_FENCE); d ^= shared[lid]; barrier(CLK_LOCAL_MEM_FENCE);",
-		"atomic_add(&shared[$v % size], $v); barrier(CLK_LOCAL_MEM_FENCE); c += shared[lid]; barrier(CLK_LOCAL_MEM_FENCE);"))
-}
-
-func (g *generator) jump() {
-	jumps := []string{"{ MINE[0] += a + b + c + d; return; }"}
-	if g.leaves {
-		jumps = append(jumps, "break;", "break;", "continue;", "goto "+g.labels[g.IntN(len(g.labels))]+";")
-	}
-	g.line("if (id > 0 && (%s) && (%s)) %s", g.condition(2), g.condition(1), jumps[g.IntN(len(jumps))])
+// cooperation is a statement that all items of a group must run.
+func (g *generator) cooperation() {
+	g.line("%s;", g.fill(2, "state = state * 5 + $u", "SYNC", "SYNC", "if ($k) SYNC", "a = meet($v, $k); SYNC",
+		"shared[lid] = $v; SYNC; a += shared[$v % size]; SYNC",
+		"shared[lid] = $v; SYNC; b = shared[$u % size]; d += shared[size - 1 - lid]; SYNC",
+		"if ($c) shared[size - 1 - lid] = $v; SYNC; d ^= shared[lid]; SYNC",
+		"atomic_add(&shared[$v % size], $v); SYNC; c += shared[lid]; SYNC",
+		"state ^= work_group_reduce_max($v)", "state += work_group_broadcast($v, 0, 0, 0)", "b += work_group_scan_inclusive_add($v)",
+		"a ^= $k && work_group_any($c)", "c += sub_group_reduce_min($v)", "d ^= sub_group_scan_inclusive_add($v)", "b += sub_group_broadcast($v, 0)"))
 }

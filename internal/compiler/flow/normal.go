@@ -10,10 +10,21 @@ func Normalize(function llvm.Value) (*Graph, error) {
 		return nil, err
 	}
 	MergeEnds(function)
-	if err := function.RunPasses("fix-irreducible,loop-simplify,lcssa", llvm.TargetMachine{}); err != nil {
+	passes := "loop-simplify,lcssa"
+	if !isReducible(function) {
+		// LLVM 22's fix-irreducible mixes up the phis of a block that branches to two entries of a cycle.
+		// Without critical edges, each block that it redirects within a cycle has one successor.
+		passes = "break-crit-edges,fix-irreducible," + passes
+	}
+	if err := function.RunPasses(passes, llvm.TargetMachine{}); err != nil {
 		return nil, err
 	}
 	return New(function)
+}
+
+func isReducible(function llvm.Value) bool {
+	_, err := New(function)
+	return err == nil
 }
 
 // MergeEnds makes every path of a void function end in one block, which only returns.

@@ -21,6 +21,7 @@ func CheckModules(t *testing.T, pattern string, describe func(t *testing.T, path
 		t.Run(strings.TrimPrefix(path, "testdata/"), func(t *testing.T) {
 			context := llvm.NewContext()
 			defer context.Dispose()
+			context.VerifyEachPass()
 			input, err := os.ReadFile(path)
 			Must(t, err)
 			module, err := context.Parse(input)

@@ -81,21 +81,29 @@ func takeBuffer(buffer C.LLVMMemoryBufferRef) []byte {
 // RunPasses runs a pipeline, written as for `opt -passes`, on a module. The machine may be null.
 // LLVM's own vectorizers stay out of the default pipelines.
 func (m Module) RunPasses(pipeline string, machine TargetMachine) error {
-	return runPasses(func(options C.LLVMPassBuilderOptionsRef) C.LLVMErrorRef {
+	return m.Context().runPasses(func(options C.LLVMPassBuilderOptionsRef) C.LLVMErrorRef {
 		return C.LLVMRunPasses(m.ref, cString(pipeline), machine.ref, options)
 	})
 }
 
 // RunPasses runs a pipeline of function passes on one function.
 func (v Value) RunPasses(pipeline string, machine TargetMachine) error {
-	return runPasses(func(options C.LLVMPassBuilderOptionsRef) C.LLVMErrorRef {
+	return v.Type().Context().runPasses(func(options C.LLVMPassBuilderOptionsRef) C.LLVMErrorRef {
 		return C.LLVMRunPassesOnFunction(v.ref, cString(pipeline), machine.ref, options)
 	})
 }
 
-func runPasses(run func(C.LLVMPassBuilderOptionsRef) C.LLVMErrorRef) error {
+// verifying holds the contexts that VerifyEachPass was called on, as LLVM's have no room for that.
+var verifying sync.Map
+
+// VerifyEachPass makes LLVM end the process, and name the pass, if one of its own leaves malformed IR.
+func (c Context) VerifyEachPass() { verifying.Store(c, true) }
+
+func (c Context) runPasses(run func(C.LLVMPassBuilderOptionsRef) C.LLVMErrorRef) error {
 	options := C.LLVMCreatePassBuilderOptions()
 	defer C.LLVMDisposePassBuilderOptions(options)
+	_, verifies := verifying.Load(c)
+	C.LLVMPassBuilderOptionsSetVerifyEach(options, boolean(verifies))
 	C.LLVMPassBuilderOptionsSetLoopVectorization(options, 0)
 	C.LLVMPassBuilderOptionsSetLoopInterleaving(options, 0)
 	C.LLVMPassBuilderOptionsSetSLPVectorization(options, 0)

@@ -19,7 +19,10 @@ type Context struct{ ref C.LLVMContextRef }
 func NewContext() Context { return Context{C.LLVMContextCreate()} }
 
 // Dispose frees the context and all that it owns.
-func (c Context) Dispose() { C.LLVMContextDispose(c.ref) }
+func (c Context) Dispose() {
+	verifying.Delete(c)
+	C.LLVMContextDispose(c.ref)
+}
 
 // Parse reads a module from IR text or bitcode.
 func (c Context) Parse(ir []byte) (Module, error) {

@@ -1,0 +1,101 @@
+package compiler_test
+
+import (
+	"bytes"
+	"encoding/binary"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"brood/internal/device/cpu"
+	"brood/internal/program"
+)
+
+var (
+	randomKernels = flag.Int("random-kernels", 300, "how many random kernels to hold against plain C")
+	firstSeed     = flag.Int("first-seed", 0, "the seed of the first random kernel")
+)
+
+// The oracle is each kernel as plain C under the system's compiler, so it shares nothing with Brood, LLVM included.
+func TestRandomKernelsAgreeWithPlainC(t *testing.T) {
+	const batchSize = 50
+	runner := filepath.Join(t.TempDir(), "oracle.o")
+	runCommand(t, nil, "gcc", "-c", "-O2", "-Wall", "-Wextra", "-Werror", "-o", runner, "testdata/random/oracle.c")
+	for first, end := *firstSeed, *firstSeed+*randomKernels; first < end; first += batchSize {
+		t.Run(fmt.Sprint("from", first), func(t *testing.T) {
+			t.Parallel()
+			var sources []string
+			for seed := first; seed < min(first+batchSize, end); seed++ {
+				sources = append(sources, randomKernel(seed))
+			}
+			for i, want := range runAsPlainC(t, runner, first, sources) {
+				t.Run(fmt.Sprint("seed", first+i), func(t *testing.T) { checkRandomKernel(t, first+i, sources[i], want) })
+			}
+		})
+	}
+}
+
+// The widths take turns, few kernels get the version of one lane, half are compiled for a local size, and
+// the default compiler gets a quarter unoptimised.
+func checkRandomKernel(t *testing.T, seed int, source string, want map[string][]uint32) {
+	defer func() {
+		if t.Failed() {
+			t.Log(source)
+		}
+	}()
+	request := func(options string) program.Request {
+		return program.Request{Link: &program.Link{}, Compile: &program.Compile{
+			Source: []byte("#include \"kernel.h\"\n" + source), Options: "-cl-std=CL2.0 -w " + options,
+			Headers: map[string][]byte{"kernel.h": must(os.ReadFile("testdata/random/kernel.h"))},
+		}}
+	}
+	promises, widths := program.Generate{UsualRanges: seed%8 != 0}, widths()
+	if seed%2 == 1 {
+		promises.LocalSize = evenRanges[seed/2%len(evenRanges)].Local
+	}
+	expectOutputs(t, cpu.Options{Lanes: widths[seed/3%len(widths)]}, request(""), promises, want)
+	expectOutputs(t, cpu.Options{DefaultGroupCompiler: true, Lanes: 4}, request([]string{"", "", "", "-cl-opt-disable"}[seed/8%4]), program.Generate{}, want)
+}
+
+// runAsPlainC returns what each of some kernels, whose seeds are consecutive, writes over each range.
+func runAsPlainC(t *testing.T, runner string, firstSeed int, sources []string) []map[string][]uint32 {
+	text, table := "#include \"oracle.h\"\n#include \"kernel.h\"\n"+strings.Join(sources, ""), ""
+	for i := range sources {
+		table += fmt.Sprintf("k%d, ", firstSeed+i)
+	}
+	oracle := filepath.Join(t.TempDir(), "oracle")
+	runCommand(t, []byte(text+"kernel_function *const kernels[] = {"+table+"0};\n"), "gcc", runner, "-o", oracle,
+		"-w", "-Wno-psabi", "-fsigned-char", "-ffp-contract=off", "-Itestdata/random", "-xc", "-")
+	input := must(binary.Append(nil, binary.NativeEndian, inputs()))
+	for _, items := range ranges {
+		input = must(binary.Append(input, binary.NativeEndian, [][3]uint64{items.Global, items.Local, items.Offset}))
+	}
+	written, results := bytes.NewReader(runCommand(t, input, oracle)), make([]map[string][]uint32, len(sources))
+	for i := range results {
+		results[i] = map[string][]uint32{}
+		for _, items := range ranges {
+			words := newOutput(items)
+			if err := binary.Read(written, binary.NativeEndian, words); err != nil {
+				t.Fatal(err)
+			}
+			results[i][outputName(fmt.Sprint("k", firstSeed+i), items)] = words
+		}
+	}
+	return results
+}
+
+func runCommand(t *testing.T, input []byte, name string, arguments ...string) []byte {
+	t.Helper()
+	var problems strings.Builder
+	command := exec.CommandContext(t.Context(), name, arguments...)
+	command.Stdin, command.Stderr = bytes.NewReader(input), &problems
+	output, err := command.Output()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", name, err, &problems)
+	}
+	return output
+}
