@@ -83,7 +83,7 @@ func (q *Queue) Generate(k *Kernel, r NDRange) error {
 		return errKernelReleased
 	}
 	defer built.executable.life.drop(callNow)
-	return l.fit(built)
+	return l.fit(k, built, q.slot)
 }
 
 func (q *Queue) codeOf(k *Kernel) (*deviceKernel, error) {
@@ -112,17 +112,17 @@ func (l *launch) prepare(k *Kernel, built *deviceKernel, q *Queue, r NDRange) er
 		l.DefaultQueue = queue.object
 	}
 	l.Output, l.Notify = q.context.options.Output, q.context.adviser
-	return l.fit(built)
+	return l.fit(k, built, q.slot)
 }
 
 // fit finds the code, and a local size if there is none.
-func (l *launch) fit(built *deviceKernel) (err error) {
-	if l.Kernel, err = built.loadFor(&l.Range); err != nil {
+func (l *launch) fit(k *Kernel, built *deviceKernel, slot int) (err error) {
+	if l.Kernel, err = built.loadFor(&l.Range, func() bool { return k.hasSeparateBuffers(slot) }); err != nil {
 		return err
 	}
 	if l.Range.Local[0] == 0 {
 		l.Range.Local = l.Kernel.ChooseLocalSize(l.Range.Global, built.description.UniformGroups)
-		return l.fit(built) // the size may call for other code
+		return l.fit(k, built, slot) // the size may call for other code
 	}
 	if most, reason := l.Kernel.GroupLimit(); volume(l.Range.Local) > most {
 		return refuse(ErrInvalidGroupSize, "a group of %s can have %d work-items, not %d: %s; use a smaller local size, or reqd_work_group_size",

@@ -95,6 +95,8 @@ type GroupReport struct {
 	Waits bool
 	// IsSized is set when the code serves only one local size.
 	IsSized bool
+	// NeedsSeparateBuffers is set when the code serves only launches that keep Generate.SeparateBuffers.
+	NeedsSeparateBuffers bool
 	// Fallback is why the target's own work-group compiler was not used, if it was not.
 	Fallback string
 }

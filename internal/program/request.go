@@ -39,6 +39,9 @@ type Generate struct {
 	// UsualRanges promises that the host launches the code only with ids of up to 31 bits, and with
 	// a local size of at least UsualWidth in the first dimension. Blocks may have any range.
 	UsualRanges bool
+	// SeparateBuffers promises that no two pointer parameters of the host's launches lead to the same bytes.
+	// The reports say whether the code needs that.
+	SeparateBuffers bool
 	// LocalSize, unless it is zero, promises the size of every group of the host's launches.
 	LocalSize [3]uint64
 }

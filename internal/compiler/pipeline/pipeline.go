@@ -28,9 +28,9 @@ type Unit struct {
 	Architecture arch.Architecture
 	Machine      llvm.TargetMachine
 	Library      builtin.Library
-	// UsualRanges and LocalSize are those of program.Generate.
-	UsualRanges bool
-	LocalSize   [3]uint64
+	// UsualRanges, SeparateBuffers and LocalSize are those of program.Generate.
+	UsualRanges, SeparateBuffers bool
+	LocalSize                    [3]uint64
 	// Kernel names the kernel whose code is wanted.
 	Kernel  string
 	Reports []program.GroupReport

@@ -71,7 +71,7 @@ func compileGroups(unit *Unit) error {
 		compile = workgroup.Default
 	}
 	reports, err := compile(unit.Module, kernels,
-		workgroup.Options{Machine: unit.Machine, Lanes: unit.Target.Lanes, UsualRanges: unit.UsualRanges, Explainer: unit.Explainer})
+		workgroup.Options{Machine: unit.Machine, Lanes: unit.Target.Lanes, UsualRanges: unit.UsualRanges, SeparateBuffers: unit.SeparateBuffers, Explainer: unit.Explainer})
 	if err != nil {
 		return err
 	}

@@ -19,7 +19,7 @@ func (it *item) arrange() ([]strategy, error) {
 		native.flat = rows > 1 && width%it.subGroupSize != 0
 		return []strategy{native}, nil
 	}
-	if mayWait(graph) {
+	if it.mayWait(graph) {
 		return []strategy{native}, nil
 	}
 	best := it.bestInRows(graph)

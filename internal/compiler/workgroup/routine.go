@@ -32,7 +32,7 @@ func (it *item) answerRoutineQuestions(graph *flow.Graph) {
 		}
 		possible = possible && !strings.HasPrefix(name, "brood_enqueue") // a child may run before its parent's next group
 	}
-	possible = possible && len(questions) > 0 && !mayWait(graph)
+	possible = possible && len(questions) > 0 && !it.mayWait(graph)
 	anyRoutine := false
 	for _, question := range questions {
 		it.Before(question)

@@ -5,6 +5,7 @@ import (
 
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/mark"
 	"brood/internal/compiler/rewrite"
 	"brood/internal/compiler/shape"
 )
@@ -26,7 +27,7 @@ func (it *item) addYieldPoints() error {
 	if err != nil {
 		return err
 	}
-	waiting := slices.DeleteFunc(slices.Clone(graph.Loops), func(loop *flow.Loop) bool { return !canWait(graph, loop) })
+	waiting := slices.DeleteFunc(slices.Clone(graph.Loops), func(loop *flow.Loop) bool { return !it.canWait(graph, loop) })
 	counters := make([]llvm.Value, len(waiting))
 	for i, loop := range waiting {
 		it.Before(loop.Header.Parent.Block.Terminator())
@@ -93,12 +94,12 @@ func isVolatileCopy(call llvm.Value) bool {
 	return volatile != 0
 }
 
-func mayWait(graph *flow.Graph) bool {
-	return slices.ContainsFunc(graph.Loops, func(loop *flow.Loop) bool { return canWait(graph, loop) })
+func (it *item) mayWait(graph *flow.Graph) bool {
+	return slices.ContainsFunc(graph.Loops, func(loop *flow.Loop) bool { return it.canWait(graph, loop) })
 }
 
 // canWait reports whether what a loop observes can decide when it ends.
-func canWait(graph *flow.Graph, loop *flow.Loop) bool {
+func (it *item) canWait(graph *flow.Graph, loop *flow.Loop) bool {
 	instructions := flow.InstructionsIn(loop.Nodes)
 	if !slices.ContainsFunc(instructions, observes) {
 		return false
@@ -107,7 +108,7 @@ func canWait(graph *flow.Graph, loop *flow.Loop) bool {
 		if !slices.ContainsFunc(node.Successors, func(next *flow.Node) bool { return !loop.Contains(next) }) {
 			continue
 		}
-		if !node.Dominates(loop.Latch()) || followsObservation(graph, loop, instructions, node.Block.Terminator().Condition()) {
+		if !node.Dominates(loop.Latch()) || it.followsObservation(graph, loop, instructions, node.Block.Terminator().Condition()) {
 			return true
 		}
 	}
@@ -117,7 +118,7 @@ func canWait(graph *flow.Graph, loop *flow.Loop) bool {
 // followsObservation follows plain data flow back from the condition of an exit. It takes anything that
 // passes through memory or a branch to depend on the whole loop, but for the limit of a count, as in
 // k < starts[row + 1], which is loaded in each iteration only because another buffer might overlap it.
-func followsObservation(graph *flow.Graph, loop *flow.Loop, instructions []llvm.Value, condition llvm.Value) bool {
+func (it *item) followsObservation(graph *flow.Graph, loop *flow.Loop, instructions []llvm.Value, condition llvm.Value) bool {
 	fenced := slices.ContainsFunc(instructions, func(instruction llvm.Value) bool { return instruction.Opcode() == llvm.Fence })
 	counts, seen := !fenced && endsCount(graph, loop, condition), map[llvm.Value]bool{}
 	for pending := []llvm.Value{condition}; len(pending) > 0; pending = pending[1:] {
@@ -128,7 +129,7 @@ func followsObservation(graph *flow.Graph, loop *flow.Loop, instructions []llvm.
 		seen[value] = true
 		opcode := value.Opcode()
 		if observes(value) || opcode == llvm.Phi && value.Block() != loop.Header.Block ||
-			opcode == llvm.Load && (!counts || !isOnlyRead(value.Operand(0), instructions)) {
+			opcode == llvm.Load && (!counts || !it.isOnlyRead(value.Operand(0), instructions)) {
 			return true
 		}
 		pending = append(pending, value.Operands()...)
@@ -151,18 +152,40 @@ func endsCount(graph *flow.Graph, loop *flow.Loop, condition llvm.Value) bool {
 	})
 }
 
-// isOnlyRead reports whether an address is in the buffer of an argument through which no instruction writes.
-func isOnlyRead(address llvm.Value, instructions []llvm.Value) bool {
+// isOnlyRead reports whether an address is in a buffer that no instruction writes. Another argument's buffer
+// may be the same one, unless the launch promises otherwise.
+func (it *item) isOnlyRead(address llvm.Value, instructions []llvm.Value) bool {
 	for address.Opcode() == llvm.GetElementPtr {
 		address = address.Operand(0)
 	}
+	limit, isBuffer := it.bufferOffset(address)
+	needsPromise := false
 	isOther := func(root llvm.Value) bool {
-		return root != address && (isArgument(root) || root.IsParameter() || root.IsConstant() || root.Opcode() == llvm.Alloca)
+		if offset, ok := it.bufferOffset(root); (ok && offset != limit || root.IsConstant()) && it.SeparateBuffers && !it.isBlock() {
+			needsPromise = true
+			return true
+		}
+		return root.IsParameter() || root.Opcode() == llvm.Alloca
 	}
-	return isArgument(address) && !slices.ContainsFunc(instructions, func(instruction llvm.Value) bool {
+	if !isBuffer || slices.ContainsFunc(instructions, func(instruction llvm.Value) bool {
 		mayWrite := instruction.Opcode() == llvm.Store || instruction.Opcode() == llvm.Call || rewrite.IsUpdate(instruction)
 		return mayWrite && slices.ContainsFunc(instruction.Operands(), func(operand llvm.Value) bool {
-			return operand.Type().Kind() == llvm.PointerKind && !derivesFrom(operand, isOther)
+			return operand.Type().Kind() == llvm.PointerKind && !operand.IsFunction() && !derivesFrom(operand, isOther)
 		})
-	})
+	}) {
+		return false
+	}
+	it.needsSeparateBuffers = it.needsSeparateBuffers || needsPromise
+	return true
+}
+
+// bufferOffset returns the place among the arguments of a pointer parameter, which a pointer within a struct is not.
+func (it *item) bufferOffset(value llvm.Value) (int64, bool) {
+	offset, ok := it.offsetOfLoad(value, it.parameter(argumentsParameter))
+	for i := range it.kernel.function.Parameters() {
+		if marks := it.kernel.function.ParameterAttributes(i); ok && mark.Read(marks, mark.Offset) == offset {
+			return offset, marks.Type("byval").IsNil()
+		}
+	}
+	return 0, false
 }

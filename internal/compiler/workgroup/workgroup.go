@@ -21,8 +21,8 @@ type Options struct {
 	Machine llvm.TargetMachine
 	// Lanes is how many 32-bit values one vector register holds.
 	Lanes int
-	// UsualRanges is that of program.Generate.
-	UsualRanges bool
+	// UsualRanges and SeparateBuffers are those of program.Generate.
+	UsualRanges, SeparateBuffers bool
 	// Explainer may be nil.
 	Explainer *Explainer
 }
@@ -49,6 +49,7 @@ type kernel struct {
 	// seesGroups is set when the result can depend on how the range is cut into groups.
 	seesGroups             bool
 	hasLoops, callsRuntime bool
+	needsSeparateBuffers   bool
 	// streams is set when it has no loops, and all its accesses follow the lanes.
 	streams  bool
 	fallback string
@@ -90,7 +91,7 @@ func compileAll(module llvm.Module, kernels []llvm.Value, options Options, compi
 		}
 		reports = append(reports, program.GroupReport{
 			Kernel: function.Name(), Lanes: compiled.lanes, Regions: compiled.regions, Waits: compiled.waits, Fallback: k.fallback,
-			IsSized: k.requiredSize(0) > 0,
+			IsSized: k.requiredSize(0) > 0, NeedsSeparateBuffers: k.needsSeparateBuffers,
 		})
 		k.Explainer.choose(function.Name(), compiled.strategy)
 		function.Replace(k.describe(compiled))

@@ -17,7 +17,7 @@ import (
 func TestSIMD(t *testing.T) {
 	golden.CheckModules(t, "testdata/*.ll", func(t *testing.T, _ string, module llvm.Module) string {
 		kernels := slices.DeleteFunc(slices.Collect(module.Functions()), llvm.Value.IsDeclaration)
-		reports, err := workgroup.SIMD(module, kernels, workgroup.Options{Lanes: 8})
+		reports, err := workgroup.SIMD(module, kernels, workgroup.Options{Lanes: 8, SeparateBuffers: true})
 		golden.Must(t, err)
 		golden.Must(t, module.Verify())
 		var text strings.Builder

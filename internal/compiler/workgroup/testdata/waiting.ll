@@ -25,7 +25,7 @@ end:
   ret void
 }
 
-; Nor does it here, where the limit is loaded again only because the buffers might overlap.
+; Nor does it here, where the limit is loaded again only because the buffers might overlap, and they do not.
 define void @counts_to_loaded_limit(ptr "brood-offset"="0" %counter, ptr "brood-offset"="8" %limit) {
 entry:
   br label %loop

@@ -1,0 +1,32 @@
+package core
+
+import (
+	"cmp"
+	"slices"
+)
+
+// hasSeparateBuffers reports whether no two arguments can lead to the same bytes of the device in a slot.
+// A pointer to shared virtual memory can lead anywhere.
+func (k *Kernel) hasSeparateBuffers(slot int) bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	type extent struct{ start, end uint64 }
+	var extents []extent
+	for i := range k.arguments {
+		switch argument := &k.arguments[i]; {
+		case argument.shared != 0:
+			return false
+		case argument.buffer != nil && argument.buffer.life.hold():
+			start := argument.address(slot)
+			extents = append(extents, extent{start, start + argument.buffer.size})
+			argument.buffer.life.drop(callNow)
+		}
+	}
+	slices.SortFunc(extents, func(a, b extent) int { return cmp.Compare(a.start, b.start) })
+	for i := 1; i < len(extents); i++ {
+		if extents[i].start < extents[i-1].end {
+			return false
+		}
+	}
+	return true
+}
