@@ -29,6 +29,9 @@ func TestCommandReportsAKernelsFault(t *testing.T) {
 		t.Errorf("got %v, want the exit code 1", err)
 	}
 	expectMatch(t, string(output), `kernel smash: .* wrote \d+ bytes past the end of 'out', a buffer of 64 bytes, at bugs\.cl:3`)
+	if count := strings.Count(string(output), "past the end"); count != 1 {
+		t.Errorf("the fault is told %d times:\n%s", count, output)
+	}
 }
 
 func TestDebuggerShowsKernelAndLine(t *testing.T) {

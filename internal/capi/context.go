@@ -44,10 +44,18 @@ func (c *clContext) destroy() {
 }
 
 // notify passes words to the host's callback, whose data lasts no longer than the context.
-func (c *clContext) notify(message string) {
-	if c.callback != nil && c.tryHold() {
+func (c *clContext) notify(message string) (heard bool) {
+	if heard = c.callback != nil && c.tryHold(); heard {
 		defer c.drop()
 		C.call_context(c.callback, (*C.char)(unsafe.Pointer(&text(message)[0])), c.userData)
+	}
+	return heard
+}
+
+// notifyOrPrint is for words that no call returns a code for. A command may outlive its context.
+func (c *clContext) notifyOrPrint(message string) {
+	if !c.notify(message) {
+		core.PrintNotice(message)
 	}
 }
 
@@ -76,7 +84,7 @@ func broodCreateContext(properties *C.cl_context_properties, deviceCount C.cl_ui
 	c := &clContext{properties: copied, callback: callback, userData: userData, deviceQueues: map[*core.DeviceQueue]*deviceQueue{}}
 	options := core.ContextOptions{Output: hostOutput{}}
 	if callback != nil {
-		options.Notify = c.notify
+		options.Notify = c.notifyOrPrint
 	}
 	c.users.Store(1) // so that the callback already hears what the core has to say
 	var err error

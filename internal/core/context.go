@@ -19,8 +19,11 @@ import (
 // ContextOptions are all optional.
 type ContextOptions struct {
 	// Notify receives, on any goroutine, the reasons why launches failed and advice from devices.
-	// Without it advice goes to standard error.
+	// The default is PrintNotice.
 	Notify func(message string)
+	// ReadsCauses is set by a caller that tells the user the Cause of each failed command itself.
+	// Those then do not go to standard error.
+	ReadsCauses bool
 	// Output receives what kernels print, from several goroutines. The default is standard output.
 	Output io.Writer
 	// Compiler defaults to the platform's pool of compiler processes behind the disk cache.
@@ -78,7 +81,7 @@ func (c *Context) slot(d *Device) (int, error) {
 	return 0, refuse(ErrInvalidDevice, "the device is not in the context")
 }
 
-// report tells the user's callback, if there is one, why something failed.
+// report tells the user's callback, if there is one, what the user can also learn in another way.
 func (c *Context) report(message string) {
 	if c.options.Notify != nil {
 		_ = rescue.Call(func() { c.options.Notify(message) }) // there is nobody else to tell
@@ -88,15 +91,29 @@ func (c *Context) report(message string) {
 // attempt calls a function whose panic no command or call could answer for.
 func (c *Context) attempt(function func()) {
 	if err := rescue.Call(function); err != nil {
-		c.report(err.Error())
+		c.advise(err.Error())
 	}
 }
 
 // advise passes on what no error code would reveal, so it must reach the user some way.
 func (c *Context) advise(message string) {
 	if c.options.Notify == nil {
-		// Not through os.Stderr, which ends the process if the stream is a broken pipe.
-		_, _ = syscall.Write(syscall.Stderr, []byte("brood: "+message+"\n"))
+		PrintNotice(message)
 	}
 	c.report(message)
+}
+
+// reportFailure passes on why a command failed, of which an OpenCL program gets only a status.
+func (c *Context) reportFailure(cause error) {
+	if c.options.ReadsCauses {
+		c.report(cause.Error())
+	} else {
+		c.advise(cause.Error())
+	}
+}
+
+// PrintNotice writes words that no callback can take to standard error.
+func PrintNotice(message string) {
+	// Not through os.Stderr, which ends the process if the stream is a broken pipe.
+	_, _ = syscall.Write(syscall.Stderr, []byte("brood: "+message+"\n"))
 }

@@ -97,7 +97,7 @@ func (e *Event) start() (ended bool, err error) {
 func (e *Event) end(err error, ready []*Event) []*Event {
 	if err != nil {
 		e.inherit(&failure{cause: err})
-		e.context.report(err.Error())
+		e.context.reportFailure(err)
 	}
 	if e.queue != nil && e.queue.options.Profiling {
 		e.profile.Completed = device.Now()

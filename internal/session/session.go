@@ -18,7 +18,7 @@ type Session struct {
 	Context *core.Context
 }
 
-// Open takes a device by its place in the platform's list.
+// Open takes a device by its place in the platform's list. The caller reports failed commands, by their causes.
 func Open(number int, options core.ContextOptions) (*Session, error) {
 	devices, err := core.Devices()
 	if err != nil {
@@ -27,6 +27,7 @@ func Open(number int, options core.ContextOptions) (*Session, error) {
 	if number < 0 || number >= len(devices) {
 		return nil, fmt.Errorf("%w %d; 'brood devices' lists them", ErrNoDevice, number)
 	}
+	options.ReadsCauses = true
 	context, err := core.NewContext(devices[number:][:1], options)
 	if err != nil {
 		return nil, err

@@ -28,8 +28,13 @@ func Inline(module llvm.Module, machine llvm.TargetMachine) error {
 		}
 		RequestInlining(function)
 	}
-	const tidy = "function(sroa,early-cse,simplifycfg)"
-	if err := module.RunPasses("function(lower-expect,sroa),always-inline,globaldce,"+tidy, machine); err != nil {
+	if err := module.RunPasses("function(lower-expect,sroa),always-inline,globaldce", machine); err != nil {
+		return err
+	}
+	if err := answerResultQuestions(module, machine); err != nil {
+		return err
+	}
+	if err := module.RunPasses("function(sroa,early-cse,simplifycfg)", machine); err != nil {
 		return err
 	}
 	dropLifetimes(module)

@@ -71,12 +71,23 @@ func (d *Device) failure(f flight, outcome *native.Outcome) error {
 		return fmt.Errorf("%s %w", culprit, device.ErrEventFailed)
 	case native.EventNeverSet:
 		return fmt.Errorf("%s %w", culprit, device.ErrEventNeverSet)
+	case native.ChildRefused:
+		if outcome.Refusal != nil {
+			return fmt.Errorf("in %s, %w", culprit, f.describeRefusal(outcome.Refusal))
+		}
 	}
 	if outcome.FrameBytes == 0 {
 		return fmt.Errorf("start %s: %w", culprit, device.ErrOutOfMemory)
 	}
 	return fmt.Errorf("in %s, a work-group needs %d bytes of local and private memory, and can have at most %d; use smaller groups, or a buffer: %w",
 		culprit, outcome.FrameBytes, d.description.MaxAllocationBytes, device.ErrOutOfMemory)
+}
+
+func (f flight) describeRefusal(refusal *native.Refusal) error {
+	refusal.HasDefaultQueue, refusal.Line = f.launch.DefaultQueue != nil, f.kernel.image.Line(refusal.Call)
+	return refusal.Err(device.ChildLimits{
+		GroupItems: native.MaxGroupSize, LocalBytes: native.MaxLocalBytes, LaunchBytes: native.MaxLaunchBytes, QueueBytes: native.ArenaBytes,
+	})
 }
 
 func (f flight) advise(advice native.Advice) {

@@ -19,7 +19,7 @@ type family struct {
 
 func (f *flight) runFamily(queues *queueMemory) error {
 	if queues.staleEvents {
-		if err := f.stream.BeginClear(queues.address+native.EventsOffset, 8*native.EventSlots); err != nil {
+		if err := f.stream.BeginClear(queues.address+native.FailedParentsOffset, native.TimesOffset-native.FailedParentsOffset); err != nil {
 			return fromDriver("clear the events", err)
 		}
 	}
@@ -99,6 +99,12 @@ func (y *family) runRound(begin func() error) error {
 
 	header := native.Decode[native.QueueHeader](q.header)
 	y.nextSerial = min(header.NextSerial, empty.SerialLimit)
+	if header.HasFailedParents != 0 {
+		var err error
+		if outcome.FailedParents, err = y.takeFailedParents(); err != nil {
+			return fromDriver("read the device queue", err)
+		}
+	}
 	noteBytes := min(header.Notes, native.MaxNotes) * uint64(native.Size[native.Note]())
 	return y.withLog(q.commands, native.CommandsOffset, min(header.Commands.Bytes(), room), func(commands []byte) error {
 		return y.withLog(q.notes, native.NotesOffset, noteBytes, func(notes []byte) error {
@@ -106,6 +112,15 @@ func (y *family) runRound(begin func() error) error {
 			return y.plan.EndRound(outcome)
 		})
 	})
+}
+
+// takeFailedParents reads their bits, and clears them for the next round.
+func (y *family) takeFailedParents() ([]byte, error) {
+	bits, address := make([]byte, native.MaxRoundChildren/8), y.queues.address+native.FailedParentsOffset
+	if err := y.stream.Read(bits, address); err != nil {
+		return nil, err
+	}
+	return bits, y.stream.BeginClear(address, uint64(len(bits)))
 }
 
 // glance waits for the round, and for the header and the start of each log.

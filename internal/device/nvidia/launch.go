@@ -72,7 +72,11 @@ func (d *Device) run(launch *device.Launch, result *device.Result) (err error) {
 	if !f.reports() || d.Fault() != nil {
 		return err
 	}
-	return errors.Join(err, f.deliverReport())
+	refusal, reportErr := f.deliverReport()
+	if refusal.Code != 0 && (err == nil || errors.Is(err, device.ErrEventFailed) || errors.Is(err, device.ErrEventNeverSet)) {
+		err = f.describeRefusal(refusal) // those others follow from it
+	}
+	return errors.Join(err, reportErr)
 }
 
 // A flight is a launch on its runner.
@@ -125,17 +129,18 @@ func (f *flight) run(queues *queueMemory) error {
 	return fromDriver("run", f.stream.Wait())
 }
 
-// deliverReport passes on what the launch and its descendants printed, and their advice.
-func (f *flight) deliverReport() error {
+// deliverReport passes on what the launch and its descendants printed, and their advice. It returns
+// the first refusal that they ignored.
+func (f *flight) deliverReport() (native.Refusal, error) {
 	var report native.Report
 	if err := f.stream.Read(native.Bytes(&report), f.report); err != nil {
-		return fromDriver("read what was printed", err)
+		return native.Refusal{}, fromDriver("read what was printed", err)
 	}
 	f.dirty = report != native.Report{Printed: native.Log{Limit: printfBytes}}
 	if size := min(report.Printed.Bytes(), printfBytes); size > 0 && f.launch.Output != nil {
 		records := make([]byte, size)
 		if err := f.stream.Read(records, f.report+uint64(native.Size[native.Report]())); err != nil {
-			return fromDriver("read what was printed", err)
+			return report.Refusal, fromDriver("read what was printed", err)
 		}
 		_ = printf.Write(f.launch.Output, records, f.kernel.module.literal) // as in C, not the program's failure
 	}
@@ -151,5 +156,18 @@ func (f *flight) deliverReport() error {
 			f.launch.Notify("kernel " + f.kernel.name + " " + entry.text)
 		}
 	}
-	return nil
+	return report.Refusal, nil
+}
+
+func (f *flight) describeRefusal(from native.Refusal) error {
+	refusal := device.Refusal{
+		Code: int(from.Code), LocalBytes: from.LocalBytes, HasDefaultQueue: f.launch.DefaultQueue != nil,
+		Range: device.Range{Dimensions: int(from.Dimensions), Offset: from.Offset, Global: from.Global, Local: from.Local},
+	}
+	limits := device.ChildLimits{LaunchBytes: native.MaxCommandBytes, QueueBytes: f.session.description.MaxQueueBytes}
+	if blocks := f.kernel.module.blocks; int(from.Block) < len(blocks) {
+		block := blocks[from.Block]
+		refusal.Block, limits.GroupItems, limits.LocalBytes = block.Name, uint64(block.MaxGroupSize), block.LocalRoom
+	}
+	return refusal.Err(limits)
 }

@@ -85,7 +85,7 @@ func (m *module) addBlock(block ptx.Block) error {
 		Number: uint32(len(m.blocks)), MaxGroupSize: uint32(function.MaxThreads),
 		LocalRoom: uint64(max(m.session.gpu.SharedBytes-function.SharedBytes, 0)),
 	}
-	m.blocks, m.functions = append(m.blocks, wave.Block{Block: block, MaxGroupSize: handle.MaxGroupSize}), append(m.functions, function)
+	m.blocks, m.functions = append(m.blocks, wave.Block{Block: block, MaxGroupSize: handle.MaxGroupSize, LocalRoom: handle.LocalRoom}), append(m.functions, function)
 	return m.session.transfers.Write(address, native.Bytes(&handle))
 }
 

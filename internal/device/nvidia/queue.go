@@ -21,7 +21,7 @@ type queueMemory struct {
 	sync.Mutex
 	// address is that of the memory that library.h lays out, which the table follows.
 	address, commandBytes uint64
-	// staleEvents is set unless all of the events' slots are known to be free.
+	// staleEvents is set unless all of the events' slots, and the bits of failed parents, are known to be clear.
 	staleEvents bool
 
 	// These are the host's ends of the copies in a round.

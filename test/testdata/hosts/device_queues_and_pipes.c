@@ -5,7 +5,7 @@ static struct host h;
 static _Atomic int advised;
 
 static const char *source = SOURCE(
-    kernel void k(global int *out) { enqueue_kernel(get_default_queue(), 0, ndrange_1D(3), ^{ atomic_inc(out); }); }
+    kernel void k(global int *out) { if (enqueue_kernel(get_default_queue(), 0, ndrange_1D(3), ^{ atomic_inc(out); })) *out = 0; }
     kernel void on(queue_t queue, global int *out) { enqueue_kernel(queue, 0, ndrange_1D(5), ^{ atomic_inc(out); }); }
     kernel void produce(write_only pipe int to) { int id = get_global_id(0); write_pipe(to, &id); }
     kernel void consume(read_only pipe int from, global int *out) { int id; if (!read_pipe(from, &id)) atomic_add(out, id); });

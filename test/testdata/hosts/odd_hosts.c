@@ -16,8 +16,8 @@ static void compute(struct host h) {
 // The launch has a child and no device queue, so Brood has advice for standard error too.
 static void print(struct host h) {
     const char *source = SOURCE(kernel void k(global int *out) {
-        enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1), ^{ *out = 0; });
-        printf("%d\n", *out = 8);
+        if (enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1), ^{ *out = 0; }) != CLK_SUCCESS)
+            printf("%d\n", *out = 8);
     });
     EQUAL(result_of(h, build(h, source, "-cl-std=CL2.0")), 8);
 }

@@ -49,14 +49,29 @@ static void executable_runs(void) {
     EQUAL(read_int(h, sums, 1), 2 * 1111 + 4 * 7);
 }
 
-static void all_run(void) {
-    open_with_device_queue();
-    executable_runs();
+static cl_program linked_parts(void) {
     cl_program parts[] = {
         stored("format1/object.bin", CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT),
         stored("format1/library.bin", CL_PROGRAM_BINARY_TYPE_LIBRARY),
     };
-    EQUAL(result_of(h, MAKE(clLinkProgram, h.context, 0, NULL, NULL, 2, parts, NULL, NULL)), 4502);
+    return MAKE(clLinkProgram, h.context, 0, NULL, NULL, 2, parts, NULL, NULL);
+}
+
+static void all_run(void) {
+    open_with_device_queue();
+    executable_runs();
+    EQUAL(result_of(h, linked_parts()), 4502);
+}
+
+static void ignored_refusal_fails_the_launch(void) {
+    char *message = "";
+    h = open_listening_host(&message);
+    cl_kernel kernel = MAKE(clCreateKernel, linked_parts(), "k");
+    cl_mem out = zeroed_ints(h, 1);
+    SET(kernel, 0, out);
+    OK(clEnqueueTask(h.queue, kernel, NO_EVENTS));
+    CHECK(clFinish(h.queue) != CL_SUCCESS);
+    CONTAINS(message, "no default device queue");
 }
 
 static void all_run_on_another_machine(void) {
@@ -78,5 +93,6 @@ static void stored_code_is_not_used(void) {
 int main(void) {
     EQUAL(in_child(all_run), 0);
     EQUAL(in_child(all_run_on_another_machine), 0);
+    EQUAL(in_child(ignored_refusal_fails_the_launch), 0);
     EQUAL(in_child(stored_code_is_not_used), 0);
 }

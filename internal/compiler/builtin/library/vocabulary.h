@@ -56,6 +56,13 @@ uint __brood_gang_rank(void);
 // for. One whose name goes on with group_ gives the same result to all gangs of a work-group.
 // Any other function without a body is called once for each work-item.
 
+// ---- Implemented by lowering, once all calls are inlined.
+
+// A built-in asks whether the kernel ignores its result, and gets 1 or 0. It must then return that result
+// through __brood_result, with the answer.
+int __brood_is_result_ignored(void);
+int __brood_result(int is_ignored, int result);
+
 // ---- Implemented by the target's part of the library. Lowering turns Clang's calls into these.
 
 // Clang's ndrange_t.

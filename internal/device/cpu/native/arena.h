@@ -19,6 +19,8 @@ enum {
     LARGEST_CELL_BYTES = SMALLEST_CELL_BYTES << (LAUNCH_CLASSES - 1),
 };
 
+_Static_assert(LARGEST_CELL_BYTES == BROOD_MAX_LAUNCH_BYTES, "the largest launch must fit a cell");
+
 struct cell {
     struct cell *next, *next_batch;
 };

@@ -36,13 +36,28 @@ uint32_t brood_block_lanes(void *block_kernel) {
     return ((const struct brood_kernel *)block_kernel)->lanes;
 }
 
+// Fails the parent if it ignores the code. Otherwise it is the parent's to deal with.
+COLD static int refuse(struct activation *parent, bool is_ignored, const struct brood_refusal *refusal) {
+    struct root *root = parent->launch->scope->root;
+    int code = refusal->code;
+    if (is_ignored) {
+        if (scope_fail(parent->launch, BROOD_CHILD_REFUSED, parent->group.group_id) &&
+            (root->outcome.refusal = malloc(sizeof *refusal)))
+            *root->outcome.refusal = *refusal;
+    } else if (code == CLK_INVALID_QUEUE && !parent->context.default_queue) {
+        advise(root, BROOD_NO_DEFAULT_QUEUE);
+    } else if (code == CLK_DEVICE_QUEUE_FULL || code == CLK_EVENT_ALLOCATION_FAILURE) {
+        advise(root, BROOD_QUEUE_WAS_FULL);
+    }
+    return code;
+}
+
+#define CALL_ADDRESS ((uintptr_t)__builtin_return_address(0) - 1)
+
 static inline int check_command(const struct command *command) {
     struct activation *parent = command->parent;
-    if (unlikely(!command->queue)) {
-        if (!parent->context.default_queue)
-            advise(parent->launch->scope->root, BROOD_NO_DEFAULT_QUEUE);
+    if (unlikely(!command->queue))
         return CLK_INVALID_QUEUE;
-    }
     root_use_arena(parent->seat->pool, parent->launch->scope->root);
     if (unlikely((command->wait_count == 0) != (command->wait_list == NULL)))
         return CLK_INVALID_EVENT_WAIT_LIST;
@@ -105,15 +120,19 @@ uint32_t brood_child_group_size(struct brood_context *context, void *block_kerne
     return range.local[0] * range.local[1] * range.local[2];
 }
 
+static inline uint64_t local_bytes_of(const struct brood_kernel *kernel, uint32_t count, const uint64_t *sizes) {
+    uint64_t total = kernel->local_variable_bytes;
+    for (uint32_t i = 0; i < count; i++)
+        total += smaller(sizes[i], UINT32_MAX);
+    return total;
+}
+
 static inline int check_local_sizes(const struct brood_kernel *kernel, uint32_t count,
                                     const uint64_t *sizes) {
-    uint64_t total = kernel->local_variable_bytes;
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count; i++)
         if (sizes[i] == 0)
             return CLK_INVALID_ARG_SIZE;
-        total += smaller(sizes[i], BROOD_MAX_LOCAL_BYTES + 1);
-    }
-    return total > BROOD_MAX_LOCAL_BYTES ? CLK_OUT_OF_RESOURCES : CLK_SUCCESS;
+    return local_bytes_of(kernel, count, sizes) > BROOD_MAX_LOCAL_BYTES ? CLK_OUT_OF_RESOURCES : CLK_SUCCESS;
 }
 
 static bool give_own_scope(const struct command *command, struct launch *launch) {
@@ -141,17 +160,14 @@ ALWAYS_INLINE int hold(const struct command *command, int flags, size_t bytes,
         return CLK_OUT_OF_RESOURCES;
     unsigned cell_class = class_for_bytes(bytes);
     struct launch *launch = cell_take(&seat->pool->arena, &seat->cells, cell_class);
-    if (unlikely(!launch)) {
-        advise(scope->root, BROOD_QUEUE_WAS_FULL);
+    if (unlikely(!launch))
         return CLK_DEVICE_QUEUE_FULL;
-    }
     launch->scope = scope;
     launch->cell_class = cell_class;
     launch->owns_scope = false;
     launch->doom = BROOD_NO_FAILURE;
     if (command->event && !give_own_scope(command, launch)) {
         cell_give(&seat->pool->arena, &seat->cells, cell_class, launch);
-        advise(scope->root, BROOD_QUEUE_WAS_FULL);
         return CLK_EVENT_ALLOCATION_FAILURE;
     }
     launch->wait_count = command->wait_count;
@@ -188,40 +204,32 @@ static inline size_t captures_offset(const struct brood_kernel *kernel) {
                     larger(kernel->argument_alignment, 8));
 }
 
-int64_t brood_enqueue_kernel(struct brood_context *context, void *queue, void *block_kernel,
-                             int flags, uint32_t capture_bytes, uint64_t global0, uint64_t global1,
-                             uint64_t global2, uint64_t local0, uint64_t local1, uint64_t local2,
-                             uint64_t offset0, uint64_t offset1, uint64_t offset2,
-                             uint32_t dimensions, uint32_t wait_count, void *const *wait_list,
-                             void **event, uint32_t local_count, const uint64_t *local_sizes) {
-    const struct brood_kernel *kernel = block_kernel;
-    const struct command command = {activation_of(context), queue, wait_count, wait_list, event};
-    struct brood_range range = {dimensions,
-                                {offset0, offset1, offset2},
-                                {global0, global1, global2},
-                                {local0, local1, local2}};
+// Returns the address of the captures, or an error.
+ALWAYS_INLINE int64_t enqueue_kernel(const struct command *command, const struct brood_kernel *kernel, int flags,
+                                     uint32_t capture_bytes, struct brood_range *range, uint32_t local_count,
+                                     const uint64_t *local_sizes) {
     uint64_t items;
-    int error = check_command(&command);
+    int error = check_command(command);
     if (error || (error = check_local_sizes(kernel, local_count, local_sizes)))
         return error;
     if (unlikely((unsigned)flags > WAIT_WORK_GROUP))
         return CLK_ENQUEUE_FAILURE;
-    if (unlikely(!complete_range(command.parent->seat->pool, kernel, &range, &items)))
+    if (unlikely(!complete_range(command->parent->seat->pool, kernel, range, &items)))
         return CLK_INVALID_NDRANGE;
 
     size_t arguments_at = arguments_offset(kernel);
     size_t captures_at = captures_offset(kernel);
     size_t bytes = larger(captures_at + capture_bytes, arguments_at + kernel->argument_bytes);
     struct launch *launch;
-    if ((error = hold(&command, flags, bytes, &launch)))
+    if ((error = hold(command, flags, bytes, &launch)))
         return error;
 
     launch->kernel = items > 0 ? kernel : NULL;
-    launch->dimensions = dimensions;
+    launch->dimensions = range->dimensions;
     for (int d = 0; d < 3; d++) {
-        launch->offset[d] = range.offset[d];
-        launch->global[d] = range.global[d];
-        launch->local[d] = range.local[d];
+        launch->offset[d] = range->offset[d];
+        launch->global[d] = range->global[d];
+        launch->local[d] = range->local[d];
     }
     char *arguments = (char *)launch + arguments_at, *captures = (char *)launch + captures_at;
     place_local_buffers(launch, kernel, (uint64_t *)arguments, local_count, local_sizes);
@@ -231,19 +239,49 @@ int64_t brood_enqueue_kernel(struct brood_context *context, void *queue, void *b
     return (intptr_t)captures;
 }
 
-int brood_enqueue_marker(struct brood_context *context, void *queue, uint32_t wait_count,
-                         void *const *wait_list, void **event) {
+int64_t brood_enqueue_kernel(struct brood_context *context, void *queue, void *block_kernel,
+                             int flags, uint32_t capture_bytes, uint64_t global0, uint64_t global1,
+                             uint64_t global2, uint64_t local0, uint64_t local1, uint64_t local2,
+                             uint64_t offset0, uint64_t offset1, uint64_t offset2,
+                             uint32_t dimensions, uint32_t wait_count, void *const *wait_list,
+                             void **event, uint32_t local_count, const uint64_t *local_sizes, int is_ignored) {
     const struct command command = {activation_of(context), queue, wait_count, wait_list, event};
-    int error = check_command(&command);
+    struct brood_range range = {dimensions,
+                                {offset0, offset1, offset2},
+                                {global0, global1, global2},
+                                {local0, local1, local2}};
+    int64_t captures = enqueue_kernel(&command, block_kernel, flags, capture_bytes, &range, local_count, local_sizes);
+    if (unlikely(captures < 0))
+        return refuse(command.parent, is_ignored, &(struct brood_refusal){
+            .code = captures,
+            .kernel = (uintptr_t)block_kernel,
+            .range = range,
+            .local_bytes = local_bytes_of(block_kernel, local_count, local_sizes),
+            .call = CALL_ADDRESS,
+        });
+    return captures;
+}
+
+static int enqueue_marker(const struct command *command) {
+    int error = check_command(command);
     if (error)
         return error;
-    if (wait_count == 0)
+    if (command->wait_count == 0)
         return CLK_INVALID_EVENT_WAIT_LIST;
-    if (!event)
+    if (!command->event)
         return CLK_SUCCESS;
     struct launch *launch;
-    if ((error = hold(&command, NO_WAIT, sizeof *launch, &launch)))
+    if ((error = hold(command, NO_WAIT, sizeof *launch, &launch)))
         return error;
     launch->kernel = NULL;
+    return CLK_SUCCESS;
+}
+
+int brood_enqueue_marker(struct brood_context *context, void *queue, uint32_t wait_count,
+                         void *const *wait_list, void **event, int is_ignored) {
+    const struct command command = {activation_of(context), queue, wait_count, wait_list, event};
+    int code = enqueue_marker(&command);
+    if (unlikely(code != CLK_SUCCESS))
+        return refuse(command.parent, is_ignored, &(struct brood_refusal){.code = code, .call = CALL_ADDRESS});
     return CLK_SUCCESS;
 }

@@ -39,17 +39,18 @@ typedef BROOD_GLOBAL struct brood_context *brood_context_pointer;
 // ---- Child launches and events.
 
 // Returns the address at which the caller must store the captures, or a negative error code.
-// The range comes in pieces so that a kernel need not build it in memory.
+// The range comes in pieces so that a kernel need not build it in memory. If the caller ignores the
+// result, an error fails its launch.
 int64_t brood_enqueue_kernel(brood_context_pointer context, BROOD_GLOBAL void *queue,
                              BROOD_GLOBAL void *block_kernel, int flags, uint32_t capture_bytes,
                              uint64_t global0, uint64_t global1, uint64_t global2, uint64_t local0,
                              uint64_t local1, uint64_t local2, uint64_t offset0, uint64_t offset1,
                              uint64_t offset2, uint32_t dimensions, uint32_t wait_count,
                              BROOD_GLOBAL void *const *wait_list, BROOD_GLOBAL void **event,
-                             uint32_t local_count, const uint64_t *local_sizes);
+                             uint32_t local_count, const uint64_t *local_sizes, int is_ignored);
 int brood_enqueue_marker(brood_context_pointer context, BROOD_GLOBAL void *queue,
                          uint32_t wait_count, BROOD_GLOBAL void *const *wait_list,
-                         BROOD_GLOBAL void **event);
+                         BROOD_GLOBAL void **event, int is_ignored);
 uint32_t brood_block_lanes(BROOD_GLOBAL void *block_kernel);
 // Returns the items in each work-group that a child launch would have, or 0 for a bad range.
 uint32_t brood_child_group_size(brood_context_pointer context, BROOD_GLOBAL void *block_kernel,

@@ -29,8 +29,10 @@ const (
 	MaxLocalBytes = C.BROOD_MAX_LOCAL_BYTES
 	SubGroupSize  = C.BROOD_SUB_GROUP_SIZE
 	// ArenaBytes bounds the memory of all pending child launches and device events of a pool.
-	ArenaBytes  = C.BROOD_ARENA_BYTES
-	PrintfBytes = C.BROOD_PRINTF_BYTES
+	ArenaBytes = C.BROOD_ARENA_BYTES
+	// MaxLaunchBytes bounds the record of one child, with its captures.
+	MaxLaunchBytes = C.BROOD_MAX_LAUNCH_BYTES
+	PrintfBytes    = C.BROOD_PRINTF_BYTES
 	// Alignment is that of the largest OpenCL type.
 	Alignment = C.BROOD_FRAME_ALIGNMENT
 )

@@ -11,6 +11,7 @@ package native
 #cgo nocallback brood_work
 #cgo noescape brood_help
 #cgo nocallback brood_help
+#include <stdlib.h>
 #include "runtime.h"
 
 static const char *kernel_name(uint64_t kernel) {
@@ -124,6 +125,7 @@ const (
 	EventFailed   Failure = C.BROOD_EVENT_FAILED
 	EventNeverSet Failure = C.BROOD_EVENT_NEVER_SET
 	Faulted       Failure = C.BROOD_FAULTED
+	ChildRefused  Failure = C.BROOD_CHILD_REFUSED
 )
 
 // Advice is a set of things that the user should hear of.
@@ -152,6 +154,8 @@ type Outcome struct {
 	// Fault goes with Faulted. FrameBytes goes with NoMemory, if that was for a work-group.
 	Fault      Fault
 	FrameBytes uint64
+	// Refusal goes with ChildRefused, unless there was no memory for it.
+	Refusal *Refusal
 
 	// Printed holds records for printf.Write. Unless it is nil, the caller must Free it.
 	Printed []byte
@@ -168,7 +172,29 @@ func (o *Outcome) read(from *C.struct_brood_outcome) {
 		o.FailedKernel = C.GoString(C.kernel_name(from.failed_kernel))
 		o.FailedGroup = fromSizes(from.failed_group)
 		o.Fault, o.FrameBytes = faultOf(&from.fault), uint64(from.frame_bytes)
+		o.Refusal = takeRefusal(from.refusal)
 	}
+}
+
+// Refusal is what native code knows of a refused child.
+type Refusal struct {
+	device.Refusal
+	// Call is an address in the calling instruction.
+	Call uint64
+}
+
+func takeRefusal(from *C.struct_brood_refusal) *Refusal {
+	if from == nil {
+		return nil
+	}
+	defer C.free(unsafe.Pointer(from))
+	extent := &from._range
+	return &Refusal{Call: uint64(from.call), Refusal: device.Refusal{
+		Code: int(from.code), Block: C.GoString(C.kernel_name(from.kernel)), LocalBytes: uint64(from.local_bytes),
+		Range: device.Range{
+			Dimensions: int(extent.dimensions), Offset: fromSizes(extent.offset), Global: fromSizes(extent.global), Local: fromSizes(extent.local),
+		},
+	}}
 }
 
 func outcomeOf(from *C.struct_brood_outcome) (outcome Outcome) {

@@ -9,6 +9,7 @@
 
 // The records of all pending child launches and device events of a device fit in this much.
 #define BROOD_ARENA_BYTES (256u << 20)
+#define BROOD_MAX_LAUNCH_BYTES (16u << 20)
 #define BROOD_PRINTF_BYTES (16u << 20)
 
 // A pool has one seat for each worker. Only a thread that holds a seat runs kernels.
@@ -35,6 +36,7 @@ enum brood_failure {
     BROOD_EVENT_FAILED,
     BROOD_EVENT_NEVER_SET,
     BROOD_FAULTED,
+    BROOD_CHILD_REFUSED,
 };
 
 enum brood_fault_kind {
@@ -48,6 +50,15 @@ enum brood_fault_kind {
 struct brood_fault {
     enum brood_fault_kind kind;
     uint64_t address, instruction, caller;
+};
+
+// A failed enqueue whose result the kernel ignores.
+struct brood_refusal {
+    int code;
+    uint64_t kernel; // zero for a marker
+    struct brood_range range;
+    uint64_t local_bytes;
+    uint64_t call; // an address in the calling instruction
 };
 
 enum brood_advice {
@@ -66,6 +77,7 @@ struct brood_outcome {
     uint64_t failed_group[3];
     struct brood_fault fault; // with BROOD_FAULTED
     uint64_t frame_bytes;     // that could not be had, with BROOD_NO_MEMORY
+    struct brood_refusal *refusal; // with BROOD_CHILD_REFUSED, for the caller to free; NULL for lack of memory
     void *printed; // records for the caller to free
     uint64_t printed_bytes;
 };

@@ -133,10 +133,10 @@ static int64_t enqueue_kernel(struct brood_context *context, void *queue, void *
                               uint64_t local0, uint64_t local1, uint64_t local2, uint64_t offset0,
                               uint64_t offset1, uint64_t offset2, uint32_t dimensions, uint32_t wait_count,
                               void *const *wait_list, void **event, uint32_t local_count,
-                              const uint64_t *local_sizes) {
+                              const uint64_t *local_sizes, int is_ignored) {
     int64_t captures = brood_enqueue_kernel(context, queue, block_kernel, flags, capture_bytes, global0, global1,
                                             global2, local0, local1, local2, offset0, offset1, offset2,
-                                            dimensions, wait_count, wait_list, event, local_count, local_sizes);
+                                            dimensions, wait_count, wait_list, event, local_count, local_sizes, is_ignored);
     if (captures < 0)
         return captures;
     struct launch *child = (struct launch *)held_list(activation_of(context), flags)->front;

@@ -21,9 +21,18 @@ struct brood_log {
 
 enum brood_advice { BROOD_NO_DEFAULT_QUEUE = 1, BROOD_QUEUE_WAS_FULL = 2, BROOD_PRINTF_WAS_FULL = 4 };
 
+// The first failed enqueue whose result a kernel ignores. Its range is as the kernel gave it.
+struct brood_refusal {
+    int64_t code; // 0 if there is none
+    uint32_t block, dimensions;
+    uint64_t offset[3], global_size[3], local_size[3];
+    uint64_t local_bytes;
+};
+
 // The calls of printf follow, as package printf describes them.
 struct brood_report {
     uint64_t advice;
+    struct brood_refusal refusal;
     struct brood_log printed;
 };
 
@@ -70,14 +79,19 @@ struct brood_block {
     uint64_t local_room; // for local buffers
 };
 
-// ---- Device queues. All use one memory: a header, the events, their times, the notes, and the log of commands.
+// ---- Device queues. All use one memory: a header, the failed parents, the events, their times,
+// the notes, and the log of commands.
 
 enum { BROOD_QUEUE_VALID = 1, BROOD_QUEUE_TIMED = 2 }; // the bits of a queue_t
 
 #define BROOD_EVENT_SLOTS (1u << 18)
 // An event has at most two notes. It was alive when the host last looked, or has been made since.
 #define BROOD_MAX_NOTES (4 * BROOD_EVENT_SLOTS)
-#define BROOD_EVENTS_OFFSET 256
+// So many children are enough to fill any GPU, and bound how fast pending commands multiply.
+#define BROOD_MAX_ROUND_CHILDREN (1u << 15)
+// A bit for each parent of the round, which is set if it has ignored a refusal.
+#define BROOD_FAILED_PARENTS_OFFSET 256
+#define BROOD_EVENTS_OFFSET (BROOD_FAILED_PARENTS_OFFSET + BROOD_MAX_ROUND_CHILDREN / 8)
 // Two words for each event, in which the host leaves its profile once it is complete.
 #define BROOD_TIMES_OFFSET (BROOD_EVENTS_OFFSET + 8 * BROOD_EVENT_SLOTS)
 #define BROOD_NOTES_OFFSET (BROOD_TIMES_OFFSET + 16 * BROOD_EVENT_SLOTS)
@@ -85,7 +99,7 @@ enum { BROOD_QUEUE_VALID = 1, BROOD_QUEUE_TIMED = 2 }; // the bits of a queue_t
 
 struct brood_queue_header {
     struct brood_log commands;
-    uint64_t notes;
+    uint64_t notes, has_failed_parents;
     // An event's handle is its serial number, which is never used again within a host's launch.
     uint64_t next_serial, serial_limit;
 };

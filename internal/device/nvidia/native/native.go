@@ -32,16 +32,19 @@ const (
 	QueueValid = C.BROOD_QUEUE_VALID
 	QueueTimed = C.BROOD_QUEUE_TIMED
 
-	EventSlots     = C.BROOD_EVENT_SLOTS
-	MaxNotes       = C.BROOD_MAX_NOTES
-	EventsOffset   = C.BROOD_EVENTS_OFFSET
-	TimesOffset    = C.BROOD_TIMES_OFFSET
-	NotesOffset    = C.BROOD_NOTES_OFFSET
-	CommandsOffset = C.BROOD_COMMANDS_OFFSET
+	EventSlots          = C.BROOD_EVENT_SLOTS
+	MaxNotes            = C.BROOD_MAX_NOTES
+	MaxRoundChildren    = C.BROOD_MAX_ROUND_CHILDREN
+	FailedParentsOffset = C.BROOD_FAILED_PARENTS_OFFSET
+	EventsOffset        = C.BROOD_EVENTS_OFFSET
+	TimesOffset         = C.BROOD_TIMES_OFFSET
+	NotesOffset         = C.BROOD_NOTES_OFFSET
+	CommandsOffset      = C.BROOD_COMMANDS_OFFSET
 
-	Marker         = C.BROOD_MARKER
-	LocalAlignment = C.BROOD_LOCAL_ALIGNMENT
-	UsualGroupSize = C.BROOD_USUAL_GROUP_SIZE
+	Marker          = C.BROOD_MARKER
+	MaxCommandBytes = C.BROOD_MAX_COMMAND_BYTES
+	LocalAlignment  = C.BROOD_LOCAL_ALIGNMENT
+	UsualGroupSize  = C.BROOD_USUAL_GROUP_SIZE
 
 	EventSet      = C.BROOD_EVENT_SET
 	TimesWanted   = C.BROOD_TIMES_WANTED
@@ -56,9 +59,18 @@ type Log struct{ Used, Limit uint64 }
 // Bytes is the size of the log's entries.
 func (l Log) Bytes() uint64 { return min(l.Used, l.Limit) }
 
+// Refusal is struct brood_refusal.
+type Refusal struct {
+	Code                  int64
+	Block, Dimensions     uint32
+	Offset, Global, Local [3]uint64
+	LocalBytes            uint64
+}
+
 // Report is struct brood_report.
 type Report struct {
 	Advice  uint64
+	Refusal Refusal
 	Printed Log
 }
 
@@ -100,8 +112,8 @@ type Block struct {
 
 // QueueHeader is struct brood_queue_header.
 type QueueHeader struct {
-	Commands                       Log
-	Notes, NextSerial, SerialLimit uint64
+	Commands                                         Log
+	Notes, HasFailedParents, NextSerial, SerialLimit uint64
 }
 
 // Command is struct brood_command.

@@ -9,9 +9,8 @@ import (
 )
 
 const (
-	warpSize = 32
-	// maxChildren in a round is enough to fill any GPU, and bounds how fast pending commands multiply.
-	maxChildren = 1 << 15
+	warpSize    = 32
+	maxChildren = native.MaxRoundChildren
 	// gridAlignment suits any capture.
 	gridAlignment = 128
 )

@@ -22,6 +22,8 @@ import (
 type Block struct {
 	ptx.Block
 	MaxGroupSize uint32
+	// LocalRoom is what its local buffers can take together.
+	LocalRoom uint64
 }
 
 // Family is a launch of the host's with all its descendants.
@@ -73,6 +75,8 @@ func NewFamily(blocks []Block, queueMemory uint64) *Family {
 // Outcome is what a round left behind.
 type Outcome struct {
 	Commands, Notes []byte
+	// FailedParents has a bit for each launch of the round that has ignored a refusal. It is empty if none has.
+	FailedParents []byte
 	// Started and Ended bound the round.
 	Started, Ended time.Duration
 }
@@ -89,11 +93,11 @@ func (f *Family) EndRound(outcome Outcome) error {
 		commands = commands[bytes:]
 	}
 	f.readNotes(outcome.Notes)
-	for _, l := range f.running {
+	for i, l := range f.running {
 		if l.timed {
 			l.scope.started, l.scope.ended = outcome.Started, outcome.Ended
 		}
-		f.leave(l.scope, false)
+		f.leave(l.scope, i/8 < len(outcome.FailedParents) && outcome.FailedParents[i/8]>>(i%8)&1 != 0)
 	}
 	clear(f.running)
 	f.running = f.running[:0]

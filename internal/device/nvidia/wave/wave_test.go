@@ -21,8 +21,8 @@ const (
 
 // Each captures one word.
 var blocks = []Block{
-	leaf:   {ptx.Block{Name: "leaf", CaptureOffset: 64, CaptureBytes: 8, Stride: 72}, 1024},
-	parent: {ptx.Block{Entry: ptx.Entry{UsesQueue: true}, Name: "parent", CaptureOffset: 64, CaptureBytes: 8, Stride: 72}, 1024},
+	leaf:   {ptx.Block{Name: "leaf", CaptureOffset: 64, CaptureBytes: 8, Stride: 72}, 1024, 0},
+	parent: {ptx.Block{Entry: ptx.Entry{UsesQueue: true}, Name: "parent", CaptureOffset: 64, CaptureBytes: 8, Stride: 72}, 1024, 0},
 }
 
 // command is what a kernel would log.

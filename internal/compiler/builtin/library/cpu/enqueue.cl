@@ -8,18 +8,18 @@ int __brood_enqueue_kernel(brood_handle queue, int flags, const brood_range *ran
                            uint wait_count, const brood_handle *wait_list, brood_handle *event,
                            brood_handle block_kernel, const void *captures, uint capture_bytes,
                            uint local_count, const size_t *local_sizes) {
+    int is_ignored = __brood_is_result_ignored();
     long destination = brood_enqueue_kernel(
         context(), queue, block_kernel, flags, capture_bytes,
         range->global_size[0], range->global_size[1], range->global_size[2],
         range->local_size[0], range->local_size[1], range->local_size[2],
         range->offset[0], range->offset[1], range->offset[2], range->dimensions,
-        wait_count, wait_list, event, local_count, local_sizes);
-    if (destination < 0)
-        return destination;
+        wait_count, wait_list, event, local_count, local_sizes, is_ignored);
     // Copied here, where their size is a constant, the captures go from registers to the record.
     // The type tells the compiler how the record aligns them.
-    __builtin_memcpy((global ulong *)destination, captures, capture_bytes);
-    return CLK_SUCCESS;
+    if (destination >= 0)
+        __builtin_memcpy((global ulong *)destination, captures, capture_bytes);
+    return __brood_result(is_ignored, destination < 0 ? destination : CLK_SUCCESS);
 }
 
 uint __brood_block_work_group_size(brood_handle block_kernel) {
@@ -49,8 +49,10 @@ BUILTIN queue_t get_default_queue(void) {
 
 BUILTIN int enqueue_marker(queue_t queue, uint wait_count, const clk_event_t *wait_list,
                            clk_event_t *event) {
-    return brood_enqueue_marker(context(), __builtin_astype(queue, brood_handle), wait_count,
-                                (const brood_handle *)wait_list, (brood_handle *)event);
+    int is_ignored = __brood_is_result_ignored();
+    int result = brood_enqueue_marker(context(), __builtin_astype(queue, brood_handle), wait_count,
+                                      (const brood_handle *)wait_list, (brood_handle *)event, is_ignored);
+    return __brood_result(is_ignored, result);
 }
 
 static inline brood_handle handle_of(clk_event_t event) {

@@ -30,13 +30,35 @@ uint __brood_block_sub_group_count(const brood_range *range, brood_handle block_
     return (items + WARP - 1) / WARP;
 }
 
+// For an error that the kernel will read.
+static void advise_of(int error)
+{
+    if (error == CLK_INVALID_QUEUE && !__brood_place()->context.default_queue)
+        advise(BROOD_NO_DEFAULT_QUEUE);
+    else if (error == CLK_DEVICE_QUEUE_FULL || error == CLK_EVENT_ALLOCATION_FAILURE)
+        advise(BROOD_QUEUE_WAS_FULL);
+}
+
+// For an error that the kernel ignores. Tells whether it is the first, which the caller then describes further.
+static bool fail_parent(int error, uint block_number)
+{
+    if (queue_memory()) {
+        uint parent = __brood_place()->parent;
+        global uint *failed = (global uint *)(queue_memory() + BROOD_FAILED_PARENTS_OFFSET);
+        __atomic_fetch_or(failed + parent / 32, 1u << parent % 32, __ATOMIC_RELAXED);
+        __atomic_store_n(&queue_header()->has_failed_parents, 1, __ATOMIC_RELAXED);
+    }
+    long none = 0;
+    if (!__atomic_compare_exchange_n(&report()->refusal.code, &none, error, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+        return false;
+    report()->refusal.block = block_number;
+    return true;
+}
+
 static int check_command(ulong queue, uint wait_count, const ulong *wait_list)
 {
-    if ((queue | BROOD_QUEUE_TIMED) != (BROOD_QUEUE_VALID | BROOD_QUEUE_TIMED) || !queue_memory()) {
-        if (!__brood_place()->context.default_queue)
-            advise(BROOD_NO_DEFAULT_QUEUE);
+    if ((queue | BROOD_QUEUE_TIMED) != (BROOD_QUEUE_VALID | BROOD_QUEUE_TIMED) || !queue_memory())
         return CLK_INVALID_QUEUE;
-    }
     if ((wait_count == 0) != (wait_list == NULL))
         return CLK_INVALID_EVENT_WAIT_LIST;
     for (uint i = 0; i < wait_count; i++)
@@ -45,15 +67,20 @@ static int check_command(ulong queue, uint wait_count, const ulong *wait_list)
     return CLK_SUCCESS;
 }
 
-static int check_local_sizes(block kernel_block, uint count, const size_t *sizes)
+static ulong local_bytes_of(uint count, const size_t *sizes)
 {
     ulong total = 0;
-    for (uint i = 0; i < count; i++) {
+    for (uint i = 0; i < count; i++)
+        total += sizes[i] < UINT_MAX ? sizes[i] : UINT_MAX;
+    return total;
+}
+
+static int check_local_sizes(block kernel_block, uint count, const size_t *sizes)
+{
+    for (uint i = 0; i < count; i++)
         if (sizes[i] == 0)
             return CLK_INVALID_ARG_SIZE;
-        total += sizes[i] < UINT_MAX ? sizes[i] : UINT_MAX;
-    }
-    return count > 0 && total > kernel_block->local_room ? CLK_OUT_OF_RESOURCES : CLK_SUCCESS;
+    return count > 0 && local_bytes_of(count, sizes) > kernel_block->local_room ? CLK_OUT_OF_RESOURCES : CLK_SUCCESS;
 }
 
 // Fills in the unused dimensions, and tells whether the range is valid.
@@ -92,7 +119,6 @@ static int log_command(private struct brood_command *command, const ulong *wait_
     if (offset == LOG_FULL) {
         if (event)
             free_event(command->event);
-        advise(BROOD_QUEUE_WAS_FULL);
         return CLK_DEVICE_QUEUE_FULL;
     }
     global struct brood_command *logged = (global struct brood_command *)(queue_memory() + BROOD_COMMANDS_OFFSET + offset);
@@ -108,9 +134,9 @@ static int log_command(private struct brood_command *command, const ulong *wait_
 
 static ulong padded(size_t local_bytes) { return (local_bytes + BROOD_LOCAL_ALIGNMENT - 1) & -BROOD_LOCAL_ALIGNMENT; }
 
-int __brood_enqueue_kernel(brood_handle queue, int flags, const brood_range *range, uint wait_count,
-                           const brood_handle *wait_list, brood_handle *event, brood_handle block_kernel,
-                           const void *captures, uint capture_bytes, uint local_count, const size_t *local_sizes)
+static int log_kernel(brood_handle queue, int flags, const brood_range *range, uint wait_count,
+                      const brood_handle *wait_list, brood_handle *event, brood_handle block_kernel,
+                      const void *captures, uint capture_bytes, uint local_count, const size_t *local_sizes)
 {
     ulong bits = (ulong)(void *)queue; // undoes the conversion to a global pointer, which it is not
     int error = check_command(bits, wait_count, (const ulong *)wait_list);
@@ -134,7 +160,30 @@ int __brood_enqueue_kernel(brood_handle queue, int flags, const brood_range *ran
     return CLK_SUCCESS;
 }
 
-OVERLOAD int enqueue_marker(queue_t queue, uint wait_count, const clk_event_t *wait_list, clk_event_t *event)
+int __brood_enqueue_kernel(brood_handle queue, int flags, const brood_range *range, uint wait_count,
+                           const brood_handle *wait_list, brood_handle *event, brood_handle block_kernel,
+                           const void *captures, uint capture_bytes, uint local_count, const size_t *local_sizes)
+{
+    int is_ignored = __brood_is_result_ignored();
+    int error = log_kernel(queue, flags, range, wait_count, wait_list, event, block_kernel, captures, capture_bytes,
+                           local_count, local_sizes);
+    if (!is_ignored) {
+        advise_of(error);
+    } else if (error && fail_parent(error, ((block)block_kernel)->number)) {
+        global struct brood_refusal *refusal = &report()->refusal;
+        refusal->dimensions = range->dimensions;
+#pragma unroll
+        for (uint d = 0; d < 3; d++) {
+            refusal->offset[d] = range->offset[d];
+            refusal->global_size[d] = range->global_size[d];
+            refusal->local_size[d] = range->local_size[d];
+        }
+        refusal->local_bytes = local_bytes_of(local_count, local_sizes);
+    }
+    return __brood_result(is_ignored, error);
+}
+
+static int log_marker(queue_t queue, uint wait_count, const clk_event_t *wait_list, clk_event_t *event)
 {
     struct brood_command command = {.block = BROOD_MARKER, .wait_count = wait_count, .queue = __builtin_astype(queue, ulong)};
     int error = check_command(__builtin_astype(queue, ulong), wait_count, (const ulong *)wait_list);
@@ -144,4 +193,14 @@ OVERLOAD int enqueue_marker(queue_t queue, uint wait_count, const clk_event_t *w
         return CLK_INVALID_EVENT_WAIT_LIST;
     global ulong *unused;
     return event ? log_command(&command, (const ulong *)wait_list, (ulong *)event, 0, &unused) : CLK_SUCCESS;
+}
+
+OVERLOAD int enqueue_marker(queue_t queue, uint wait_count, const clk_event_t *wait_list, clk_event_t *event)
+{
+    int is_ignored = __brood_is_result_ignored(), error = log_marker(queue, wait_count, wait_list, event);
+    if (!is_ignored)
+        advise_of(error);
+    else if (error)
+        fail_parent(error, BROOD_MARKER);
+    return __brood_result(is_ignored, error);
 }

@@ -18,7 +18,9 @@ static void note_once(ulong serial, enum brood_note_kind kind, ulong value)
 
 OVERLOAD clk_event_t create_user_event(void)
 {
-    ulong serial = queue_memory() ? new_event(USER_EVENT) : 0;
+    ulong serial = 0;
+    if (queue_memory() && (serial = new_event(USER_EVENT)) == 0)
+        advise(BROOD_QUEUE_WAS_FULL);
     return __builtin_astype(serial ? serial : ULONG_MAX, clk_event_t);
 }
 
