@@ -21,6 +21,9 @@ func bodyHeading(body program.Body) string {
 	if body.Dimension != 0 {
 		text += fmt.Sprint(" along dimension ", body.Dimension)
 	}
+	if body.Flat {
+		text += " across rows"
+	}
 	text += ", in " + quantity.Counted(uint64(max(len(body.Regions), 1)), "region")
 	if body.Waits {
 		text += "; gives way while it waits"

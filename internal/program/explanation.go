@@ -46,8 +46,9 @@ type Capture struct {
 type Body struct {
 	Name  string `json:"name"`
 	Lanes int    `json:"lanes"`
-	// Dimension is the one along which the lanes lie.
+	// Dimension is the one along which the lanes lie. With Flat they run on from one row into the next.
 	Dimension int      `json:"dimension"`
+	Flat      bool     `json:"flat,omitempty"`
 	Waits     bool     `json:"waits"`
 	Fallback  string   `json:"fallback,omitempty"`
 	Regions   []Region `json:"regions,omitempty"`
