@@ -8,11 +8,12 @@ import (
 	"testing"
 
 	"brood/internal/compiler/builtin"
+	"brood/internal/compiler/cpu/model"
+	"brood/internal/compiler/cpu/workgroup"
 	"brood/internal/compiler/golden"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/pipeline"
 	"brood/internal/compiler/portable"
-	"brood/internal/compiler/workgroup"
 	"brood/internal/program"
 )
 
@@ -25,11 +26,11 @@ var decidedSources = []string{
 // Results are the same whatever the back end decides, so only these files show that it has changed its mind.
 // Nothing runs, so any processor can check all instruction sets.
 func TestDecisionsArePinned(t *testing.T) {
-	for name, lanes := range map[string]int{"sse": 4, "avx2": 8, "avx512": 16} {
-		t.Run(name, func(t *testing.T) {
+	for _, set := range model.X86 {
+		t.Run(set.Name, func(t *testing.T) {
 			t.Parallel()
 			target := plainTarget
-			target.Lanes = lanes
+			target.Lanes = set.Lanes
 			var text strings.Builder
 			for _, pattern := range decidedSources {
 				for _, path := range cases(t, pattern) {
@@ -41,7 +42,7 @@ func TestDecisionsArePinned(t *testing.T) {
 					}
 				}
 			}
-			golden.Check(t, "testdata/decisions/"+name+".golden", text.String())
+			golden.Check(t, "testdata/decisions/"+set.Name+".golden", text.String())
 		})
 	}
 }

@@ -8,11 +8,11 @@ import (
 
 	"github.com/ianlancetaylor/demangle"
 
+	"brood/internal/compiler/cpu/workgroup"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/mark"
 	"brood/internal/compiler/pipeline"
 	"brood/internal/compiler/portable"
-	"brood/internal/compiler/workgroup"
 	"brood/internal/program"
 )
 

@@ -6,8 +6,9 @@ import (
 
 	"brood/internal/compiler/arch"
 	"brood/internal/compiler/builtin"
+	"brood/internal/compiler/cpu/model"
+	"brood/internal/compiler/cpu/workgroup"
 	"brood/internal/compiler/llvm"
-	"brood/internal/compiler/workgroup"
 	"brood/internal/program"
 )
 
@@ -28,6 +29,8 @@ type Unit struct {
 	Architecture arch.Architecture
 	Machine      llvm.TargetMachine
 	Library      builtin.Library
+	// Model is the instruction set of a CPU.
+	Model *model.Model
 	// UsualRanges, SeparateBuffers and LocalSize are those of program.Generate.
 	UsualRanges, SeparateBuffers bool
 	LocalSize                    [3]uint64

@@ -16,7 +16,7 @@ type Target struct {
 	Output            llvm.Output
 }
 
-var targets = []Target{x86, nvptx}
+var targets = []Target{x86Target, nvptx}
 
 // TargetFor finds a target by the name of its architecture.
 func TargetFor(architecture string) (Target, error) {

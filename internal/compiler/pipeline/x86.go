@@ -5,15 +5,15 @@ import (
 	"strconv"
 
 	"brood/internal/compiler/arch"
+	"brood/internal/compiler/cpu/model"
+	"brood/internal/compiler/cpu/workgroup"
+	"brood/internal/compiler/cpu/x86"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/lower"
 	"brood/internal/compiler/mark"
-	"brood/internal/compiler/simd"
-	"brood/internal/compiler/tune"
-	"brood/internal/compiler/workgroup"
 )
 
-var x86 = Target{
+var x86Target = Target{
 	Architecture: arch.X86,
 	Kernel: []Pass{
 		{"variables", onModule(lower.ImportVariables)},
@@ -39,10 +39,13 @@ var x86 = Target{
 
 // describeProcessor chooses instructions by feature, and makes LLVM use the full width of a vector.
 // It follows inlining, which forgets a minimum width unless every callee has one.
-func describeProcessor(unit *Unit) error {
-	vectorBits := strconv.Itoa(unit.Target.Lanes * 32)
+func describeProcessor(unit *Unit) (err error) {
+	if unit.Model, err = model.For(model.X86, unit.Target.Lanes); err != nil {
+		return err
+	}
+	vectorBits := strconv.FormatInt(8*unit.Model.RegisterBytes(), 10)
 	features := unit.Target.Features
-	if slices.Contains(features, "avx512vl") { // all such processors permute two vectors in one step
+	if unit.Model.PermutesTwoRegisters {
 		features = append(slices.Clip(features), "fast-variable-crosslane-shuffle", "fast-variable-perlane-shuffle")
 	}
 	for function := range unit.Module.Functions() {
@@ -71,7 +74,7 @@ func compileGroups(unit *Unit) error {
 		compile = workgroup.Default
 	}
 	reports, err := compile(unit.Module, kernels,
-		workgroup.Options{Machine: unit.Machine, Lanes: unit.Target.Lanes, UsualRanges: unit.UsualRanges, SeparateBuffers: unit.SeparateBuffers, Explainer: unit.Explainer})
+		workgroup.Options{Machine: unit.Machine, Model: unit.Model, UsualRanges: unit.UsualRanges, SeparateBuffers: unit.SeparateBuffers, Explainer: unit.Explainer})
 	if err != nil {
 		return err
 	}
@@ -83,15 +86,18 @@ func tuneVectors(unit *Unit) error {
 	if unit.Unoptimised {
 		return nil
 	}
-	if unit.Target.Lanes >= simd.MaskRegisterLanes {
-		tune.JoinLogic(unit.Module)
-	} else {
-		tune.CompareInWords(unit.Module)
-		tune.KeepMasksInLanes(unit.Module, unit.Target.Lanes)
-		tune.WidenLoopMasks(unit.Module, unit.Target.Lanes)
-		tune.KeepBlends(unit.Module)
-		tune.ShareMajorities(unit.Module)
+	if unit.Model.HasTernaryLogic {
+		x86.JoinLogic(unit.Module)
 	}
-	tune.OrderSums(unit.Module)
+	if !unit.Model.MasksAreFree {
+		x86.CompareInWords(unit.Module)
+		x86.KeepMasksInLanes(unit.Module, unit.Model.Lanes)
+		x86.WidenLoopMasks(unit.Module, unit.Model.Lanes)
+		x86.KeepBlends(unit.Module)
+	}
+	if !unit.Model.HasTernaryLogic {
+		x86.ShareMajorities(unit.Module)
+	}
+	x86.OrderSums(unit.Module)
 	return nil
 }

@@ -1,0 +1,227 @@
+package simd
+
+import (
+	"slices"
+
+	"brood/internal/compiler/flow"
+	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/shape"
+)
+
+// linearizer lays out the control flow of a gang, by Moll and Hack's partial linearization. Where
+// lanes part, it goes to the earliest node that any of them may want and defers the others. Uniform
+// branches remain. Masks and phis pass through variables, which LLVM promotes afterwards.
+type linearizer struct {
+	*widener
+	graph  *flow.Graph
+	places map[*flow.Node]*place
+	// resets are the blocks that start each iteration of a loop, and the function.
+	resets map[*flow.Loop]llvm.Block
+	phis   map[llvm.Value]wide
+}
+
+// place is what is known of a node in the new function.
+type place struct {
+	entry llvm.Block
+	// deferred are the nodes that other lanes may be waiting at on arrival here.
+	deferred flow.Set
+	// mayBeEmpty is set when the node can be reached with no lane for it.
+	mayBeEmpty bool
+	// sameLanes is an ancestor that is run by exactly the same lanes, or nil. Without one, the
+	// lanes that take an edge to the node are added to the variable arrived.
+	sameLanes *flow.Node
+	arrived   llvm.Value
+	mask      llvm.Value
+}
+
+// lanes is a mask, and what is known of it.
+type lanes struct {
+	mask       llvm.Value
+	mayBeEmpty bool
+}
+
+func linearize(w *widener) {
+	l := &linearizer{
+		widener: w,
+		graph:   w.shapes.Graph,
+		places:  map[*flow.Node]*place{},
+		resets:  map[*flow.Loop]llvm.Block{nil: w.Block()},
+		phis:    map[llvm.Value]wide{},
+	}
+	for _, node := range l.graph.Nodes {
+		l.places[node] = &place{entry: w.AddBlock(node.Block.Name()), sameLanes: l.findSameLanes(node)}
+	}
+	w.Jump(l.places[l.graph.Nodes[0]].entry)
+	for _, node := range l.graph.Nodes {
+		l.node(node)
+	}
+}
+
+func (l *linearizer) findSameLanes(node *flow.Node) *flow.Node {
+	if node.IsHeader() {
+		if l.shapes.IsDivergent(node.Loop) {
+			return nil
+		}
+		return node.Parent
+	}
+	ancestor := node.Parent
+	for ancestor != nil && ancestor.Loop != node.Loop {
+		ancestor = ancestor.Parent
+	}
+	if ancestor != nil && l.graph.AlwaysFollows(node, ancestor) {
+		return ancestor
+	}
+	return nil
+}
+
+func (l *linearizer) node(node *flow.Node) {
+	here := l.places[node]
+	l.AtEnd(here.entry)
+	if node.IsHeader() {
+		l.resets[node.Loop] = here.entry
+		l.continueIn("iteration")
+		if l.shapes.IsDivergent(node.Loop) {
+			here.deferred = here.deferred.With(node.Loop.Exits...)
+		}
+	}
+	switch {
+	case here.sameLanes != nil:
+		ancestor := l.places[here.sameLanes]
+		l.mask, here.mayBeEmpty = ancestor.mask, here.mayBeEmpty && ancestor.mayBeEmpty
+	case node.Index > 0:
+		l.mask = l.Get(l.arrived(node))
+	}
+	here.mask = l.mask
+	here.mayBeEmpty = here.mayBeEmpty && len(here.deferred) > 0
+	if here.mayBeEmpty && l.deservesSkip(node) {
+		body := l.AddBlock(node.Block.Name() + ".active")
+		l.Branch(l.any(l.mask), body, l.toEarliest(here.deferred))
+		l.AtEnd(body)
+		here.mayBeEmpty = false
+	}
+	for _, phi := range node.Block.Phis() {
+		l.values[phi] = l.readPhi(phi, node)
+	}
+	l.body(node)
+	l.leave(node)
+}
+
+func (l *linearizer) continueIn(name string) {
+	next := l.AddBlock(name)
+	l.Jump(next)
+	l.AtEnd(next)
+}
+
+// cheapInstructions is how many are quicker to run for no lane than to branch around.
+const cheapInstructions = 12
+
+// deservesSkip reports whether a node and its descendants should be skipped when no lane wants
+// them. It must be if the node has an effect, or makes a uniform choice.
+func (l *linearizer) deservesSkip(node *flow.Node) bool {
+	if condition := node.Block.Terminator().Condition(); !condition.IsNil() && l.shapes.Of(condition) == shape.Uniform {
+		return true
+	}
+	if slices.ContainsFunc(node.Successors, func(next *flow.Node) bool { return next.IsHeader() && next.Index > node.Index }) {
+		return true
+	}
+	for instruction := range node.Block.Instructions() {
+		if !l.isHarmless(instruction) {
+			return true
+		}
+	}
+	count := 0
+	for _, descendant := range l.graph.Nodes[node.Index:node.End] {
+		for instruction := range descendant.Block.Instructions() {
+			if count++; count > cheapInstructions || instruction.Opcode() == llvm.FDiv || instruction.IntrinsicName() == "llvm.sqrt" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isHarmless reports whether an instruction may run with no lane active.
+func (l *linearizer) isHarmless(instruction llvm.Value) bool {
+	switch opcode := instruction.Opcode(); opcode {
+	case llvm.Phi, llvm.Br, llvm.ICmp, llvm.FCmp, llvm.Select, llvm.FNeg, llvm.Freeze:
+		return true
+	case llvm.Store: // by one masked instruction, which costs less than a branch that is hard to predict
+		f, isPlain := fieldOf(l.layout, instruction)
+		return isPlain && l.Model.MasksAreFree && f.isScalar(l.layout) && l.shapes.Of(f.pointer) == shape.Shape{Stride: f.size}
+	case llvm.GetElementPtr, llvm.BitCast:
+		return instruction.Type().Len() == 0 && instruction.Operand(0).Type().Len() == 0
+	case llvm.Call:
+		_, pure := vectorForms[instruction.IntrinsicName()]
+		return pure && !l.shapes.AllUniform(instruction.Operands()) // a scalar call may promise noundef
+	default:
+		return opcode.IsCast() || opcode.IsBinary() && !opcode.IsIntegerDivision() && opcode != llvm.FRem
+	}
+}
+
+// leave translates a node's terminator.
+func (l *linearizer) leave(node *flow.Node) {
+	here, condition := l.places[node], node.Block.Terminator().Condition()
+	all := lanes{l.mask, here.mayBeEmpty}
+	switch {
+	case len(node.Successors) == 0:
+		l.leaveFunction(here.deferred)
+	case condition.IsNil():
+		l.follow(node, node.Successors, []lanes{all})
+	case l.shapes.Of(condition) == shape.Uniform:
+		sides := []llvm.Block{l.AddBlock("yes"), l.AddBlock("no")}
+		l.Branch(l.scalar(condition), sides[0], sides[1])
+		for i, side := range sides {
+			l.AtEnd(side)
+			l.follow(node, node.Successors[i:i+1], []lanes{all})
+		}
+	default:
+		vector := l.vector(condition)
+		l.follow(node, node.Successors, []lanes{{l.where(vector), true}, {l.where(l.Not(vector)), true}})
+	}
+}
+
+// leaveFunction may find lanes still deferred, on their way to a loop that never ends.
+func (l *linearizer) leaveFunction(deferred flow.Set) {
+	if len(deferred) > 0 {
+		l.Jump(l.toEarliest(deferred))
+	} else {
+		l.ReturnVoid()
+	}
+}
+
+// follow sends lanes along edges, and ends the block with a jump to where the gang goes next.
+func (l *linearizer) follow(from *flow.Node, targets []*flow.Node, taking []lanes) {
+	wanted := l.places[from].deferred
+	var again *flow.Node
+	var returning lanes
+	for i, target := range targets {
+		l.arrive(from, target, taking[i])
+		if target.Index <= from.Index {
+			again, returning = target, taking[i]
+		} else {
+			wanted = wanted.With(target)
+		}
+	}
+	switch {
+	case again == nil && wanted[0] == targets[0] && !taking[0].mayBeEmpty:
+		l.Jump(l.deferRest(wanted))
+	case again == nil:
+		l.Jump(l.toEarliest(wanted))
+	case !returning.mayBeEmpty || len(wanted) == 0:
+		l.Jump(l.places[again].entry)
+	default:
+		l.Branch(l.any(returning.mask), l.places[again].entry, l.toEarliest(wanted))
+	}
+}
+
+// toEarliest goes to the first of some nodes, without knowing whether any lane wants it.
+func (l *linearizer) toEarliest(wanted flow.Set) llvm.Block {
+	l.places[wanted[0]].mayBeEmpty = true
+	return l.deferRest(wanted)
+}
+
+func (l *linearizer) deferRest(wanted flow.Set) llvm.Block {
+	next := l.places[wanted[0]]
+	next.deferred = next.deferred.With(wanted[1:]...)
+	return next.entry
+}

@@ -1,0 +1,173 @@
+// Package simd is a whole-function vectorizer: it turns a function of one work-item into a function
+// of a gang of them, one in each lane of a vector.
+//
+// Uniform values and branches stay as they are. A strided value is kept as its first lane. Divergent
+// branches become masks, and lanes that are masked off never change memory, fault or divide.
+package simd
+
+import (
+	"fmt"
+	"slices"
+
+	"brood/internal/compiler/cpu/model"
+	"brood/internal/compiler/flow"
+	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/rewrite"
+	"brood/internal/compiler/shape"
+)
+
+// Options describes the vectors to make.
+type Options struct {
+	Lanes int
+	Model *model.Model
+	// KeepsLongVectors leaves each work-item's long vectors whole.
+	KeepsLongVectors bool
+	// Storage tells what a pointer leads into.
+	Storage func(pointer llvm.Value) Storage
+	// Extent gives the start and the size of all Local or all Private memory, in the gang's function.
+	Extent func(b llvm.Builder, storage Storage) (start, bytes llvm.Value)
+	// Observer may be nil.
+	Observer Observer
+}
+
+// Storage is a kind of memory. The kinds are apart, and LLVM knows the size of none but Unknown.
+type Storage int
+
+// The kinds of storage.
+const (
+	Unknown Storage = iota
+	// Buffer may stream from memory, where masked loads are up to three times slower than plain ones.
+	Buffer
+	// Local and Private are likely to hit the cache.
+	Local
+	Private
+)
+
+// widener holds the state of one function's translation.
+type widener struct {
+	Options
+	llvm.Builder
+	shapes *shape.Analysis
+	layout llvm.Layout
+	values map[llvm.Value]wide
+	// mask has the lanes that run the code being built.
+	mask llvm.Value
+}
+
+// Widen adds the gang's version of a void function that the analysis describes, and leaves the
+// original unchanged. A strided parameter is given by its first lane. One more parameter is the mask
+// of the lanes that run, which must not be empty.
+func Widen(shapes *shape.Analysis, options Options) (llvm.Value, error) {
+	function := shapes.Graph.Nodes[0].Block.Function()
+	if err := check(shapes); err != nil {
+		return llvm.Value{}, err
+	}
+	w := &widener{
+		Options: options,
+		Builder: function.Type().Context().NewBuilder(),
+		shapes:  shapes,
+		layout:  function.Module().Layout(),
+		values:  map[llvm.Value]wide{},
+	}
+	defer w.Dispose()
+
+	var types []llvm.Type
+	for _, parameter := range function.Parameters() {
+		types = append(types, parameter.Type())
+	}
+	widened := rewrite.NewHelper(function, function.Name()+".gang",
+		llvm.FunctionType(w.Context.Void(), append(types, w.maskType())...))
+	w.AtEnd(widened.AddBlock("variables"))
+	for i, parameter := range function.Parameters() {
+		w.values[parameter] = w.fromFirstLane(widened.Parameter(i), shapes.Of(parameter))
+	}
+	w.mask = widened.Parameter(len(types))
+	linearize(w)
+	return widened, nil
+}
+
+// check finds what the vectorizer cannot express.
+func check(shapes *shape.Analysis) error {
+	for _, node := range shapes.Graph.Nodes {
+		for instruction := range node.Block.Instructions() {
+			switch {
+			case instruction.Opcode() == llvm.Alloca:
+				return fmt.Errorf("private memory is not laid out for lanes:%s", instruction)
+			case shape.IsGangOnce(instruction) && !shapes.AllUniform(instruction.Arguments()):
+				return fmt.Errorf("work-items may pass different arguments to %s", instruction.CalleeName())
+			}
+		}
+	}
+	return nil
+}
+
+// body translates the instructions of a node, other than its phis and its terminator.
+func (w *widener) body(node *flow.Node) {
+	for instruction := node.Block.FirstAfterPhis(); instruction != node.Block.Terminator(); instruction = instruction.Next() {
+		if !isHint(instruction) {
+			w.Locate(instruction)
+			w.values[instruction] = w.instruction(instruction)
+		}
+	}
+}
+
+// isHint reports whether an instruction only informs LLVM, of things that masks would make false.
+func isHint(instruction llvm.Value) bool {
+	switch instruction.IntrinsicName() {
+	case "llvm.assume", "llvm.experimental.noalias.scope.decl", "llvm.lifetime.start", "llvm.lifetime.end":
+		return true
+	}
+	return false
+}
+
+func (w *widener) instruction(instruction llvm.Value) wide {
+	form := w.shapes.Of(instruction)
+	switch name := instruction.CalleeName(); {
+	case name == shape.GangSize:
+		return wide{scalar: w.activeCount()}
+	case form == shape.Uniform && w.shapes.AllUniform(instruction.Operands()):
+		w.tell(instruction, Once)
+		if isPlainVectorLoad(instruction) && !w.staysWhole(instruction) && w.layout.Bits(instruction.Type().Element()) >= 32 {
+			return wide{scalar: w.loadByScalars(instruction)}
+		}
+		return wide{scalar: w.once(instruction, w.scalar)}
+	case form.Varying:
+		return w.varying(instruction)
+	case w.shapes.IsLinear(instruction):
+		return w.linear(instruction, form)
+	default:
+		return w.tested(w.varying(instruction), form)
+	}
+}
+
+// once runs an instruction one time, on operands from a mapping.
+func (w *widener) once(instruction llvm.Value, operand func(llvm.Value) llvm.Value) llvm.Value {
+	clone := rewrite.CloneWith(w.Builder, instruction, operand)
+	// These scopes held within one work-item.
+	clone.DropMetadata("alias.scope")
+	clone.DropMetadata("noalias")
+	return clone
+}
+
+func (w *widener) varying(instruction llvm.Value) wide {
+	if w.KeepsLongVectors && slices.ContainsFunc(append(instruction.Operands(), instruction), w.staysWhole) {
+		return wide{parts: w.repeated(instruction)}
+	}
+	switch instruction.Opcode() {
+	case llvm.GetElementPtr:
+		return w.address(instruction)
+	case llvm.Load:
+		return wide{parts: w.load(instruction)}
+	case llvm.Store:
+		w.store(instruction)
+		return wide{}
+	case llvm.AtomicRMW:
+		return wide{parts: w.update(instruction)}
+	case llvm.Call:
+		return wide{parts: w.call(instruction)}
+	case llvm.ExtractElement, llvm.InsertElement, llvm.ShuffleVector, llvm.ExtractValue, llvm.InsertValue:
+		return wide{parts: w.rearrange(instruction)}
+	default:
+		return wide{parts: w.arithmetic(instruction)}
+	}
+}

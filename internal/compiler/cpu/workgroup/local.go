@@ -1,0 +1,83 @@
+package workgroup
+
+import (
+	"slices"
+
+	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/mark"
+	"brood/internal/compiler/rewrite"
+)
+
+// localMemory lays out the local variables at the start of the frame, alike for all versions.
+type localMemory struct {
+	arena
+	offsets map[llvm.Value]int64
+	// lineBytes aligns arrays, so that a vector access touches as few lines as it can.
+	lineBytes int64
+}
+
+func (m *localMemory) place(variable llvm.Value, bytes, alignment int64) int64 {
+	offset, placed := m.offsets[variable]
+	if !placed {
+		if bytes >= m.lineBytes {
+			alignment = max(alignment, m.lineBytes)
+		}
+		offset = m.reserve(max(bytes, 1), alignment)
+		m.offsets[variable] = offset
+	}
+	return offset
+}
+
+// placeLocalVariables replaces each local variable by its address in the frame.
+func (it *item) placeLocalVariables() {
+	for instruction := range it.function.Instructions() {
+		for _, operand := range instruction.Operands() {
+			if usesLocalVariable(operand) {
+				it.seesGroups = true
+				rewrite.ReplaceAtUses(it.Builder, operand, []llvm.Value{instruction}, func() llvm.Value { return it.inFrame(operand) })
+			}
+		}
+	}
+}
+
+func usesLocalVariable(value llvm.Value) bool {
+	switch {
+	case value.IsGlobal():
+		return value.Section() == mark.LocalSection
+	case value.IsConstant():
+		return slices.ContainsFunc(value.Operands(), usesLocalVariable)
+	default:
+		return false
+	}
+}
+
+// inFrame computes a constant that involves local variables.
+func (it *item) inFrame(constant llvm.Value) llvm.Value {
+	if !usesLocalVariable(constant) {
+		return constant
+	}
+	if constant.IsGlobal() {
+		content := constant.ContentType()
+		offset := it.locals.place(constant, it.layout.Size(content), max(constant.Alignment(), it.layout.Alignment(content)))
+		return it.realign(it.Advance(it.parameter(frameParameter), it.Int64(offset)), constant.Alignment())
+	}
+	operands := constant.Operands()
+	for i, operand := range operands {
+		operands[i] = it.inFrame(operand)
+	}
+	if !constant.IsConstantExpression() {
+		whole := constant.Type().Poison()
+		for i, member := range operands {
+			whole = it.With(whole, member, i)
+		}
+		return whole
+	}
+	switch opcode := constant.ConstantOpcode(); {
+	case opcode == llvm.GetElementPtr:
+		return it.Index(constant.SourceType(), operands[0], operands[1:]...)
+	case opcode.IsBinary():
+		return it.Binary(opcode, operands[0], operands[1])
+	default:
+		return it.Cast(opcode, operands[0], constant.Type())
+	}
+}

@@ -1,0 +1,86 @@
+package workgroup
+
+import (
+	"brood/internal/compiler/cpu/simd"
+	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/rewrite"
+	"brood/internal/compiler/shape"
+)
+
+// A worker runs groups one after another along the first dimension. Each touches a buffer in short bursts,
+// often in many rows, which the processor does not see as streams. So a group fetches for a later one.
+
+const (
+	groupsAhead = 2
+	// mostPrefetches in a region keeps the cost low where the data is at hand already.
+	mostPrefetches = 6
+)
+
+// prefetchForLaterGroups reports whether it may have changed the function, which must then be analysed again.
+func (it *item) prefetchForLaterGroups(shapes *shape.Analysis, storage func(llvm.Value) simd.Storage) bool {
+	// Groups of one row follow each other in memory, and so do those that the runtime may lengthen.
+	if !it.seesGroups || it.requiredSize(1) == 1 || it.flat || it.isBlock() {
+		return false
+	}
+	fetched := map[llvm.Value]bool{}
+	for _, node := range shapes.Graph.Nodes {
+		for instruction := range node.Block.Instructions() {
+			if node.Loop != nil || len(fetched) == mostPrefetches || !simd.FollowsLanes(shapes, instruction, storage) {
+				continue
+			}
+			access, _ := rewrite.AccessOf(instruction)
+			later := laterGroup{it.kernel, node.Block.Function(), map[llvm.Value]llvm.Value{}}
+			it.Before(instruction)
+			if address := later.value(access.Address); !fetched[access.Address] && !address.IsNil() && address != access.Address {
+				simd.Prefetch(it.Builder, address)
+				fetched[access.Address] = true
+			}
+		}
+	}
+	return true
+}
+
+// laterGroup computes what the same item of a later group would.
+type laterGroup struct {
+	*kernel
+	region llvm.Value
+	values map[llvm.Value]llvm.Value
+}
+
+// value returns null for what does not follow from ids and arguments in a few steps.
+func (l laterGroup) value(now llvm.Value) llvm.Value {
+	later, known := l.values[now]
+	if !known && len(l.values) < 2*mostRecomputed {
+		l.values[now] = later
+		later = l.compute(now)
+		l.values[now] = later
+	}
+	return later
+}
+
+func (l laterGroup) compute(now llvm.Value) llvm.Value {
+	group := l.region.Parameter(groupParameter)
+	offset, isField := l.offsetOfLoad(now, group)
+	switch {
+	case now == l.region.Parameter(globalIDParameter):
+		return l.Add(now, l.Cast(llvm.Trunc, l.Mul(l.read(group, enqueuedLocalSizeField), l.Int64(groupsAhead)), now.Type())).SetNoSignedWrap()
+	case isField && field(offset/8) == groupIDField:
+		return l.Add(now, now.Type().Const(groupsAhead))
+	case !now.IsInstruction() || now.Opcode() == llvm.Load && readsLaunch(now):
+		return now
+	case !isRepeatable(now):
+		return llvm.Value{}
+	}
+	differs := false
+	for _, operand := range now.Operands() {
+		later := l.value(operand)
+		if later.IsNil() {
+			return later
+		}
+		differs = differs || later != operand
+	}
+	if !differs {
+		return now
+	}
+	return rewrite.CloneWith(l.Builder, now, l.value)
+}

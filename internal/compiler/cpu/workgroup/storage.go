@@ -1,0 +1,65 @@
+package workgroup
+
+import (
+	"slices"
+
+	"brood/internal/compiler/cpu/simd"
+	"brood/internal/compiler/llvm"
+)
+
+// storageIn tells what the pointers of an item function, or of a region, lead into.
+func storageIn(function llvm.Value) func(pointer llvm.Value) simd.Storage {
+	return func(pointer llvm.Value) simd.Storage {
+		switch {
+		case pointsInto(pointer, function.Parameter(frameParameter)):
+			return simd.Local
+		case pointsInto(pointer, function.Parameter(recordParameter)):
+			return simd.Private
+		case derivesFrom(pointer, isArgument):
+			return simd.Buffer
+		default:
+			return simd.Unknown
+		}
+	}
+}
+
+func isArgument(value llvm.Value) bool {
+	return value.Opcode() == llvm.Load && pointsInto(value.Operand(0), value.Block().Function().Parameter(argumentsParameter))
+}
+
+func (it *item) extent(b llvm.Builder, storage simd.Storage) (start, bytes llvm.Value) {
+	gang := b.Block().Function()
+	if storage == simd.Private {
+		return gang.Parameter(recordParameter), b.Int64(it.record.bytes)
+	}
+	reader := *it.kernel
+	reader.Builder = b
+	return gang.Parameter(frameParameter), reader.read(gang.Parameter(groupParameter), localBytesField)
+}
+
+// pointsInto reports whether an address is derived from one value on every path.
+func pointsInto(address, object llvm.Value) bool {
+	return derivesFrom(address, func(root llvm.Value) bool { return root == object })
+}
+
+func derivesFrom(address llvm.Value, isRoot func(llvm.Value) bool) bool {
+	seen := map[llvm.Value]bool{}
+	var strays func(llvm.Value) bool
+	strays = func(pointer llvm.Value) bool {
+		if seen[pointer] || isRoot(pointer) {
+			return false
+		}
+		seen[pointer] = true
+		switch pointer.Opcode() {
+		case llvm.GetElementPtr:
+			return strays(pointer.Operand(0))
+		case llvm.Select:
+			return slices.ContainsFunc(pointer.Operands()[1:], strays)
+		case llvm.Phi:
+			return slices.ContainsFunc(pointer.Operands(), strays)
+		default:
+			return true
+		}
+	}
+	return !strays(address)
+}

@@ -1,0 +1,183 @@
+package workgroup
+
+import (
+	"slices"
+
+	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/rewrite"
+)
+
+const (
+	// mostInlinedSweeps bounds the loops in one function, as the time that LLVM's loop passes take
+	// grows with the square of their number.
+	mostInlinedSweeps = 6
+	// A region gets a second copy, without a mask, for whole gangs. In a large region or kernel the
+	// mask costs little, and compiling it again a lot.
+	mostDuplicatedInstructions = 600
+	mostDuplicatedRegions      = 24
+	// Without mask registers, each access under a mask is longer and has a test.
+	mostDuplicatedWithoutMaskRegisters = 1500
+	// mostUnrolledGangs bounds the copies of an access to a buffer, which hide its stream from the prefetcher.
+	mostUnrolledGangs = 2
+)
+
+// sweep builds the function that takes all gangs of a group through one region.
+type sweep struct {
+	*driver
+	region *region
+	// parameters are those of the region that are the same for all gangs, but for the record.
+	parameters []llvm.Value
+	// size and origin are the group's size and its first global id.
+	size, origin [3]llvm.Value
+	records      llvm.Value
+}
+
+// gang is the work-items that one call of a region runs.
+type gang struct {
+	index, record llvm.Value
+	id            [3]llvm.Value
+	// present has the lanes that lie within the group.
+	present llvm.Value
+}
+
+// sweep builds a sweep, whose body returns some 32-bit results, and calls it.
+func (d *driver) sweep(region *region, results int, body func(*sweep) []llvm.Value) []llvm.Value {
+	caller, arguments := d.Block(), append(d.run.Parameters(), d.keptValues, d.keepingValues)
+	returned := d.Context.Int(32).Array(results).Poison()
+	function := rewrite.NewHelper(d.run, region.function.Name()+".sweep",
+		llvm.FunctionType(returned.Type(), slices.Repeat([]llvm.Type{d.pointerType()}, len(arguments))...))
+	if len(d.all) > mostInlinedSweeps {
+		function.Attributes().Remove("alwaysinline")
+		function.Attributes().Add("noinline")
+		d.promiseParameters(function)
+		function.ParameterAttributes(frameParameter).Remove("noalias") // saved pointers lead into it
+		for i := frameParameter + 1; i < len(arguments); i++ {
+			function.ParameterAttributes(i).Add("noalias")
+			function.ParameterAttributes(i).SetInt("dereferenceable", max(d.kept.bytes, 1))
+		}
+	}
+	d.AtEnd(function.AddBlock("entry"))
+	for i, result := range body(d.newSweep(region, function.Parameters())) {
+		returned = d.With(returned, result, i)
+	}
+	d.Return(returned)
+	d.AtEnd(caller)
+
+	call, values := d.Call(function, arguments...), make([]llvm.Value, results)
+	for i := range values {
+		values[i] = d.Extract(call, i)
+	}
+	return values
+}
+
+func (d *driver) newSweep(region *region, parameters []llvm.Value) *sweep {
+	s := &sweep{driver: d, region: region, parameters: parameters}
+	group := parameters[groupParameter]
+	for i := range field(3) {
+		origin := d.Add(d.read(group, globalOffsetField+i), d.Mul(d.read(group, groupIDField+i), d.read(group, enqueuedLocalSizeField+i)))
+		s.origin[i] = d.Cast(llvm.Trunc, origin, d.idType())
+		s.size[i] = d.Cast(llvm.Trunc, d.read(group, localSizeField+i), d.idType())
+	}
+	if one := d.idType().Const(1); d.flat {
+		s.size = [3]llvm.Value{d.Mul(s.size[0], d.Mul(s.size[1], s.size[2])), one, one}
+	}
+	s.records = d.Advance(parameters[frameParameter], d.read(group, localBytesField))
+	if d.subGroupSize > 0 {
+		s.skipSubGroupScratch()
+	}
+	return s
+}
+
+func (s *sweep) deservesTwoCopies() bool {
+	most := mostDuplicatedInstructions
+	if !s.Model.MasksAreFree {
+		most = mostDuplicatedWithoutMaskRegisters
+	}
+	return s.lanes > 1 && len(s.all) <= mostDuplicatedRegions && rewrite.Size(s.region.function)*max(s.lanes/s.Model.Lanes, 1) <= most
+}
+
+// eachGang goes through the group in the order of the linear ids. It can build the body twice, for
+// whole gangs and for the end of a row.
+func (s *sweep) eachGang(twice bool, body func(gang)) {
+	count := s.counter(s.Context.Int(64))
+	s.eachRow(func(row, z llvm.Value) {
+		s.alongRow(twice, func(x, present llvm.Value) {
+			g := gang{s.Get(count), s.records, [3]llvm.Value{row, row, z}, present}
+			g.id[s.along] = x
+			if len(s.all) > 1 {
+				g.record = s.Advance(s.records, s.Mul(g.index, s.Int64(s.recordBytes)))
+			}
+			body(g)
+			s.Store(s.Add(g.index, s.Int64(1)), count)
+		})
+	})
+}
+
+func (s *sweep) counter(t llvm.Type) llvm.Value {
+	variable := s.Variable(t)
+	s.Store(t.Zero(), variable)
+	return variable
+}
+
+// eachRow is one loop over both outer dimensions, as each loop costs time to compile.
+func (s *sweep) eachRow(body func(row, z llvm.Value)) {
+	t, height := s.idType(), s.size[1-s.along]
+	rows, planes := s.counter(t), s.counter(t)
+	rewrite.For(s.Builder, s.Mul(height, s.size[2]), 1, func(llvm.Value) {
+		row, z := s.Get(rows), s.Get(planes)
+		body(row, z)
+		next := s.Add(row, t.Const(1))
+		wraps := s.ICmp(llvm.EQ, next, height)
+		s.Store(s.Select(wraps, t.Zero(), next), rows)
+		s.Store(s.Add(z, s.Cast(llvm.ZExt, wraps, t)), planes)
+	})
+}
+
+func (s *sweep) alongRow(twice bool, body func(x, present llvm.Value)) {
+	width, lanes := s.size[s.along], int64(s.lanes)
+	masked := func(x llvm.Value) {
+		numbers := make([]llvm.Value, lanes)
+		for lane := range lanes {
+			numbers[lane] = s.idType().Const(lane)
+		}
+		body(x, s.ICmp(llvm.SLT, llvm.ConstVector(numbers), s.Splat(s.Sub(width, x), s.lanes)))
+	}
+	unmasked := func(x llvm.Value) { body(x, s.Context.Int(1).Vector(s.lanes).AllOnes()) }
+	if constant, ok := width.Int(); ok && constant%lanes == 0 {
+		latch := rewrite.For(s.Builder, width, lanes, unmasked)
+		if constant > mostUnrolledGangs*lanes && s.reachesBuffers() {
+			latch.RequestUnrolling(1)
+		}
+		return
+	}
+	if !twice {
+		rewrite.For(s.Builder, width, lanes, masked)
+		return
+	}
+	whole := s.And(width, width.Type().Const(-lanes))
+	rewrite.When(s.Builder, s.ICmp(llvm.SGT, whole, whole.Type().Zero()), func() {
+		rewrite.For(s.Builder, whole, lanes, unmasked)
+	})
+	rewrite.When(s.Builder, s.ICmp(llvm.NE, whole, width), func() { masked(whole) })
+}
+
+// reachesBuffers guesses that a region which reads the arguments goes on to access buffers.
+func (s *sweep) reachesBuffers() bool {
+	return s.region.function.Parameter(argumentsParameter).HasUsers()
+}
+
+// call runs the region for some lanes of a gang.
+func (s *sweep) call(g gang, mask llvm.Value) {
+	arguments := slices.Insert(slices.Clone(s.parameters), recordParameter, g.record)
+	arguments = append(append(arguments, s.idType().Zero()), g.id[:]...)
+	for i, id := range g.id {
+		if s.flat {
+			id = id.Type().Zero()
+		}
+		arguments = append(arguments, s.Add(s.origin[i], id))
+	}
+	if s.lanes > 1 {
+		arguments = append(arguments, mask)
+	}
+	s.Call(s.region.function, arguments...)
+}
