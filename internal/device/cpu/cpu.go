@@ -101,7 +101,7 @@ func (d *Device) NewQueue(_ uint64, profiling bool) (device.Object, error) {
 	if bytes == nil {
 		return nil, fmt.Errorf("reserve %d bytes for device queues: %w", native.ArenaBytes, device.ErrOutOfMemory)
 	}
-	return &memory{bytes: bytes, free: func() { native.Free(bytes) }}, nil
+	return &queue{bytes}, nil
 }
 
 // Fault implements device.Device. A fault in a kernel fails only its own launch.

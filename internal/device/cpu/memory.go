@@ -8,10 +8,11 @@ import (
 	"brood/internal/program"
 )
 
-// memory is a buffer, a pipe or a queue. The host and the device see the same bytes.
+// memory is a buffer or a pipe. The host and the device see the same bytes.
 type memory struct {
 	bytes []byte
-	free  func()
+	// allocation is zero for memory that the host owns.
+	allocation native.Allocation
 }
 
 // Allocate implements device.Device.
@@ -28,25 +29,26 @@ func (d *Device) Allocate(size uint64) (device.Memory, error) {
 
 // Adopt implements device.Device.
 func (d *Device) Adopt(host []byte) (device.Memory, error) {
-	return &memory{bytes: host, free: func() {}}, nil
+	return &memory{bytes: host}, nil
 }
 
 func allocate(size uint64) (*memory, error) {
-	bytes, free := native.Allocate(size)
+	bytes, allocation := native.Allocate(size)
 	if bytes == nil {
 		return nil, fmt.Errorf("allocate %d bytes: %w", size, device.ErrOutOfMemory)
 	}
-	address := native.Address(bytes)
-	bufferSizes.add(address, size)
-	return &memory{bytes: bytes, free: func() {
-		bufferSizes.remove(address)
-		free()
-	}}, nil
+	bufferSizes.add(native.Address(bytes), size)
+	return &memory{bytes, allocation}, nil
 }
 
 func (m *memory) Address() uint64 { return native.Address(m.bytes) }
 
-func (m *memory) Release() { m.free() }
+func (m *memory) Release() {
+	if m.allocation != (native.Allocation{}) {
+		bufferSizes.remove(m.Address())
+		m.allocation.Free()
+	}
+}
 
 func (m *memory) Map(offset, size uint64, _ program.Access) ([]byte, error) {
 	if total := uint64(len(m.bytes)); offset > total || size > total-offset {
@@ -56,3 +58,10 @@ func (m *memory) Map(offset, size uint64, _ program.Access) ([]byte, error) {
 }
 
 func (m *memory) Unmap(uint64, []byte, program.Access) error { return nil }
+
+// queue is a device queue, which lies in the C heap.
+type queue struct{ bytes []byte }
+
+func (q *queue) Address() uint64 { return native.Address(q.bytes) }
+
+func (q *queue) Release() { native.Free(q.bytes) }

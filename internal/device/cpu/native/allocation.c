@@ -1,94 +1,26 @@
 // Memory for kernels, with guard pages on either side to stop a walk off its end.
 //
 // A large allocation is a mapping of its own. A smaller one lies at the end of a slot, whose size
-// is a power of two; slots are cut from chunks, and used again. Guards cost memory or mappings, so
-// past a budget slots lie side by side, and only their chunk has guards.
-#include <pthread.h>
-#include <stdlib.h>
-#include <sys/mman.h>
-
+// is a power of two, in front of its guard. Guards cost memory or mappings, so past a budget
+// allocations of any size lie side by side in the slots of a slab.
 #include "machine.h"
 #include "mapping.h"
+#include "slab.h"
 
 enum {
     STEP_BYTES = BROOD_FRAME_ALIGNMENT,
-    LARGEST_SLOT_ORDER = 19,
-    CHUNK_BYTES = 4 << 20,
-    // Free slots keep this much memory.
-    KEPT_BYTES = 64 << 20,
-    // Of each size. A guarded slot takes a page, however little it holds.
-    MAX_GUARDED_SLOTS = 128 << 10,
+    MAX_SMALL_BYTES = (512 << 10) - PAGE_BYTES,
 };
 
-struct free_slot {
-    char *start;
-    bool resident;
-};
+// How many more live allocations of each kind get guards of their own. A guarded slot takes a page,
+// however little it holds. Frames have their own budget, which no number of buffers uses up.
+static atomic_int small_buffer_budget = 8 << 10, small_frame_budget = 128 << 10, large_budget = 4 << 10;
 
-// The free are listed apart from the slots, where a kernel's stray write could reach the list.
-struct slot_class {
-    uint64_t bytes;
-    char *uncut, *chunk_end;
-    struct free_slot *free;
-    size_t free_count, cut_count, capacity;
-};
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // guards all the slots
-static struct slot_class guarded_slots[LARGEST_SLOT_ORDER + 1], packed_slots[LARGEST_SLOT_ORDER + 1];
-static uint64_t kept_bytes;
 static atomic_uint allocations;
 
 // Allocations lie at different offsets in their pages. Otherwise the same element of each would
 // fall in the same cache set, and loads from one would seem to depend on stores to another.
 static unsigned scatter(unsigned number) { return number * 13 % 31; }
-
-static bool has_room(struct slot_class *class, uint64_t stride) {
-    if (class->cut_count == class->capacity) {
-        size_t capacity = larger(2 * class->capacity, 64);
-        struct free_slot *list = realloc(class->free, capacity * sizeof *list);
-        if (!list)
-            return false;
-        class->free = list;
-        class->capacity = capacity;
-    }
-    if ((uint64_t)(class->chunk_end - class->uncut) >= stride)
-        return true;
-    char *chunk = map_guarded(CHUNK_BYTES, PAGE_BYTES, true).start;
-    if (!chunk)
-        return false;
-    class->uncut = chunk;
-    class->chunk_end = chunk + CHUNK_BYTES;
-    return true;
-}
-
-static char *take_slot(struct slot_class *class, uint64_t bytes, bool guarded) {
-    class->bytes = bytes;
-    if (class->free_count > 0) {
-        struct free_slot slot = class->free[--class->free_count];
-        kept_bytes -= slot.resident ? bytes : 0;
-        return slot.start;
-    }
-    uint64_t stride = guarded ? 2 * bytes : bytes;
-    if ((guarded && class->cut_count == MAX_GUARDED_SLOTS) || !has_room(class, stride))
-        return NULL;
-    char *start = class->uncut;
-    if (guarded && !add_guard(start + bytes, bytes))
-        return NULL;
-    class->uncut += stride;
-    class->cut_count++;
-    return start;
-}
-
-static void give_slot(struct slot_class *class, char *start) {
-    pthread_mutex_lock(&lock);
-    bool resident = class->bytes >= PAGE_BYTES && kept_bytes + class->bytes <= KEPT_BYTES;
-    if (resident)
-        kept_bytes += class->bytes;
-    else if (class->bytes >= PAGE_BYTES)
-        madvise(start, class->bytes, MADV_DONTNEED);
-    class->free[class->free_count++] = (struct free_slot){start, resident};
-    pthread_mutex_unlock(&lock);
-}
 
 static unsigned order_for(uint64_t bytes) { return 64 - __builtin_clzll(bytes - 1); }
 
@@ -98,46 +30,69 @@ static uint64_t padding_after(uint64_t bytes, unsigned number) {
     return (1 + scatter(number) % choices) * STEP_BYTES;
 }
 
-static struct brood_allocation allocate_slot(uint64_t bytes, unsigned number) {
+static struct brood_allocation end_of_slot(uint64_t padded_bytes, unsigned order, enum slot_guard guard) {
+    struct brood_allocation slot = take_slot(order, guard);
+    if (slot.base)
+        slot.start = slot.base + ((uint64_t)1 << order) - padded_bytes;
+    return slot;
+}
+
+static struct brood_allocation allocate_guarded_slot(uint64_t bytes, unsigned number) {
     uint64_t padded = bytes + padding_after(bytes, number);
-    unsigned order = order_for(larger(STEP_BYTES + padded, PAGE_BYTES));
-    pthread_mutex_lock(&lock);
-    struct slot_class *class = &guarded_slots[order];
-    char *slot = take_slot(class, 1u << order, true);
-    if (!slot) {
-        padded = bytes + STEP_BYTES;
-        order = order_for(STEP_BYTES + padded);
-        class = &packed_slots[order];
-        slot = take_slot(class, 1u << order, false);
-    }
-    pthread_mutex_unlock(&lock);
-    return (struct brood_allocation){
-        .start = slot ? slot + (1u << order) - padded : NULL, .base = slot, .slot_class = class};
+    return end_of_slot(padded, order_for(larger(STEP_BYTES + padded, PAGE_BYTES)), FULL_GUARD);
+}
+
+static struct brood_allocation allocate_packed_slot(uint64_t bytes, unsigned number) {
+    uint64_t padded = bytes + (bytes < PAGE_BYTES ? STEP_BYTES : padding_after(bytes, number));
+    if (bytes > MAX_SMALL_BYTES)
+        return end_of_slot(padded, order_for(STEP_BYTES + padded), MARKED_GUARD);
+    return end_of_slot(padded, order_for(padded), NO_GUARD); // the padding of the slot before is its own too
 }
 
 static struct brood_allocation allocate_mapping(uint64_t bytes, unsigned number) {
     // In a huge page, the offset of each small page decides its cache sets too.
     uint64_t stagger = number % 16 * PAGE_BYTES + -(bytes + padding_after(bytes, number)) % PAGE_BYTES;
-    struct brood_allocation mapping = map_guarded(
-        round_up(stagger + bytes, PAGE_BYTES), bytes >= HUGE_PAGE_BYTES ? HUGE_PAGE_BYTES : PAGE_BYTES, false);
+    struct brood_allocation mapping =
+        map_guarded(round_up(stagger + bytes, PAGE_BYTES), bytes >= HUGE_PAGE_BYTES ? HUGE_PAGE_BYTES : PAGE_BYTES);
     if (mapping.start)
         mapping.start += stagger;
     return mapping;
 }
 
-struct brood_allocation brood_allocate(uint64_t bytes) {
-    if (bytes > (uint64_t)1 << 56)
+static bool spend(atomic_int *budget) {
+    int left = *budget;
+    while (left > 0 && !atomic_compare_exchange_weak(budget, &left, left - 1)) {}
+    return left > 0;
+}
+
+static struct brood_allocation allocate(uint64_t bytes, atomic_int *small_budget) {
+    if (bytes > (uint64_t)1 << (MAX_SLOT_ORDER - 1))
         return (struct brood_allocation){0};
     bytes = round_up(larger(bytes, 1), STEP_BYTES);
     unsigned number = atomic_fetch_add_explicit(&allocations, 1, memory_order_relaxed);
-    if (bytes + PAGE_BYTES <= 1u << LARGEST_SLOT_ORDER)
-        return allocate_slot(bytes, number);
-    return allocate_mapping(bytes, number);
+    bool is_small = bytes <= MAX_SMALL_BYTES;
+    atomic_int *budget = is_small ? small_budget : &large_budget;
+    if (spend(budget)) {
+        struct brood_allocation guarded = is_small ? allocate_guarded_slot(bytes, number) : allocate_mapping(bytes, number);
+        guarded.budget = budget;
+        if (guarded.start)
+            return guarded;
+        ++*budget;
+    }
+    return allocate_packed_slot(bytes, number);
 }
 
+struct brood_allocation brood_allocate(uint64_t bytes) { return allocate(bytes, &small_frame_budget); }
+
+struct brood_allocation brood_allocate_buffer(uint64_t bytes) { return allocate(bytes, &small_buffer_budget); }
+
 void brood_deallocate(struct brood_allocation allocation) {
-    if (allocation.start && allocation.slot_class)
-        give_slot(allocation.slot_class, allocation.base);
-    else if (allocation.start)
+    if (!allocation.start)
+        return;
+    if (allocation.slab)
+        give_slot(allocation);
+    else
         unmap_guarded(allocation);
+    if (allocation.budget)
+        ++*(atomic_int *)allocation.budget;
 }

@@ -1,6 +1,5 @@
-// A guard is made in one of two ways. Protecting its pages costs nothing by the page, but takes two
-// of the 65,530 mappings that a process can have. Marking them takes no mapping, but needs Linux 6.13
-// and page tables. So the first few thousand guards are protected and wide, and the rest narrow.
+// A mapping's guards are wide, since protected pages cost nothing but addresses. Where those are
+// limited, they are narrow.
 #include "mapping.h"
 
 #include <sys/mman.h>
@@ -13,31 +12,17 @@
 #endif
 
 enum {
-    MAX_WIDE_GUARDS = 4 << 10,
-    MAX_PROTECTED_NARROW_GUARDS = 8 << 10,
     // When a range is too long for its buffer, one seat starts well past the end before another
     // reaches it. So a wide guard is some times as long as what it follows.
     WIDE_GUARD_FACTOR = 4,
     LEAST_WIDE_GUARD_BYTES = 16 << 20,
-    NARROW_GUARD_BYTES = 64 << 10,
     // Padding at the start: programs that read the row before a buffer, and ignore it, run on GPUs.
     LEAD_BYTES = 64 << 10,
 };
 
-static atomic_uint wide_guards, protected_narrow_guards;
+bool mark_guard(char *start, size_t bytes) { return madvise(start, bytes, MADV_GUARD_INSTALL) == 0; }
 
-static bool mark(char *start, size_t bytes) { return madvise(start, bytes, MADV_GUARD_INSTALL) == 0; }
-
-static bool protect(char *start, size_t bytes, bool essential) {
-    if (!essential && protected_narrow_guards >= MAX_PROTECTED_NARROW_GUARDS)
-        return false;
-    if (mprotect(start, bytes, PROT_NONE) != 0)
-        return false;
-    protected_narrow_guards++;
-    return true;
-}
-
-bool add_guard(char *start, size_t bytes) { return mark(start, bytes) || protect(start, bytes, false); }
+bool protect_guard(char *start, size_t bytes) { return mprotect(start, bytes, PROT_NONE) == 0; }
 
 static struct brood_allocation map(uint64_t bytes, uint64_t alignment, uint64_t guard_bytes, int protection) {
     uint64_t before = NARROW_GUARD_BYTES + LEAD_BYTES, total = before + alignment + bytes + guard_bytes;
@@ -55,21 +40,20 @@ static struct brood_allocation map_with_wide_guard(uint64_t bytes, uint64_t alig
     struct brood_allocation mapping = map(bytes, alignment, guard_bytes, PROT_NONE);
     if (!mapping.start)
         return mapping;
-    wide_guards += mapping.has_wide_guard = true;
     if (mprotect(mapping.start - LEAD_BYTES, LEAD_BYTES + bytes, PROT_READ | PROT_WRITE) == 0)
         return mapping;
     unmap_guarded(mapping);
     return (struct brood_allocation){0};
 }
 
-static struct brood_allocation map_with_narrow_guards(uint64_t bytes, uint64_t alignment, bool essential) {
+static struct brood_allocation map_with_narrow_guards(uint64_t bytes, uint64_t alignment) {
     struct brood_allocation mapping = map(bytes, alignment, NARROW_GUARD_BYTES, PROT_READ | PROT_WRITE);
     if (!mapping.start)
         return mapping;
     char *guards[] = {mapping.start + bytes, mapping.start - LEAD_BYTES - NARROW_GUARD_BYTES};
     for (size_t i = 0; i < COUNT(guards); i++)
-        if (!mark(guards[i], NARROW_GUARD_BYTES))
-            mapping.protected_guards += protect(guards[i], NARROW_GUARD_BYTES, essential);
+        if (!mark_guard(guards[i], NARROW_GUARD_BYTES))
+            protect_guard(guards[i], NARROW_GUARD_BYTES);
     return mapping;
 }
 
@@ -78,15 +62,11 @@ static bool addresses_are_free(void) {
     return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur == RLIM_INFINITY;
 }
 
-struct brood_allocation map_guarded(uint64_t bytes, uint64_t alignment, bool essential) {
+struct brood_allocation map_guarded(uint64_t bytes, uint64_t alignment) {
     struct brood_allocation mapping = {0};
-    if (wide_guards < MAX_WIDE_GUARDS && addresses_are_free())
+    if (addresses_are_free())
         mapping = map_with_wide_guard(bytes, alignment);
-    return mapping.start ? mapping : map_with_narrow_guards(bytes, alignment, essential);
+    return mapping.start ? mapping : map_with_narrow_guards(bytes, alignment);
 }
 
-void unmap_guarded(struct brood_allocation mapping) {
-    munmap(mapping.base, mapping.mapped_bytes);
-    wide_guards -= mapping.has_wide_guard;
-    protected_narrow_guards -= mapping.protected_guards;
-}
+void unmap_guarded(struct brood_allocation mapping) { munmap(mapping.base, mapping.mapped_bytes); }

@@ -48,15 +48,6 @@ func Address(memory []byte) uint64 {
 	return uint64(uintptr(unsafe.Pointer(unsafe.SliceData(memory))))
 }
 
-// Allocate returns aligned memory between guard pages, or nil.
-func Allocate(size uint64) (memory []byte, free func()) {
-	allocation := C.brood_allocate(C.uint64_t(size))
-	if allocation.start == nil {
-		return nil, nil
-	}
-	return unsafe.Slice((*byte)(unsafe.Pointer(allocation.start)), size), func() { C.brood_deallocate(allocation) }
-}
-
 // Free releases memory of the C heap that this package has returned.
 func Free(memory []byte) {
 	C.free(unsafe.Pointer(unsafe.SliceData(memory)))

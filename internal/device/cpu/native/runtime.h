@@ -128,13 +128,14 @@ void brood_pipe_drop_reservations(void *pipe, enum brood_pipe_end end);
 // Aligned memory between guard pages. Its start is NULL for lack of memory.
 struct brood_allocation {
     char *start, *base;
-    void *slot_class; // NULL for a mapping of its own
+    void *slab;   // NULL for a mapping of its own
+    void *budget; // that its guard counts against, if any
     uint64_t mapped_bytes;
-    uint32_t protected_guards;
-    bool has_wide_guard;
 };
 
+// The first is for frames. The second is for buffers and pipes, fewer of which get their own guards.
 struct brood_allocation brood_allocate(uint64_t bytes);
+struct brood_allocation brood_allocate_buffer(uint64_t bytes);
 void brood_deallocate(struct brood_allocation allocation);
 
 // Returns NULL for lack of memory, which may be removed like any entry.
