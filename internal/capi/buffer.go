@@ -40,13 +40,15 @@ func broodCreateBufferWithProperties(context C.cl_context, properties *C.cl_mem_
 	checkMemoryFlags(flags, kernelAccessFlags|hostAccessFlags|hostPointerFlags)
 	require((host != nil) == (flags&(C.CL_MEM_USE_HOST_PTR|C.CL_MEM_COPY_HOST_PTR) != 0), C.CL_INVALID_HOST_PTR)
 
-	var options core.BufferOptions
+	options := core.BufferOptions{KernelsOnlyRead: flags&C.CL_MEM_READ_ONLY != 0}
 	if flags&C.CL_MEM_USE_HOST_PTR != 0 {
 		options.Host = hostBytes(host, size, C.CL_INVALID_BUFFER_SIZE)
-		room := c.core.SharedBytesFrom(addressOf(host))
-		require(room == 0 || uint64(size) <= room, C.CL_INVALID_BUFFER_SIZE)
 	} else if host != nil {
 		options.Contents = hostBytes(host, size, C.CL_INVALID_BUFFER_SIZE)
+	}
+	if host != nil {
+		room := c.core.SharedBytesFrom(addressOf(host))
+		require(room == 0 || uint64(size) <= room, C.CL_INVALID_BUFFER_SIZE)
 	}
 	made, err := c.core.NewBuffer(uint64(size), options)
 	c.check(err)
@@ -66,7 +68,11 @@ func broodCreateSubBuffer(buffer C.cl_mem, flags C.cl_mem_flags, kind C.cl_buffe
 	require(kind == C.CL_BUFFER_CREATE_TYPE_REGION && info != nil, C.CL_INVALID_VALUE)
 
 	region := (*C.cl_buffer_region)(info)
-	made, err := parent.core.NewSubBuffer(uint64(region.origin), uint64(region.size))
+	create := parent.core.NewSubBuffer
+	if flags&C.CL_MEM_READ_ONLY != 0 {
+		create = parent.core.NewReadOnlySubBuffer
+	}
+	made, err := create(uint64(region.origin), uint64(region.size))
 	parent.context.check(err)
 	parent.hold(C.CL_INVALID_MEM_OBJECT)
 	b := parent.context.newBuffer(made, flags)

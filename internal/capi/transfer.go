@@ -66,13 +66,16 @@ func broodEnqueueMapBuffer(queue C.cl_command_queue, buffer C.cl_mem, blocking C
 		b.writable()
 	}
 	view, e, err := c.queue.core.Map(b.core, uint64(offset), uint64(size), access, c.after)
+	if err == nil && blocking != C.CL_FALSE && e.Wait() != nil {
+		b.core.AbandonMapping(&view[0])
+	}
 	c.enqueued(e, err)
 	return unsafe.Pointer(&view[0])
 }
 
 // A plain CL_MAP_WRITE must show the host what is there, and no flag at all promises nothing.
 var mapAccesses = map[C.cl_map_flags]program.Access{
-	0:                                program.ReadWrite,
+	0:                                program.NoAccess,
 	C.CL_MAP_READ:                    program.ReadOnly,
 	C.CL_MAP_WRITE:                   program.ReadWrite,
 	C.CL_MAP_READ | C.CL_MAP_WRITE:   program.ReadWrite,

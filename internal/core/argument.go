@@ -154,14 +154,16 @@ func (k *Kernel) bind(l *launch, q *Queue, description *program.Kernel) error {
 		if argument.shared != 0 && !q.device.SharesHostMemory {
 			return refuse(ErrInvalidOperation, "%s points to shared virtual memory, which %s does not have", k.nameOf(i), q.device.Name)
 		}
-		word, problem := argument.resolve(l, q.slot)
-		if problem != "" {
+		if problem := argument.hold(l, q.slot); problem != "" {
 			return refuse(ErrArgumentsMissing, "the object for %s %s", k.nameOf(i), problem)
 		}
-		binary.NativeEndian.PutUint64(l.Arguments[parameter.Offset:], word)
-		if argument.buffer != nil && len(q.context.devices) > 1 {
-			l.moves = append(l.moves, argument.buffer.storage)
+		if b := argument.buffer; b != nil && b.storage.replicas != nil {
+			if err := b.storage.provide(q); err != nil {
+				return fmt.Errorf("%s: %w", k.nameOf(i), err)
+			}
+			l.moves = append(l.moves, bufferUse{b, q.memoryPlace, b.accessThrough(parameter)})
 		}
+		binary.NativeEndian.PutUint64(l.Arguments[parameter.Offset:], argument.word(q))
 		if argument.pipe != nil && len(q.context.devices) > 1 {
 			l.pipes = append(l.pipes, argument.pipe)
 		}
@@ -169,38 +171,48 @@ func (k *Kernel) bind(l *launch, q *Queue, description *program.Kernel) error {
 	return nil
 }
 
-// resolve returns what the device in a slot is given for an argument other than a value.
-func (a *argument) resolve(l *launch, slot int) (word uint64, problem string) {
+// accessThrough is what a kernel may do to a buffer. A const promises nothing, since it can be cast
+// away; and a kernel that only writes need not write every byte.
+func (b *Buffer) accessThrough(parameter *program.Parameter) program.Access {
+	if b.kernelsOnlyRead || parameter.Kind == program.ConstantBuffer {
+		return program.ReadOnly
+	}
+	return program.ReadWrite
+}
+
+// hold keeps the argument's object, if it has one, for a launch on the device in a slot.
+func (a *argument) hold(l *launch, slot int) (problem string) {
 	var object *lifetime
-	home := slot
 	switch {
 	case a.buffer != nil:
 		object = &a.buffer.life
 	case a.pipe != nil:
 		object = &a.pipe.life
-	case a.queue != nil:
-		object, home = &a.queue.life, a.queue.slot
-	case a.shared != 0:
-		return a.shared, ""
+	case a.queue == nil:
+		return ""
+	case a.queue.slot != slot:
+		return "is on another device"
 	default:
-		return a.localBytes, ""
-	}
-	if home != slot {
-		return 0, "is on another device"
+		object = &a.queue.life
 	}
 	if !l.hold(object) {
-		return 0, "has been released"
+		return "has been released"
 	}
-	return a.address(slot), ""
+	return ""
 }
 
-func (a *argument) address(slot int) uint64 {
+// word is what a queue's device is given for an argument other than a value.
+func (a *argument) word(q *Queue) uint64 {
 	switch {
 	case a.buffer != nil:
-		return a.buffer.storage.copies[slot].Address() + a.buffer.offset
+		return a.buffer.storage.in(q.memoryPlace).Address() + a.buffer.offset
 	case a.pipe != nil:
-		return a.pipe.copies[slot].Address()
-	default:
+		return a.pipe.copies[q.slot].Address()
+	case a.queue != nil:
 		return a.queue.object.Address()
+	case a.shared != 0:
+		return a.shared
+	default:
+		return a.localBytes
 	}
 }

@@ -1,30 +1,35 @@
 package core
 
 import (
-	"sync"
+	"cmp"
+	"slices"
 
+	"brood/internal/device"
 	"brood/internal/headroom"
-	"brood/internal/program"
 )
 
-// BufferOptions say where a buffer's bytes come from. At most one is set, with the buffer's size.
+// BufferOptions say where a buffer's bytes come from. At most one of Host and Contents is set, with the buffer's size.
 type BufferOptions struct {
 	// Host is memory that the buffer uses until it is destroyed. Maps return parts of it.
 	Host []byte
 	// Contents are copied into the buffer.
 	Contents []byte
+	// KernelsOnlyRead promises that no kernel writes the buffer, so that devices can keep their copies.
+	KernelsOnlyRead bool
 }
 
 // Buffer is a range of global memory.
 type Buffer struct {
-	life         lifetime
-	context      *Context
-	storage      *storage
-	parent       *Buffer
-	offset, size uint64
+	life            lifetime
+	context         *Context
+	storage         *storage
+	parent          *Buffer
+	offset, size    uint64
+	kernelsOnlyRead bool
 
-	mu       sync.Mutex
-	mappings []*mapping
+	// The storage's mutex guards these. Each mapping is the newest of those at its address.
+	mappings map[*byte]*mapping
+	mapCount int
 }
 
 var (
@@ -40,18 +45,14 @@ func (c *Context) NewBuffer(size uint64, options BufferOptions) (*Buffer, error)
 	if err := headroom.Check(size - uint64(len(options.Host)) + objectBytes); err != nil {
 		return nil, err
 	}
-	storage, err := newStorage(c.devices, size, options.Host)
-	if err != nil {
+	s := &storage{size: size, host: options.Host}
+	if err := s.allocate(c.places, options.Host != nil || options.Contents != nil); err != nil {
 		return nil, err
 	}
-	b := &Buffer{context: c, storage: storage, size: size}
-	b.life.begin(func(call func(func())) {
-		b.abandonMappings()
-		storage.release()
-		b.life.callDestructors(call)
-	})
+	b := &Buffer{context: c, storage: s, size: size, kernelsOnlyRead: options.KernelsOnlyRead}
+	b.life.begin(b.destroy)
 	if options.Contents != nil {
-		if err := b.write(0, 0, options.Contents); err != nil {
+		if err := writeMemory(s.first, 0, options.Contents); err != nil {
 			b.Release()
 			return nil, err
 		}
@@ -59,11 +60,20 @@ func (c *Context) NewBuffer(size uint64, options BufferOptions) (*Buffer, error)
 	return b, nil
 }
 
+func (b *Buffer) destroy(call func(func())) {
+	b.abandonMappings()
+	if b.parent == nil {
+		b.storage.release()
+	}
+	b.life.callDestructors(call)
+	if b.parent != nil {
+		b.parent.life.drop(call)
+	}
+}
+
 func (c *Context) checkBuffer(size uint64, options BufferOptions) error {
-	for _, d := range c.devices {
-		if size == 0 || size > d.MaxAllocationBytes {
-			return refuse(ErrInvalidBufferSize, "%d bytes is not between 1 and the device's limit of %d", size, d.MaxAllocationBytes)
-		}
+	if err := checkSize(size, slices.MaxFunc(c.places, byMaxAllocation)); err != nil {
+		return err
 	}
 	if options.Host != nil && options.Contents != nil {
 		return refuse(ErrInvalidValue, "a buffer cannot both use and copy host memory")
@@ -76,8 +86,28 @@ func (c *Context) checkBuffer(size uint64, options BufferOptions) error {
 	return nil
 }
 
+func byMaxAllocation(a, b *Device) int {
+	return cmp.Compare(a.MaxAllocationBytes, b.MaxAllocationBytes)
+}
+
+func checkSize(size uint64, d *Device) error {
+	if size == 0 || size > d.MaxAllocationBytes {
+		return refuse(ErrInvalidBufferSize, "%d bytes is not between 1 and the device's limit of %d", size, d.MaxAllocationBytes)
+	}
+	return nil
+}
+
 // NewSubBuffer makes a buffer that is a part of b.
 func (b *Buffer) NewSubBuffer(offset, size uint64) (*Buffer, error) {
+	return b.newSubBuffer(offset, size, b.kernelsOnlyRead)
+}
+
+// NewReadOnlySubBuffer is NewSubBuffer with the promise of BufferOptions.KernelsOnlyRead.
+func (b *Buffer) NewReadOnlySubBuffer(offset, size uint64) (*Buffer, error) {
+	return b.newSubBuffer(offset, size, true)
+}
+
+func (b *Buffer) newSubBuffer(offset, size uint64, kernelsOnlyRead bool) (*Buffer, error) {
 	if b.parent != nil {
 		return nil, refuse(ErrInvalidMemory, "a sub-buffer cannot have sub-buffers")
 	}
@@ -95,12 +125,8 @@ func (b *Buffer) NewSubBuffer(offset, size uint64) (*Buffer, error) {
 	if !b.life.hold() {
 		return nil, errBufferReleased
 	}
-	part := &Buffer{context: b.context, storage: b.storage, parent: b, offset: offset, size: size}
-	part.life.begin(func(call func(func())) {
-		part.abandonMappings()
-		part.life.callDestructors(call)
-		b.life.drop(call)
-	})
+	part := &Buffer{context: b.context, storage: b.storage, parent: b, offset: offset, size: size, kernelsOnlyRead: kernelsOnlyRead}
+	part.life.begin(part.destroy)
 	return part, nil
 }
 
@@ -123,24 +149,19 @@ func (b *Buffer) checkRange(offset, size uint64) error {
 	return nil
 }
 
-// access lends use a range of the buffer as it is on the device in the given slot.
-func (b *Buffer) access(slot int, offset, size uint64, access program.Access, use func(bytes []byte)) error {
-	if err := b.storage.moveTo(slot); err != nil {
+// whole is the buffer's range of its storage.
+func (b *Buffer) whole() box { return span(b.offset, b.size) }
+
+func (b *Buffer) read(place int, offset uint64, into []byte) error {
+	memory, err := b.storage.source(place, span(b.offset+offset, uint64(len(into))))
+	if err != nil {
 		return err
 	}
-	return withMapped(b.storage.copies[slot], b.offset+offset, size, access, use)
+	return readMemory(memory, b.offset+offset, into)
 }
 
-func (b *Buffer) read(slot int, offset uint64, into []byte) error {
-	if err := b.storage.moveTo(slot); err != nil {
-		return err
-	}
-	return readMemory(b.storage.copies[slot], b.offset+offset, into)
-}
-
-func (b *Buffer) write(slot int, offset uint64, from []byte) error {
-	if err := b.storage.moveTo(slot); err != nil {
-		return err
-	}
-	return writeMemory(b.storage.copies[slot], b.offset+offset, from)
+func (b *Buffer) write(place int, offset uint64, from []byte) error {
+	return b.storage.modify(place, span(b.offset+offset, uint64(len(from))), func(memory device.Memory) error {
+		return writeMemory(memory, b.offset+offset, from)
+	})
 }

@@ -190,27 +190,3 @@ func TestObjectsLiveWhileCommandsUseThem(t *testing.T) {
 		expectEqual(t, "the callback", <-destroyed, want)
 	}
 }
-
-func TestContentsFollowCommandsAcrossDevices(t *testing.T) {
-	other := &model{}
-	other.run = func(launch *device.Launch) error { other.pointee(launch, 0)[0]++; return nil }
-	b := newBench(t, other)
-	buffer, kernel := b.buffer("abc"), b.kernel(program.GlobalBuffer)
-	otherQueue := must(b.context.NewQueue(b.context.devices[1], QueueOptions{}))
-	check(kernel.SetBuffer(0, buffer))
-	check(must(otherQueue.Launch(kernel, oneItem, nil)).Wait())
-	b.expectContents(buffer, "bbc")
-	check(must(otherQueue.Migrate([]*Buffer{buffer}, nil)).Wait())
-	expectEqual(t, "the buffer's device", buffer.storage.current, 1)
-}
-
-// The bench finds a view that is left on the device.
-func TestFailedUnmapGivesTheViewBack(t *testing.T) {
-	b := newBench(t)
-	buffer, gate := b.buffer("abcd"), b.context.NewUserEvent()
-	view, _, err := b.queue.Map(buffer, 0, 4, program.ReadWrite, nil)
-	check(err)
-	unmapped := must(b.queue.Unmap(buffer, &view[0], []*Event{gate}))
-	check(gate.Resolve(ErrInvalidValue))
-	expectError(t, unmapped.Wait(), ErrCommandFailed)
-}

@@ -36,6 +36,7 @@ type Context struct {
 	adviser func(message string)
 
 	devices       []*Device
+	places        []*Device
 	options       ContextOptions
 	defaultQueues []atomic.Pointer[DeviceQueue] // by device
 	callbacks     dispatcher
@@ -62,6 +63,10 @@ func NewContext(devices []*Device, options ContextOptions) (*Context, error) {
 		if !slices.Contains(c.devices, d) {
 			c.devices = append(c.devices, d)
 		}
+	}
+	var err error
+	if c.places, err = placesOf(c.devices); err != nil {
+		return nil, err
 	}
 	c.defaultQueues = make([]atomic.Pointer[DeviceQueue], len(c.devices))
 	if err := CheckSettings(); err != nil {

@@ -15,7 +15,7 @@ type launch struct {
 	// uses lists the objects that the launch holds.
 	uses []*lifetime
 	// moves and pipes list what may be on another device of the context.
-	moves []*storage
+	moves []bufferUse
 	pipes []*Pipe
 	// done is for the device to call. It is made once, as it takes memory.
 	done func(device.Result)
@@ -83,7 +83,7 @@ func (q *Queue) Generate(k *Kernel, r NDRange) error {
 		return errKernelReleased
 	}
 	defer built.executable.life.drop(callNow)
-	return l.fit(k, built, q.slot)
+	return l.fit(k, built, q)
 }
 
 func (q *Queue) codeOf(k *Kernel) (*deviceKernel, error) {
@@ -112,17 +112,17 @@ func (l *launch) prepare(k *Kernel, built *deviceKernel, q *Queue, r NDRange) er
 		l.DefaultQueue = queue.object
 	}
 	l.Output, l.Notify = q.context.options.Output, q.context.adviser
-	return l.fit(k, built, q.slot)
+	return l.fit(k, built, q)
 }
 
 // fit finds the code, and a local size if there is none.
-func (l *launch) fit(k *Kernel, built *deviceKernel, slot int) (err error) {
-	if l.Kernel, err = built.loadFor(&l.Range, func() bool { return k.hasSeparateBuffers(slot) }); err != nil {
+func (l *launch) fit(k *Kernel, built *deviceKernel, q *Queue) (err error) {
+	if l.Kernel, err = built.loadFor(&l.Range, func() bool { return k.hasSeparateBuffers(q) }); err != nil {
 		return err
 	}
 	if l.Range.Local[0] == 0 {
 		l.Range.Local = l.Kernel.ChooseLocalSize(l.Range.Global, built.description.UniformGroups)
-		return l.fit(k, built, slot) // the size may call for other code
+		return l.fit(k, built, q) // the size may call for other code
 	}
 	if most, reason := l.Kernel.GroupLimit(); volume(l.Range.Local) > most {
 		return refuse(ErrInvalidGroupSize, "a group of %s can have %d work-items, not %d: %s; use a smaller local size, or reqd_work_group_size",
@@ -132,8 +132,8 @@ func (l *launch) fit(k *Kernel, built *deviceKernel, slot int) (err error) {
 }
 
 func (l *launch) start(e *Event) (ended bool, err error) {
-	for _, storage := range l.moves {
-		if err := storage.moveTo(e.queue.slot); err != nil {
+	for _, use := range l.moves {
+		if err := use.begin(); err != nil {
 			return true, err
 		}
 	}
@@ -160,6 +160,9 @@ func leaveAll(pipes []*Pipe) {
 }
 
 func (l *launch) conclude(result device.Result) error {
+	for _, use := range l.moves {
+		use.end()
+	}
 	leaveAll(l.pipes)
 	e := l.event
 	e.children = result.Children

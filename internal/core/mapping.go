@@ -1,7 +1,7 @@
 package core
 
 import (
-	"slices"
+	"sync/atomic"
 
 	"brood/internal/device"
 	"brood/internal/program"
@@ -12,39 +12,50 @@ import (
 // the host's memory they are the same bytes, and nothing is copied.
 type mapping struct {
 	life   lifetime // from Unmap on, so that the view is given back even if that command fails
+	buffer *Buffer
 	view   []byte
 	offset uint64
 	access program.Access
 	lender device.Memory // nil if the view is the user's own memory
+	// command is nil until the map has been enqueued.
+	command atomic.Pointer[Event]
+
+	// The storage's mutex guards the rest.
+
+	// older is the next mapping of the buffer whose view starts at the same byte.
+	older *mapping
+	// written is what its unmap writes back, if anything.
+	written *mapping
 }
 
 // Map returns a view of a range of the buffer, which is valid from the end of the command until
-// Unmap. With program.WriteOnly its contents are undefined.
+// Unmap. With program.WriteOnly its contents are undefined. Mappings for writing must not overlap.
+// One with program.NoAccess promises nothing: it may be read and written, and overlap any other.
 func (q *Queue) Map(b *Buffer, offset, size uint64, access program.Access, after []*Event) ([]byte, *Event, error) {
 	if err := q.holdBuffer(b); err != nil {
 		return nil, nil, err
 	}
 	defer b.life.drop(callNow)
-	m, err := b.newMapping(q.slot, offset, size, access)
+	m, err := b.newMapping(q.memoryPlace, offset, size, access)
 	if err != nil {
 		return nil, nil, err
 	}
-	do := func() error {
-		if access == program.WriteOnly {
-			return b.storage.moveTo(q.slot)
-		}
-		return b.read(q.slot, offset, m.view)
+	var e *Event
+	if err = m.claim(); err == nil {
+		e, err = q.enqueueTransfer(transfer{q.mappingCost(m), func() error { return m.show(q) }}, after, b)
 	}
-	e, err := q.enqueueTransfer(transfer{q.mappingCost(m), do}, after, b)
 	if err != nil {
-		b.giveBack(m)
+		m.withdraw()
+		m.giveBack()
 		return nil, nil, err
 	}
-	b.addMapping(m)
+	m.command.Store(e)
+	m.record()
 	return m.view, e, nil
 }
 
-// Unmap ends the mapping whose view starts at the given byte.
+// Unmap ends the mapping whose view starts at the given byte. Its range can be mapped again at
+// once, since the host can order that map after this command.
 func (q *Queue) Unmap(b *Buffer, first *byte, after []*Event) (*Event, error) {
 	if err := q.holdBuffer(b); err != nil {
 		return nil, err
@@ -55,60 +66,53 @@ func (q *Queue) Unmap(b *Buffer, first *byte, after []*Event) (*Event, error) {
 		return nil, refuse(ErrInvalidValue, "the address is not that of a mapping of the buffer")
 	}
 	do := func() error {
-		if m.access == program.ReadOnly {
+		if m.writtenBytes() == 0 {
 			return nil
 		}
-		return b.write(q.slot, m.offset, m.view)
+		return b.write(q.memoryPlace, m.written.offset, m.written.view)
 	}
-	m.life.begin(func(func(func())) { b.giveBack(m) })
+	m.life.begin(func(func(func())) { m.giveBack() })
 	e, err := q.enqueue(command{work: transfer{q.mappingCost(m), do}, uses: []*lifetime{&m.life, &b.life}}, after)
 	if err != nil {
-		b.addMapping(m)
+		_ = m.claim() // fails only if the range has been mapped again
+		m.record()
 		return nil, err
 	}
 	m.life.release()
 	return e, nil
 }
 
-// holdBuffer adds a user to a buffer that the queue may use.
-func (q *Queue) holdBuffer(b *Buffer) error {
-	if b.context != q.context {
-		return errForeignBuffer
+// AbandonMapping ends a mapping whose command has failed, for a host that never got its address.
+func (b *Buffer) AbandonMapping(first *byte) {
+	if m := b.takeMapping(first); m != nil {
+		m.giveBack()
 	}
-	if !b.life.hold() {
-		return errBufferReleased
-	}
-	return nil
 }
 
 // mappingCost is how many bytes a map or unmap is likely to copy.
 func (q *Queue) mappingCost(m *mapping) uint64 {
-	if q.device.Kind == device.CPU && len(q.context.devices) == 1 {
+	if q.device.SharesHostMemory && len(q.context.places) == 1 {
 		return 0
 	}
 	return uint64(len(m.view))
 }
 
-// MapCount is the number of the buffer's mappings.
-func (b *Buffer) MapCount() int {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return len(b.mappings)
-}
-
-func (b *Buffer) newMapping(slot int, offset, size uint64, access program.Access) (*mapping, error) {
+func (b *Buffer) newMapping(place int, offset, size uint64, access program.Access) (*mapping, error) {
 	if size == 0 {
 		return nil, refuse(ErrInvalidValue, "a mapping cannot be empty")
 	}
 	if err := b.checkRange(offset, size); err != nil {
 		return nil, err
 	}
-	m := &mapping{offset: offset, access: access}
+	m := &mapping{buffer: b, offset: offset, access: access}
+	if access != program.ReadOnly {
+		m.written = m
+	}
 	if host := b.storage.host; host != nil {
 		m.view = host[b.offset+offset:][:size:size]
 		return m, nil
 	}
-	m.lender = b.storage.copies[slot]
+	m.lender = b.storage.in(place)
 	var err error
 	if m.view, err = m.lender.Map(b.offset+offset, size, program.NoAccess); err != nil {
 		return nil, fromDevice("mapping a buffer", err)
@@ -116,37 +120,44 @@ func (b *Buffer) newMapping(slot int, offset, size uint64, access program.Access
 	return m, nil
 }
 
-// giveBack returns a view to the device that lent it.
-func (b *Buffer) giveBack(m *mapping) {
-	if m.lender != nil {
-		_ = m.lender.Unmap(b.offset+m.offset, m.view, program.NoAccess) // moves no data, so loses none
+// area is the mapping's range of the storage.
+func (m *mapping) area() box { return span(m.buffer.offset+m.offset, uint64(len(m.view))) }
+
+func (m *mapping) hasFailed() bool {
+	e := m.command.Load()
+	return e != nil && e.Status() == Failed
+}
+
+// writtenBytes is how much its unmap writes back. The view of a failed map never showed the contents.
+func (m *mapping) writtenBytes() int {
+	if m.written == nil || m.written.hasFailed() {
+		return 0
 	}
+	return len(m.written.view)
 }
 
-func (b *Buffer) addMapping(m *mapping) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.mappings = append(b.mappings, m)
-}
-
-func (b *Buffer) takeMapping(first *byte) *mapping {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	i := slices.IndexFunc(b.mappings, func(m *mapping) bool { return &m.view[0] == first })
-	if i < 0 {
+// show is the work of the map command.
+func (m *mapping) show(q *Queue) error {
+	s, place := m.buffer.storage, q.memoryPlace
+	if s.host != nil {
+		place = s.firstPlace
+	}
+	switch isInCopy := q.context.places[place].SharesHostMemory; {
+	case isInCopy && m.access == program.WriteOnly:
+		// The view counts as written from now on, so that nothing is fetched into it.
+		return s.modify(place, m.area(), func(device.Memory) error { return nil })
+	case isInCopy:
+		return s.share(place, m.area())
+	case m.access == program.WriteOnly:
 		return nil
+	default:
+		return m.buffer.read(q.memoryPlace, m.offset, m.view)
 	}
-	m := b.mappings[i]
-	b.mappings = slices.Delete(b.mappings, i, i+1)
-	return m
 }
 
-// abandonMappings ends the mappings of a buffer that is being destroyed.
-func (b *Buffer) abandonMappings() {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for _, m := range b.mappings {
-		b.giveBack(m)
+// giveBack returns the view to the device that lent it.
+func (m *mapping) giveBack() {
+	if m.lender != nil {
+		_ = m.lender.Unmap(m.area().offset, m.view, program.NoAccess) // moves no data, so loses none
 	}
-	b.mappings = nil
 }

@@ -2,6 +2,7 @@ package core
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"sync"
@@ -19,6 +20,10 @@ type model struct {
 	live    atomic.Int32 // objects, programs and maps
 	objects sync.Map     // by address
 	next    atomic.Uint64
+	// maxAllocation replaces the usual limit.
+	maxAllocation uint64
+	// copies and copiedBytes count what has moved between its memory and the host's.
+	copies, copiedBytes atomic.Int64
 }
 
 type modelObject struct {
@@ -31,7 +36,7 @@ const addressSpacing = 1 << 32
 
 func (m *model) Describe() device.Description {
 	return device.Description{
-		Kind: device.GPU, MaxAllocationBytes: 1 << 24, LocalMemoryBytes: 1024, Alignment: 16, MaxGroupSize: 64,
+		Kind: device.GPU, MaxAllocationBytes: cmp.Or(m.maxAllocation, 1<<24), LocalMemoryBytes: 1024, Alignment: 16, MaxGroupSize: 64,
 		MaxItemSizes: [3]uint64{64, 64, 64}, MaxPipePacketBytes: 64, PreferredQueueBytes: 100, MaxQueueBytes: 200,
 	}
 }
@@ -93,6 +98,36 @@ func (o *modelObject) Unmap(offset uint64, mapped []byte, access program.Access)
 	if access == program.WriteOnly || access == program.ReadWrite {
 		copy(o.bytes[offset:], mapped)
 	}
+	return nil
+}
+
+func (o *modelObject) Read(offset uint64, into []byte) error {
+	return o.ReadRows(offset, 0, device.Rows{Bytes: into, Width: uint64(len(into)), Count: 1})
+}
+
+func (o *modelObject) Write(offset uint64, from []byte) error {
+	return o.WriteRows(offset, 0, device.Rows{Bytes: from, Width: uint64(len(from)), Count: 1})
+}
+
+func (o *modelObject) ReadRows(offset, pitch uint64, into device.Rows) error {
+	return o.eachRow(offset, pitch, into, func(own, host []byte) { copy(host, own) })
+}
+
+func (o *modelObject) WriteRows(offset, pitch uint64, from device.Rows) error {
+	return o.eachRow(offset, pitch, from, func(own, host []byte) { copy(own, host) })
+}
+
+func (o *modelObject) eachRow(offset, pitch uint64, rows device.Rows, move func(own, host []byte)) error {
+	o.device.copies.Add(1)
+	o.device.copiedBytes.Add(int64(rows.Width * rows.Count))
+	for i := range rows.Count {
+		move(o.bytes[offset+i*pitch:][:rows.Width], rows.Bytes[i*rows.Pitch:][:rows.Width])
+	}
+	return nil
+}
+
+func (o *modelObject) Copy(offset uint64, from device.Memory, fromOffset, size uint64) error {
+	copy(o.bytes[offset:], from.(*modelObject).bytes[fromOffset:][:size])
 	return nil
 }
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 )
 
-// hasSeparateBuffers reports whether no two arguments can lead to the same bytes of the device in a slot.
+// hasSeparateBuffers reports whether no two arguments can lead to the same bytes of a queue's device.
 // A pointer to shared virtual memory can lead anywhere.
-func (k *Kernel) hasSeparateBuffers(slot int) bool {
+func (k *Kernel) hasSeparateBuffers(q *Queue) bool {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	type extent struct{ start, end uint64 }
@@ -16,8 +16,8 @@ func (k *Kernel) hasSeparateBuffers(slot int) bool {
 		switch argument := &k.arguments[i]; {
 		case argument.shared != 0:
 			return false
-		case argument.buffer != nil && argument.buffer.life.hold():
-			start := argument.address(slot)
+		case argument.buffer != nil && q.holdBuffer(argument.buffer) == nil:
+			start := argument.word(q)
 			extents = append(extents, extent{start, start + argument.buffer.size})
 			argument.buffer.life.drop(callNow)
 		}

@@ -21,8 +21,10 @@ type Queue struct {
 	context *Context
 	device  *Device
 	slot    int
-	options QueueOptions
-	backlog backlog
+	// memoryPlace is where its commands work on buffers.
+	memoryPlace int
+	options     QueueOptions
+	backlog     backlog
 	// track is empty unless tracing is on.
 	track string
 	// complete is the event of all launches that ended as they were enqueued, unless they are timed.
@@ -41,7 +43,7 @@ func (c *Context) NewQueue(d *Device, options QueueOptions) (*Queue, error) {
 	if err != nil {
 		return nil, err
 	}
-	q := &Queue{context: c, device: d, slot: slot, options: options, track: newTrack(d)}
+	q := &Queue{context: c, device: d, slot: slot, memoryPlace: c.placeOf(d), options: options, track: newTrack(d)}
 	q.complete = q.newCompleteEvent()
 	return q, nil
 }

@@ -1,11 +1,10 @@
 package core
 
 import (
-	"errors"
 	"math"
 	"math/bits"
 
-	"brood/internal/program"
+	"brood/internal/device"
 )
 
 // Region is the size of a box: bytes in a row, rows in a slice, and slices.
@@ -21,12 +20,6 @@ type Rect struct {
 func (r Rect) Extent(region Region) (uint64, error) {
 	placed, err := r.place(region)
 	return placed.offset + placed.size, err
-}
-
-// box is a region that has been placed and checked. Its size includes the gaps.
-type box struct {
-	region                             Region
-	offset, size, rowPitch, slicePitch uint64
 }
 
 func (r Rect) place(region Region) (box, error) {
@@ -71,35 +64,6 @@ func multiplyAdd(a, b, c uint64) uint64 {
 	return sum
 }
 
-func (b box) rows() uint64 { return b.region[1] * b.region[2] }
-
-// row is the distance of a row from the box's first byte. It grows with the index.
-func (b box) row(index uint64) uint64 {
-	return index/b.region[1]*b.slicePitch + index%b.region[1]*b.rowPitch
-}
-
-// copyRows copies between boxes of one region. Each slice starts at its box's first byte.
-func copyRows(to []byte, target box, from []byte, source box) {
-	for i := range source.rows() {
-		copy(to[target.row(i):], from[source.row(i):][:source.region[0]])
-	}
-}
-
-// overlap reports whether two boxes of one region share a byte, by merging their rows.
-func overlap(a, b box) bool {
-	for i, j := uint64(0), uint64(0); i < a.rows() && j < b.rows(); {
-		switch rowA, rowB := a.offset+a.row(i), b.offset+b.row(j); {
-		case rowA+a.region[0] <= rowB:
-			i++
-		case rowB+b.region[0] <= rowA:
-			j++
-		default:
-			return true
-		}
-	}
-	return false
-}
-
 func placeBoth(fromSize uint64, from Rect, toSize uint64, to Rect, region Region) (source, target box, err error) {
 	if source, err = from.placeWithin(fromSize, region); err == nil {
 		target, err = to.placeWithin(toSize, region)
@@ -113,9 +77,15 @@ func (q *Queue) ReadRect(b *Buffer, inBuffer Rect, host []byte, inHost Rect, reg
 	if err != nil {
 		return nil, err
 	}
-	return q.enqueueAccess(b, source.offset, source.size, program.ReadOnly, after, func(bytes []byte) {
-		copyRows(host[target.offset:], target, bytes, source)
-	})
+	source = b.inStorage(source)
+	do := func() error {
+		memory, err := b.storage.source(q.memoryPlace, source)
+		if err != nil {
+			return err
+		}
+		return readBox(memory, source, host[target.offset:], target)
+	}
+	return q.enqueueTransfer(transfer{source.size, do}, after, b)
 }
 
 // WriteRect copies a region from host memory into a buffer.
@@ -124,10 +94,13 @@ func (q *Queue) WriteRect(b *Buffer, inBuffer Rect, host []byte, inHost Rect, re
 	if err != nil {
 		return nil, err
 	}
-	// The gaps between rows must keep their contents, so the range is read as well.
-	return q.enqueueAccess(b, target.offset, target.size, program.ReadWrite, after, func(bytes []byte) {
-		copyRows(bytes, target, host[source.offset:], source)
-	})
+	target = b.inStorage(target)
+	do := func() error {
+		return b.storage.modify(q.memoryPlace, target, func(memory device.Memory) error {
+			return writeBox(memory, target, host[source.offset:], source)
+		})
+	}
+	return q.enqueueTransfer(transfer{target.size, do}, after, b)
 }
 
 // CopyRect copies between regions of buffers that do not overlap.
@@ -139,18 +112,11 @@ func (q *Queue) CopyRect(from *Buffer, inFrom Rect, to *Buffer, inTo Rect, regio
 	if from == to && source.rowPitch != target.rowPitch && source.slicePitch != target.slicePitch {
 		return nil, refuse(ErrInvalidValue, "a copy within one buffer must keep its row pitch or its slice pitch")
 	}
-	if from.storage == to.storage && overlap(from.inStorage(source), to.inStorage(target)) {
+	source, target = from.inStorage(source), to.inStorage(target)
+	if from.storage == to.storage && overlap(source, target) {
 		return nil, refuse(ErrCopyOverlap, "region %v from %v to %v of one buffer", region, inFrom.Origin, inTo.Origin)
 	}
-	do := func() error {
-		var writeErr error
-		readErr := from.access(q.slot, source.offset, source.size, program.ReadOnly, func(read []byte) {
-			writeErr = to.access(q.slot, target.offset, target.size, program.ReadWrite, func(written []byte) {
-				copyRows(written, target, read, source)
-			})
-		})
-		return errors.Join(readErr, writeErr)
-	}
+	do := func() error { return copyStorage(q.memoryPlace, to.storage, target, from.storage, source) }
 	return q.enqueueTransfer(transfer{source.size, do}, after, from, to)
 }
 

@@ -1,10 +1,11 @@
 package core
 
 import (
-	"cmp"
 	"math/bits"
 	"slices"
 	"sync"
+
+	"github.com/tidwall/btree"
 
 	"brood/internal/device"
 	"brood/internal/headroom"
@@ -19,28 +20,25 @@ const maxSharedAlignment = 2 << 20
 
 // sharedBlock is one allocation of shared virtual memory.
 type sharedBlock struct {
-	start, size uint64
-	memory      device.Memory
+	size   uint64
+	memory device.Memory
 }
 
-// sharedBlocks are a context's allocations, in the order of their addresses.
+// sharedBlocks are a context's allocations, by their addresses.
 type sharedBlocks struct {
 	mu     sync.Mutex
-	blocks []sharedBlock
-}
-
-func (s *sharedBlocks) search(address uint64) (index int, found bool) {
-	return slices.BinarySearchFunc(s.blocks, address, func(b sharedBlock, address uint64) int { return cmp.Compare(b.start, address) })
+	blocks btree.Map[uint64, sharedBlock]
 }
 
 // AllocateShared returns shared virtual memory, which lasts until FreeShared. An alignment of 0
 // suits every type.
 func (c *Context) AllocateShared(size, alignment uint64) ([]byte, error) {
-	slot := slices.IndexFunc(c.devices, func(d *Device) bool { return d.SharesHostMemory })
-	if slot < 0 {
+	d := c.places[0]
+	if !d.SharesHostMemory {
 		return nil, refuse(ErrInvalidOperation, "no device of the context has shared virtual memory")
 	}
-	if err := c.checkBuffer(size, BufferOptions{}); err != nil {
+	// Unlike a buffer, it must suit every device.
+	if err := checkSize(size, slices.MinFunc(c.places, byMaxAllocation)); err != nil {
 		return nil, err
 	}
 	if bits.OnesCount64(alignment) > 1 || alignment > maxSharedAlignment {
@@ -49,7 +47,6 @@ func (c *Context) AllocateShared(size, alignment uint64) ([]byte, error) {
 	if err := headroom.Check(size + objectBytes); err != nil {
 		return nil, err
 	}
-	d := c.devices[slot]
 	alignment = max(alignment, d.Alignment)
 	memory, err := d.backend.Allocate(size + alignment - d.Alignment)
 	if err != nil {
@@ -61,45 +58,40 @@ func (c *Context) AllocateShared(size, alignment uint64) ([]byte, error) {
 		memory.Release()
 		return nil, fromDevice("allocating shared virtual memory", err)
 	}
-	c.shared.add(sharedBlock{memory.Address() + padding, size, memory})
+	c.shared.add(memory.Address()+padding, sharedBlock{size, memory})
 	return bytes, nil
 }
 
-func (s *sharedBlocks) add(block sharedBlock) {
+func (s *sharedBlocks) add(address uint64, block sharedBlock) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	index, _ := s.search(block.start)
-	s.blocks = slices.Insert(s.blocks, index, block)
+	s.blocks.Set(address, block)
 }
 
 // FreeShared frees what AllocateShared returned, at once.
 func (c *Context) FreeShared(address uint64) error {
 	s := &c.shared
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	index, found := s.search(address)
+	block, found := s.blocks.Delete(address)
+	s.mu.Unlock()
 	if !found {
 		return refuse(ErrInvalidValue, "%#x is not the start of shared virtual memory that the context has allocated", address)
 	}
-	s.blocks[index].memory.Release()
-	s.blocks = slices.Delete(s.blocks, index, index+1)
+	block.memory.Release()
 	return nil
 }
 
 // SharedBytesFrom counts the bytes from an address to the end of the allocation that holds it.
 // It is 0 for memory that AllocateShared did not return.
-func (c *Context) SharedBytesFrom(address uint64) uint64 {
+func (c *Context) SharedBytesFrom(address uint64) (bytes uint64) {
 	s := &c.shared
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	index, found := s.search(address)
-	if !found {
-		index--
-	}
-	if index < 0 {
-		return 0
-	}
-	return max(s.blocks[index].start+s.blocks[index].size, address) - address
+	s.blocks.Descend(address, func(start uint64, block sharedBlock) bool {
+		bytes = max(start+block.size, address) - address
+		return false
+	})
+	return bytes
 }
 
 // SetShared sets a pointer to global or constant memory to an address of the host's.

@@ -1,126 +1,127 @@
 package core
 
 import (
-	"errors"
-	"slices"
+	"cmp"
 	"sync"
 
+	"github.com/tidwall/btree"
+
 	"brood/internal/device"
-	"brood/internal/program"
 )
 
-// storage is the memory behind a buffer and its sub-buffers. Each device of the context has a
-// copy, and the contents move as a whole to the device whose command uses them. The devices that
-// share the host's memory have one copy between them.
+// storage is the memory behind a buffer and its sub-buffers. It starts in the first place that takes
+// it, and gets a copy in another when a command for that place is enqueued.
 type storage struct {
-	size   uint64
-	host   []byte
-	copies []device.Memory
+	size uint64
+	host []byte
+	// first is the copy that it starts with.
+	first      device.Memory
+	firstPlace int
+	// replicas is nil in a context with one place, which keeps track of nothing.
+	replicas *replicas
 
-	mu      sync.Mutex
-	current int
+	// mu guards the mappings of all its buffers.
+	mu sync.Mutex
+	// claims are the mappings for writing, by their offsets here. They do not overlap.
+	claims *btree.Map[uint64, *mapping]
 }
 
-func newStorage(devices []*Device, size uint64, host []byte) (*storage, error) {
-	s := &storage{size: size, host: host}
-	inHostMemory := slices.IndexFunc(devices, func(d *Device) bool { return d.SharesHostMemory })
-	for slot, d := range devices {
-		if d.SharesHostMemory && slot > inHostMemory {
-			s.copies = append(s.copies, s.copies[inHostMemory])
+func (s *storage) allocate(places []*Device, hasContents bool) (err error) {
+	for place, d := range places {
+		if s.size > d.MaxAllocationBytes {
 			continue
 		}
-		memory, err := s.allocate(d.backend)
-		if err != nil {
-			s.release()
-			return nil, fromDevice("making a buffer", err)
+		memory, failure := s.allocateOn(d.backend)
+		if failure != nil {
+			err = cmp.Or(err, fromDevice("making a buffer", failure))
+			continue
 		}
-		s.copies = append(s.copies, memory)
+		s.first, s.firstPlace = memory, place
+		if len(places) > 1 {
+			s.replicate(len(places), hasContents)
+		}
+		return nil
 	}
-	return s, nil
+	return err
 }
 
-func (s *storage) allocate(backend device.Device) (device.Memory, error) {
+func (s *storage) allocateOn(backend device.Device) (device.Memory, error) {
 	if s.host != nil {
 		return backend.Adopt(s.host)
 	}
 	return backend.Allocate(s.size)
 }
 
+func (s *storage) replicate(places int, hasContents bool) {
+	s.replicas = &replicas{copies: make([]lazy[device.Memory], places)}
+	s.replicas.copies[s.firstPlace].value.Store(&s.first)
+	valid := everywhere
+	if hasContents {
+		valid = only(s.firstPlace)
+	}
+	s.replicas.validity.start(s.size, valid)
+}
+
+// provide makes the copy that a queue's commands use, if there is none. The caller holds the buffer.
+func (s *storage) provide(q *Queue) error {
+	if s.replicas == nil {
+		return nil
+	}
+	_, err := s.replicas.copies[q.memoryPlace].get(func() (device.Memory, error) {
+		d := q.context.places[q.memoryPlace]
+		if s.size > d.MaxAllocationBytes {
+			return nil, refuse(ErrOutOfMemory, "a buffer of %d bytes is over the limit of %d on %s; use it on another device of the context",
+				s.size, d.MaxAllocationBytes, d.Name)
+		}
+		memory, err := d.backend.Allocate(s.size)
+		return memory, fromDevice("making a buffer's copy on "+d.Name, err)
+	})
+	return err
+}
+
+// in returns the copy that has been provided for a place, whose bytes may be stale.
+func (s *storage) in(place int) device.Memory {
+	if s.replicas == nil {
+		return s.first
+	}
+	return s.replicas.in(place)
+}
+
+// share brings a box up to date in a place.
+func (s *storage) share(place int, area box) error {
+	if s.replicas == nil {
+		return nil
+	}
+	return s.replicas.share(place, area)
+}
+
+// source returns a copy from which the host can read a box, which is that of the place if no other has it all.
+func (s *storage) source(place int, area box) (device.Memory, error) {
+	if s.replicas == nil {
+		return s.first, nil
+	}
+	if memory := s.replicas.holder(area); memory != nil {
+		return memory, nil
+	}
+	return s.in(place), s.share(place, area)
+}
+
+// modify has write replace every byte of a box in the copy of a place.
+func (s *storage) modify(place int, area box, write func(device.Memory) error) error {
+	if s.replicas == nil {
+		return write(s.first)
+	}
+	return s.replicas.modify(place, area, func() error { return write(s.in(place)) })
+}
+
 func (s *storage) release() {
-	for slot, memory := range s.copies {
-		if slices.Index(s.copies, memory) == slot {
+	if s.replicas == nil {
+		s.first.Release()
+		return
+	}
+	for place := range s.replicas.copies {
+		if memory := s.in(place); memory != nil {
 			memory.Release()
 		}
-	}
-}
-
-// moveTo brings the copy in the given slot up to date.
-func (s *storage) moveTo(slot int) error {
-	if len(s.copies) == 1 {
-		return nil
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.copies[s.current] == s.copies[slot] {
-		return nil
-	}
-	if err := copyAcross(s.copies[slot], s.copies[s.current], s.size); err != nil {
-		return err
-	}
-	s.current = slot
-	return nil
-}
-
-// copyAcross copies between devices, through the memory of one that the host can address, if any.
-func copyAcross(to, from device.Memory, size uint64) (err error) {
-	if _, remote := to.(device.Remote); remote {
-		mapErr := withMapped(from, 0, size, program.ReadOnly, func(bytes []byte) { err = writeMemory(to, 0, bytes) })
-		return errors.Join(mapErr, err)
-	}
-	mapErr := withMapped(to, 0, size, program.WriteOnly, func(bytes []byte) { err = readMemory(from, 0, bytes) })
-	return errors.Join(mapErr, err)
-}
-
-func copyWithin(to device.Memory, toOffset uint64, from device.Memory, fromOffset, size uint64) (err error) {
-	if remote, ok := to.(device.Remote); ok {
-		return fromDevice("copying a buffer", remote.Copy(toOffset, from, fromOffset, size))
-	}
-	mapErr := withMapped(from, fromOffset, size, program.ReadOnly, func(bytes []byte) { err = writeMemory(to, toOffset, bytes) })
-	return errors.Join(mapErr, err)
-}
-
-func readMemory(memory device.Memory, offset uint64, into []byte) error {
-	if remote, ok := memory.(device.Remote); ok {
-		return fromDevice("reading a buffer", remote.Read(offset, into))
-	}
-	return withMapped(memory, offset, uint64(len(into)), program.ReadOnly, func(bytes []byte) { mirror(into, bytes) })
-}
-
-func writeMemory(memory device.Memory, offset uint64, from []byte) error {
-	if remote, ok := memory.(device.Remote); ok {
-		return fromDevice("writing a buffer", remote.Write(offset, from))
-	}
-	return withMapped(memory, offset, uint64(len(from)), program.WriteOnly, func(bytes []byte) { mirror(bytes, from) })
-}
-
-func withMapped(memory device.Memory, offset, size uint64, access program.Access, use func(bytes []byte)) error {
-	if size == 0 {
-		return nil
-	}
-	bytes, err := memory.Map(offset, size, access)
-	if err != nil {
-		return fromDevice("mapping a buffer", err)
-	}
-	use(bytes)
-	if err := memory.Unmap(offset, bytes, access); err != nil {
-		return fromDevice("unmapping a buffer", err)
-	}
-	return nil
-}
-
-// mirror copies between two views of a range, unless they are the same memory.
-func mirror(to, from []byte) {
-	if len(to) > 0 && &to[0] != &from[0] {
-		spread(len(to), func(start, end int) { copy(to[start:end], from[start:end]) })
 	}
 }

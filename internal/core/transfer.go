@@ -1,10 +1,10 @@
 package core
 
 import (
-	"errors"
 	"math/bits"
 	"runtime/debug"
 
+	"brood/internal/device"
 	"brood/internal/program"
 	"brood/internal/rescue"
 )
@@ -38,21 +38,28 @@ func (t transfer) run() (err error) {
 func (q *Queue) enqueueTransfer(t transfer, after []*Event, buffers ...*Buffer) (*Event, error) {
 	uses := make([]*lifetime, len(buffers))
 	for i, b := range buffers {
-		if b.context != q.context {
-			return nil, errForeignBuffer
+		if err := q.holdBuffer(b); err != nil {
+			dropAll(uses[:i], callNow)
+			return nil, err
 		}
 		uses[i] = &b.life
 	}
-	return q.enqueue(command{work: t, uses: uses}, after)
+	return q.enqueue(command{work: t, uses: uses, isHeld: true}, after)
 }
 
-// enqueueAccess enqueues a call of use on a range of a buffer.
-func (q *Queue) enqueueAccess(b *Buffer, offset, size uint64, access program.Access, after []*Event, use func(bytes []byte)) (*Event, error) {
-	if err := b.checkRange(offset, size); err != nil {
-		return nil, err
+// holdBuffer adds a user to a buffer that the queue may use.
+func (q *Queue) holdBuffer(b *Buffer) error {
+	if b.context != q.context {
+		return errForeignBuffer
 	}
-	do := func() error { return b.access(q.slot, offset, size, access, use) }
-	return q.enqueueTransfer(transfer{size, do}, after, b)
+	if !b.life.hold() {
+		return errBufferReleased
+	}
+	err := b.storage.provide(q)
+	if err != nil {
+		b.life.drop(callNow)
+	}
+	return err
 }
 
 // Read copies from a buffer into host memory.
@@ -60,7 +67,7 @@ func (q *Queue) Read(b *Buffer, offset uint64, into []byte, after []*Event) (*Ev
 	if err := b.checkRange(offset, uint64(len(into))); err != nil {
 		return nil, err
 	}
-	return q.enqueueTransfer(transfer{uint64(len(into)), func() error { return b.read(q.slot, offset, into) }}, after, b)
+	return q.enqueueTransfer(transfer{uint64(len(into)), func() error { return b.read(q.memoryPlace, offset, into) }}, after, b)
 }
 
 // Write copies from host memory into a buffer.
@@ -68,7 +75,7 @@ func (q *Queue) Write(b *Buffer, offset uint64, from []byte, after []*Event) (*E
 	if err := b.checkRange(offset, uint64(len(from))); err != nil {
 		return nil, err
 	}
-	return q.enqueueTransfer(transfer{uint64(len(from)), func() error { return b.write(q.slot, offset, from) }}, after, b)
+	return q.enqueueTransfer(transfer{uint64(len(from)), func() error { return b.write(q.memoryPlace, offset, from) }}, after, b)
 }
 
 // maxPatternBytes is the size of the largest OpenCL type.
@@ -90,8 +97,16 @@ func (q *Queue) Fill(b *Buffer, offset, size uint64, pattern []byte, after []*Ev
 	if err := checkPattern(pattern, offset, size); err != nil {
 		return nil, err
 	}
+	if err := b.checkRange(offset, size); err != nil {
+		return nil, err
+	}
 	kept := append([]byte(nil), pattern...)
-	return q.enqueueAccess(b, offset, size, program.WriteOnly, after, func(bytes []byte) { repeat(bytes, kept) })
+	do := func() error {
+		return b.storage.modify(q.memoryPlace, span(b.offset+offset, size), func(memory device.Memory) error {
+			return withMapped(memory, b.offset+offset, size, program.WriteOnly, func(bytes []byte) { repeat(bytes, kept) })
+		})
+	}
+	return q.enqueueTransfer(transfer{size, do}, after, b)
 }
 
 func repeat(bytes, pattern []byte) {
@@ -117,15 +132,25 @@ func (q *Queue) Copy(from *Buffer, fromOffset uint64, to *Buffer, toOffset, size
 		return nil, refuse(ErrCopyOverlap, "%d bytes from offset %d to offset %d of one buffer", size, source, target)
 	}
 	do := func() error {
-		if err := errors.Join(from.storage.moveTo(q.slot), to.storage.moveTo(q.slot)); err != nil {
-			return err
-		}
-		return copyWithin(to.storage.copies[q.slot], target, from.storage.copies[q.slot], source, size)
+		return copyStorage(q.memoryPlace, to.storage, span(target, size), from.storage, span(source, size))
 	}
 	return q.enqueueTransfer(transfer{size, do}, after, from, to)
 }
 
-// Migrate moves buffers to the queue's device ahead of their use there.
+// copyStorage copies between boxes of one region, in a place.
+func copyStorage(place int, to *storage, target box, from *storage, source box) error {
+	if err := from.share(place, source); err != nil {
+		return err
+	}
+	return to.modify(place, target, func(memory device.Memory) error {
+		if source.hasGaps() || target.hasGaps() {
+			return copyBox(memory, target, from.in(place), source)
+		}
+		return copyWithin(memory, target.offset, from.in(place), source.offset, source.size)
+	})
+}
+
+// Migrate brings buffers to the queue's device ahead of their use there.
 func (q *Queue) Migrate(buffers []*Buffer, after []*Event) (*Event, error) {
 	buffers = append([]*Buffer(nil), buffers...)
 	var size uint64
@@ -134,7 +159,7 @@ func (q *Queue) Migrate(buffers []*Buffer, after []*Event) (*Event, error) {
 	}
 	do := func() error {
 		for _, b := range buffers {
-			if err := b.storage.moveTo(q.slot); err != nil {
+			if err := b.storage.share(q.memoryPlace, b.whole()); err != nil {
 				return err
 			}
 		}

@@ -49,7 +49,8 @@ type Object interface {
 // Memory is the storage of a buffer.
 type Memory interface {
 	Object
-	// Map gives the host a range of the memory until Unmap.
+	// Map gives the host a range of the memory until Unmap. Unless the memory is Remote, those are
+	// the very bytes that kernels see.
 	Map(offset, size uint64, access program.Access) ([]byte, error)
 	Unmap(offset uint64, mapped []byte, access program.Access) error
 }
@@ -58,8 +59,17 @@ type Memory interface {
 type Remote interface {
 	Read(offset uint64, into []byte) error
 	Write(offset uint64, from []byte) error
+	// ReadRows and WriteRows move rows that start a pitch apart, and touch no byte between them.
+	ReadRows(offset, pitch uint64, into Rows) error
+	WriteRows(offset, pitch uint64, from Rows) error
 	// Copy takes a range of memory of the same device.
 	Copy(offset uint64, from Memory, fromOffset, size uint64) error
+}
+
+// Rows are at least one row in the host's memory. Bytes goes from the start of the first to the end of the last.
+type Rows struct {
+	Bytes               []byte
+	Width, Pitch, Count uint64
 }
 
 // Pipe is the storage of a pipe. Its methods move the packets between devices, while no launch uses it.

@@ -3,9 +3,9 @@ package nvidia
 import (
 	"fmt"
 
-	"golang.org/x/sys/unix"
-
 	"brood/internal/device"
+	"brood/internal/device/nvidia/cuda"
+	"brood/internal/device/nvidia/native"
 	"brood/internal/program"
 )
 
@@ -80,6 +80,23 @@ func (m *memory) Write(offset uint64, from []byte) error {
 	return fromDriver("copy to the GPU", m.session.transfers.Write(m.address+offset, from))
 }
 
+func (m *memory) ReadRows(offset, pitch uint64, into device.Rows) error {
+	return fromDriver("copy from the GPU", m.moveRows(m.session.transfers.ReadRows, offset, pitch, into))
+}
+
+func (m *memory) WriteRows(offset, pitch uint64, from device.Rows) error {
+	return fromDriver("copy to the GPU", m.moveRows(m.session.transfers.WriteRows, offset, pitch, from))
+}
+
+func (m *memory) moveRows(move func(cuda.Rows) error, offset, pitch uint64, host device.Rows) error {
+	if err := m.check(offset, (host.Count-1)*pitch+host.Width); err != nil {
+		return err
+	}
+	return move(cuda.Rows{
+		Host: host.Bytes, HostPitch: host.Pitch, Device: m.address + offset, DevicePitch: pitch, Width: host.Width, Count: host.Count,
+	})
+}
+
 func (m *memory) Copy(offset uint64, from device.Memory, fromOffset, size uint64) error {
 	if err := m.check(offset, size); err != nil || size == 0 {
 		return err
@@ -120,15 +137,11 @@ func hostMemory(size uint64) ([]byte, error) {
 	if size == 0 {
 		return nil, nil
 	}
-	bytes, err := unix.Mmap(-1, 0, int(size), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
-	if err != nil {
-		return nil, fmt.Errorf("allocate %d bytes on the host: %w: %w", size, device.ErrOutOfMemory, err)
+	bytes := native.AllocateOnHost(size)
+	if bytes == nil {
+		return nil, fmt.Errorf("allocate %d bytes on the host: %w", size, device.ErrOutOfMemory)
 	}
 	return bytes, nil
 }
 
-func freeHostMemory(bytes []byte) {
-	if len(bytes) > 0 {
-		_ = unix.Munmap(bytes) // fails only for what is not a mapping
-	}
-}
+func freeHostMemory(bytes []byte) { native.FreeOnHost(bytes) }

@@ -12,9 +12,10 @@ import (
 // Context owns memory, streams and modules on one GPU. It is not the primary context, which
 // belongs to whatever use the host makes of CUDA.
 type Context struct {
-	driver *Driver
-	ref    C.struct_context
-	fault  atomic.Pointer[Error]
+	driver   *Driver
+	ref      C.struct_context
+	maxPitch uint64
+	fault    atomic.Pointer[Error]
 }
 
 // NewContext makes a context.
@@ -23,7 +24,7 @@ func (d *Device) NewContext() (*Context, error) {
 	if err := d.driver.check(C.brood_cuda_create_context(d.driver.functions, d.handle, &handle)); err != nil {
 		return nil, err
 	}
-	return &Context{driver: d.driver, ref: C.struct_context{driver: d.driver.functions, context: handle}}, nil
+	return &Context{driver: d.driver, ref: C.struct_context{driver: d.driver.functions, context: handle}, maxPitch: uint64(d.MaxPitch)}, nil
 }
 
 // Destroy frees the context with all that it owns. Nothing may be using it.
