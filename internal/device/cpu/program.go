@@ -14,6 +14,9 @@ import (
 // kernelPrefix begins the symbol of a kernel's descriptor.
 const kernelPrefix = "kernel."
 
+// Variables lie apart, so that a write past the end of one meets no kernel's descriptor.
+var kernelArena, variableArena loader.Arena
+
 // loadedProgram implements device.Program.
 type loadedProgram struct {
 	pool       native.Pool
@@ -54,7 +57,7 @@ func (d *Device) Load(variables []byte) (device.Program, error) {
 	if len(variables) == 0 {
 		return p, nil
 	}
-	image, err := loader.Load(variables, native.Symbol)
+	image, err := variableArena.Load(variables, native.Symbol)
 	if err != nil {
 		return nil, fmt.Errorf("load the program-scope variables: %w", err)
 	}
@@ -76,15 +79,10 @@ func (p *loadedProgram) resolve(name string) (uint64, bool) {
 }
 
 func (p *loadedProgram) loadCode(code []byte) (*loader.Image, error) {
-	image, err := loader.Load(code, p.resolve)
-	if err != nil || p.perfFolder == "" {
-		return image, err
+	if p.perfFolder != "" {
+		return loader.LoadForProfiler(code, p.resolve, p.perfFolder)
 	}
-	if err := image.RunFromFile(p.perfFolder); err != nil {
-		image.Release()
-		return nil, fmt.Errorf("BROOD_PERF_DIR must be a folder from which code can run: %w", err)
-	}
-	return image, nil
+	return kernelArena.Load(code, p.resolve)
 }
 
 func (p *loadedProgram) LoadKernel(description *program.Kernel, code []byte) (device.Kernel, error) {

@@ -33,9 +33,9 @@ func patch(object []byte, at, value, size uint64) {
 
 // PlacedObject returns the object with the address of each loaded section, as a debugger wants it.
 func (i *Image) PlacedObject() []byte {
-	object := slices.Clone(i.code)
-	for section, start := range i.layout.sections {
-		setField(object, section, addressField, address(i.memory)+start)
+	object := slices.Clone(i.object)
+	for section, start := range i.sectionAddresses() {
+		setField(object, section, addressField, start)
 	}
 	return object
 }
@@ -46,8 +46,8 @@ func (i *Image) HasLines() bool { return i.hasLines }
 // Line returns the source of the instruction at an address as FILE:LINE, or "" if it is not known.
 func (i *Image) Line(at uint64) (line string) {
 	// All code is in one section, which comes first.
-	offset := at - address(i.memory)
-	if !i.hasLines || offset >= uint64(len(i.memory)) {
+	offset := at - address(i.code)
+	if !i.hasLines || offset >= uint64(len(i.code)) {
 		return ""
 	}
 	defer func() {
@@ -55,7 +55,7 @@ func (i *Image) Line(at uint64) (line string) {
 			line = ""
 		}
 	}()
-	file, err := elf.NewFile(bytes.NewReader(i.code))
+	file, err := elf.NewFile(bytes.NewReader(i.object))
 	if err != nil {
 		return ""
 	}

@@ -6,13 +6,16 @@ func FuzzLoad(f *testing.F) {
 	f.Add(compileSample(f, "-fPIC"))
 	f.Add(compileSample(f, "-fPIC", "-mcmodel=large"))
 	f.Fuzz(func(t *testing.T, code []byte) {
-		image, err := Load(code, outside)
+		image, err := arena.Load(code, outside)
 		if err != nil {
 			return
 		}
 		defer image.Release()
+		holds := func(segment, memory []byte) bool {
+			return within(address(memory)-address(segment), uint64(len(memory)), uint64(len(segment)))
+		}
 		for name, memory := range image.exports {
-			if len(memory) > 0 && !within(address(memory)-address(image.mapping), uint64(len(memory)), uint64(len(image.mapping))) {
+			if len(memory) > 0 && !holds(image.code, memory) && !holds(image.data, memory) {
 				t.Errorf("the symbol %q lies outside the image", name)
 			}
 		}

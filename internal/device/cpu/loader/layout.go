@@ -4,8 +4,6 @@ import (
 	"debug/elf"
 	"fmt"
 	"math/bits"
-
-	"golang.org/x/sys/unix"
 )
 
 const (
@@ -15,67 +13,60 @@ const (
 	slotBytes, jumpBytes = 8, 8
 )
 
-// A segment is the pages that share one protection.
+// A segment is the sections that share one protection.
 type segment struct {
-	start, end uint64
-	protection int
-}
-
-// A layout says where each part of an object goes, as offsets in the image.
-type layout struct {
 	sections        map[elf.SectionIndex]uint64
-	slots, jumps    uint64
-	segments        []segment
 	size, alignment uint64
 }
 
-func protectionOf(section *elf.Section) int {
-	switch {
-	case section.Flags&elf.SHF_EXECINSTR != 0:
-		return unix.PROT_READ | unix.PROT_EXEC
-	case section.Flags&elf.SHF_WRITE != 0:
-		return unix.PROT_READ | unix.PROT_WRITE
-	default:
-		return unix.PROT_READ
-	}
+// A layout says where each part of an object goes, as offsets in its segment.
+type layout struct {
+	// code has the constants too, after the instructions.
+	code, data   segment
+	slots, jumps uint64
 }
 
 func newLayout(file *elf.File, symbols []elf.Symbol, fileBytes uint64) (*layout, error) {
-	page := uint64(unix.Getpagesize())
-	l := &layout{sections: map[elf.SectionIndex]uint64{}, alignment: page}
-	for _, protection := range []int{unix.PROT_READ | unix.PROT_EXEC, unix.PROT_READ, unix.PROT_READ | unix.PROT_WRITE} {
-		start := l.size
+	l := &layout{}
+	l.code.sections, l.data.sections = map[elf.SectionIndex]uint64{}, map[elf.SectionIndex]uint64{}
+	for _, instructions := range []elf.SectionFlag{elf.SHF_EXECINSTR, 0} {
 		for index, section := range file.Sections {
-			if section.Flags&elf.SHF_ALLOC == 0 || protectionOf(section) != protection {
+			if section.Flags&elf.SHF_ALLOC == 0 || section.Flags&elf.SHF_EXECINSTR != instructions {
 				continue
 			}
 			if err := checkSection(section, fileBytes); err != nil {
 				return nil, err
 			}
-			l.sections[elf.SectionIndex(index)] = l.place(section.Size, max(section.Addralign, 1))
-		}
-		switch protection {
-		case unix.PROT_READ | unix.PROT_EXEC:
-			l.jumps = l.place(uint64(len(symbols))*jumpBytes, jumpBytes)
-		case unix.PROT_READ:
-			l.slots = l.place(uint64(len(symbols))*slotBytes, slotBytes)
-		}
-		if end := l.place(0, page); end > start { // an object need not have anything to write to
-			l.segments = append(l.segments, segment{start, end, protection})
+			home := &l.code
+			if instructions == 0 && section.Flags&elf.SHF_WRITE != 0 {
+				home = &l.data
+			}
+			home.sections[elf.SectionIndex(index)] = home.place(section.Size, max(section.Addralign, 1))
 		}
 	}
-	if l.size > maxImageBytes {
-		return nil, fmt.Errorf("the object needs %d bytes, and at most %d can be loaded", l.size, maxImageBytes)
+	l.jumps = l.code.place(uint64(len(symbols))*jumpBytes, jumpBytes)
+	l.slots = l.code.place(uint64(len(symbols))*slotBytes, slotBytes)
+	if size := l.code.size + l.data.size; size > maxImageBytes {
+		return nil, fmt.Errorf("the object needs %d bytes, and at most %d can be loaded", size, maxImageBytes)
 	}
 	return l, nil
 }
 
-func (l *layout) place(size, alignment uint64) uint64 {
-	start := (l.size + alignment - 1) &^ (alignment - 1)
-	l.size = start + size
-	l.alignment = max(l.alignment, alignment)
+func (s *segment) place(size, alignment uint64) uint64 {
+	start := alignUp(s.size, alignment)
+	s.size, s.alignment = start+size, max(s.alignment, alignment)
 	return start
 }
+
+// room is what the segment needs of a block that starts at a multiple of a granule.
+func (s *segment) room(granule uint64) uint64 { return s.size + max(s.alignment, granule) - granule }
+
+// in returns the segment's part of a block.
+func (s *segment) in(block []byte) []byte {
+	return block[-address(block)%max(s.alignment, 1):][:s.size]
+}
+
+func alignUp(size, alignment uint64) uint64 { return (size + alignment - 1) &^ (alignment - 1) }
 
 func checkSection(section *elf.Section, fileBytes uint64) error {
 	switch {

@@ -5,30 +5,30 @@ import (
 	"encoding/binary"
 	"slices"
 	"unsafe"
-
-	"golang.org/x/sys/unix"
 )
 
 // asLibrary makes the object look to tools like a linked library, with the loaded code at its end.
 // An address in that code is also its offset in the file. Some versions of perf hang on a plain
 // object, which has code at address 0.
 func (i *Image) asLibrary() (library []byte, codeOffset uint64, err error) {
-	file, symbols, err := parse(i.code)
+	file, symbols, err := parse(i.object)
 	if err != nil {
 		return nil, 0, err
 	}
-	library = append(slices.Clone(i.code), make([]byte, -uint64(len(i.code))%uint64(unix.Getpagesize()))...)
-	codeOffset, codeBytes := uint64(len(library)), i.layout.segments[0].end
+	library = append(slices.Clone(i.object), make([]byte, -uint64(len(i.object))%pageBytes)...)
+	codeOffset = uint64(len(library))
 	binary.LittleEndian.PutUint16(library[unsafe.Offsetof(elf.Header64{}.Type):], uint16(elf.ET_DYN))
-	for section, start := range i.layout.sections {
-		setField(library, section, addressField, codeOffset+start)
-		if start < codeBytes {
-			setField(library, section, offsetField, codeOffset+start)
+	sections := i.sectionAddresses()
+	for section := range sections {
+		sections[section] += codeOffset - address(i.code)
+		setField(library, section, addressField, sections[section])
+		if _, isCode := i.layout.code.sections[section]; isCode {
+			setField(library, section, offsetField, sections[section])
 		}
 	}
 	for index := range symbols {
-		if start, loaded := i.layout.sections[symbols[index].Section]; loaded {
-			symbols[index].Value += codeOffset + start
+		if start, loaded := sections[symbols[index].Section]; loaded {
+			symbols[index].Value += start
 			at := file.SectionByType(elf.SHT_SYMTAB).Offset + uint64(index)*elf.Sym64Size
 			patch(library, at+uint64(unsafe.Offsetof(elf.Sym64{}.Value)), symbols[index].Value, 8)
 		}
@@ -38,7 +38,7 @@ func (i *Image) asLibrary() (library []byte, codeOffset uint64, err error) {
 			resolveDebugSection(library, section, file.Sections[section.Info], symbols)
 		}
 	}
-	return append(library, i.memory[:codeBytes]...), codeOffset, nil
+	return append(library, i.code...), codeOffset, nil
 }
 
 // resolveDebugSection applies the relocations of a section that is not loaded. They are all absolute.

@@ -9,8 +9,6 @@ import (
 	"fmt"
 	"strings"
 	"unsafe"
-
-	"golang.org/x/sys/unix"
 )
 
 // Resolver gives the address of a symbol that an object leaves undefined.
@@ -18,49 +16,59 @@ type Resolver func(name string) (address uint64, found bool)
 
 // Image is an object in memory.
 type Image struct {
-	// memory is the aligned part of the mapping.
-	mapping, memory []byte
-	exports         map[string][]byte
-
-	code     []byte
-	layout   *layout
-	hasLines bool
+	object     []byte
+	layout     *layout
+	allocation allocation
+	code, data []byte
+	exports    map[string][]byte
+	hasLines   bool
 }
 
-// Load places an object in memory, relocates it and protects its pages. The image keeps the code.
-func Load(code []byte, resolve Resolver) (*Image, error) {
-	file, symbols, err := parse(code)
+// Load places an object in the arena and relocates it. The image keeps the object.
+func (a *Arena) Load(object []byte, resolve Resolver) (*Image, error) {
+	return load(object, resolve, a.allocate)
+}
+
+func load(object []byte, resolve Resolver, allocate func(codeBytes, dataBytes uint64) (allocation, error)) (*Image, error) {
+	file, symbols, err := parse(object)
 	if err != nil {
 		return nil, err
 	}
-	plan, err := newLayout(file, symbols, uint64(len(code)))
+	plan, err := newLayout(file, symbols, uint64(len(object)))
 	if err != nil {
 		return nil, err
 	}
-	mapping, err := unix.Mmap(-1, 0, int(plan.size+plan.alignment), unix.PROT_READ|unix.PROT_WRITE,
-		unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
-	if err != nil {
-		return nil, fmt.Errorf("map %d bytes: %w", plan.size, err)
-	}
-	image := &Image{
-		mapping:  mapping,
-		memory:   mapping[-address(mapping)%plan.alignment:][:plan.size],
-		code:     code,
-		layout:   plan,
-		hasLines: file.Section(".debug_line") != nil,
-	}
-	l := &linker{
-		layout:  plan,
-		code:    code,
-		file:    file,
-		symbols: symbols,
-		memory:  image.memory,
-	}
-	if image.exports, err = l.link(resolve); err != nil {
+	// A spoilt chunk is retired on release, and a new one is made in the way that is still allowed.
+	for {
+		memory, err := allocate(plan.code.room(pageBytes), plan.data.room(dataGranule))
+		if err != nil {
+			return nil, err
+		}
+		image := &Image{
+			object: object, layout: plan, allocation: memory, hasLines: file.Section(".debug_line") != nil,
+			code: plan.code.in(memory.code.in(memory.chunk.memory)), data: plan.data.in(memory.data.in(memory.chunk.memory)),
+		}
+		if err = image.link(file, symbols, resolve); err == nil {
+			return image, nil
+		}
+		isAliased := memory.chunk.alias != nil
 		image.Release()
-		return nil, err
+		if isAliased || !errors.Is(err, errNoLongerExecutable) {
+			return nil, err
+		}
 	}
-	return image, nil
+}
+
+// sectionAddresses tells where each loaded section is.
+func (i *Image) sectionAddresses() map[elf.SectionIndex]uint64 {
+	addresses := map[elf.SectionIndex]uint64{}
+	for index, start := range i.layout.code.sections {
+		addresses[index] = address(i.code) + start
+	}
+	for index, start := range i.layout.data.sections {
+		addresses[index] = address(i.data) + start
+	}
+	return addresses
 }
 
 // parse returns the symbols by their index in the file.
@@ -112,16 +120,17 @@ func (i *Image) Resolve(name string) (uint64, bool) {
 
 // String returns the C string at an address, if the image holds it.
 func (i *Image) String(at uint64) (string, bool) {
-	offset := at - address(i.mapping)
-	if offset >= uint64(len(i.mapping)) {
-		return "", false
+	for _, memory := range [][]byte{i.code, i.data} {
+		if offset := at - address(memory); offset < uint64(len(memory)) {
+			text, _, ended := bytes.Cut(memory[offset:], []byte{0})
+			return string(text), ended
+		}
 	}
-	text, _, ended := bytes.Cut(i.mapping[offset:], []byte{0})
-	return string(text), ended
+	return "", false
 }
 
-// Release unmaps the image.
+// Release frees the image's memory.
 func (i *Image) Release() {
-	_ = unix.Munmap(i.mapping) // fails only for a range that is not a mapping
+	i.allocation.release()
 	*i = Image{}
 }

@@ -16,6 +16,8 @@ import (
 // These are far from any image.
 const variableAddress, functionAddress = 0x1111_0000_0000, 0x2222_0000_0000
 
+var arena Arena
+
 func outside(name string) (uint64, bool) {
 	address, found := map[string]uint64{"outside_variable": variableAddress, "outside_function": functionAddress}[name]
 	return address, found
@@ -35,7 +37,7 @@ func compileSample(t testing.TB, flags ...string) []byte {
 }
 
 func loadSample(t *testing.T) *Image {
-	image, err := Load(compileSample(t, "-fPIC"), outside)
+	image, err := arena.Load(compileSample(t, "-fPIC"), outside)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -46,7 +48,7 @@ func loadSample(t *testing.T) *Image {
 // follow returns what the 32-bit displacement that ends an instruction of the given size refers to.
 func (i *Image) follow(instruction []byte, size int) []byte {
 	displacement := int32(binary.LittleEndian.Uint32(instruction[size-4:]))
-	return i.mapping[int(address(instruction)-address(i.mapping))+size+int(displacement):]
+	return i.code[int(address(instruction)-address(i.code))+size+int(displacement):]
 }
 
 func TestDataIsPlacedAndRelocated(t *testing.T) {
@@ -104,9 +106,9 @@ func TestCodeIsNotWritableAndDataIsNotExecutable(t *testing.T) {
 func TestUnusableObjectsAreExplained(t *testing.T) {
 	nothing := func(string) (uint64, bool) { return 0, false }
 	for words, load := range map[string]func() (*Image, error){
-		"read object":          func() (*Image, error) { return Load([]byte("not an object"), outside) },
-		"outside_":             func() (*Image, error) { return Load(compileSample(t, "-fPIC"), nothing) },
-		"position-independent": func() (*Image, error) { return Load(compileSample(t, "-fno-pic"), outside) },
+		"read object":          func() (*Image, error) { return arena.Load([]byte("not an object"), outside) },
+		"outside_":             func() (*Image, error) { return arena.Load(compileSample(t, "-fPIC"), nothing) },
+		"position-independent": func() (*Image, error) { return arena.Load(compileSample(t, "-fno-pic"), outside) },
 	} {
 		if _, err := load(); err == nil || !strings.Contains(err.Error(), words) {
 			t.Errorf("the error %v does not say %q", err, words)
@@ -121,7 +123,7 @@ func TestDamagedObjectsNeverCrashTheLoader(t *testing.T) {
 		for range 1 + random.IntN(8) {
 			code[random.IntN(len(code))] = byte(random.Uint32())
 		}
-		if image, err := Load(code, outside); err == nil {
+		if image, err := arena.Load(code, outside); err == nil {
 			image.Release()
 		} else {
 			refused++

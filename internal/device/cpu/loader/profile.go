@@ -12,11 +12,22 @@ import (
 	"brood/internal/headroom"
 )
 
-// RunFromFile writes the image as a library in a folder, and maps its code from there. A profiler
-// then finds the names and lines of the code as it does those of a library. The file is named
-// after its contents, so another run adds none. No code of the image may be running.
-func (i *Image) RunFromFile(folder string) error {
-	code := i.layout.segments[0]
+// LoadForProfiler loads an object, writes it as a library in a folder, and maps its code from there. A
+// profiler then finds the names and lines of the code as it does those of a library. The file is named
+// after its contents, so another run adds none. The image shares no mapping with others.
+func LoadForProfiler(object []byte, resolve Resolver, folder string) (*Image, error) {
+	image, err := load(object, resolve, allocateAlone)
+	if err != nil {
+		return nil, err
+	}
+	if err := image.runFromFile(folder); err != nil {
+		image.Release()
+		return nil, fmt.Errorf("BROOD_PERF_DIR must be a folder from which code can run: %w", err)
+	}
+	return image, nil
+}
+
+func (i *Image) runFromFile(folder string) error {
 	object, codeOffset, err := i.asLibrary()
 	if err != nil {
 		return err
@@ -27,8 +38,8 @@ func (i *Image) RunFromFile(folder string) error {
 		return err
 	}
 	defer file.Close()
-	_, err = unix.MmapPtr(int(file.Fd()), int64(codeOffset), unsafe.Pointer(&i.memory[0]), uintptr(code.end),
-		code.protection, unix.MAP_PRIVATE|unix.MAP_FIXED)
+	_, err = unix.MmapPtr(int(file.Fd()), int64(codeOffset), unsafe.Pointer(&i.code[0]), uintptr(len(i.code)),
+		executable, unix.MAP_PRIVATE|unix.MAP_FIXED)
 	return os.NewSyscallError("mmap", err)
 }
 
