@@ -2,6 +2,10 @@
 // -buildmode=c-shared, and only the shim (libbrood.so) opens it.
 package main
 
+// #cgo CFLAGS: -D_GNU_SOURCE -Wall -Wextra -Werror -I${SRCDIR}/../../internal/affinity
+// #cgo LDFLAGS: -Wl,--wrap=pthread_create
+import "C"
+
 import _ "brood/internal/capi"
 
 func main() {}

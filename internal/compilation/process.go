@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"time"
 
+	"brood/internal/affinity"
 	"brood/internal/headroom"
 	"brood/internal/program"
 	"brood/internal/protocol"
@@ -71,6 +72,7 @@ func (p *process) supervise(started chan<- error) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	defer close(p.exited)
+	affinity.Unbind()
 	err := p.command.Start()
 	started <- err
 	if err == nil {

@@ -4,11 +4,11 @@ package cpu
 import (
 	"fmt"
 	"os"
-	"runtime"
 	"sync"
 
 	"github.com/klauspost/cpuid/v2"
 
+	"brood/internal/affinity"
 	"brood/internal/device"
 	"brood/internal/device/cpu/native"
 	"brood/internal/feature"
@@ -60,7 +60,7 @@ func New(options Options) (*Device, error) {
 		return nil, err
 	}
 	limits := readLimits(os.DirFS("/"))
-	cores := min(runtime.NumCPU(), limits.cores)
+	cores := min(affinity.Count(), limits.cores)
 	workers := options.Workers
 	if workers == 0 {
 		workers = cores

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"brood/internal/affinity"
 	"brood/internal/device"
 	"brood/internal/device/cpu/native"
 	"brood/internal/program"
@@ -78,7 +79,10 @@ func (d *Device) Start(launch *device.Launch, done func(device.Result)) {
 	}
 	d.startWorkers.Do(func() {
 		for seat := range d.description.ComputeUnits {
-			d.workers.Go(func() { d.pool.Work(seat, d.deliver) })
+			d.workers.Go(func() {
+				affinity.Unbind()
+				d.pool.Work(seat, d.deliver)
+			})
 		}
 	})
 	f := flight{launch, k, items, done}
