@@ -4,14 +4,11 @@ import (
 	"io/fs"
 	"math"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/sys/unix"
 )
-
-const cgroupRoot = "sys/fs/cgroup"
 
 // limits are what the machine and the process's control groups allow.
 type limits struct {
@@ -25,40 +22,30 @@ func readLimits(root fs.FS) limits {
 	_ = unix.Sysinfo(&machine) // fails only for a bad pointer
 	l := limits{cores: math.MaxInt, memoryBytes: machine.Totalram * uint64(machine.Unit)}
 
-	memberships, _ := fs.ReadFile(root, "proc/self/cgroup") // without it there are no groups
-	for line := range strings.Lines(string(memberships)) {
-		fields := strings.SplitN(strings.TrimSpace(line), ":", 3)
-		if len(fields) != 3 {
-			continue
-		}
-		// Version 2 names no controller, and version 1 has a directory for each.
-		for group := path.Clean("/" + fields[2]); ; group = path.Dir(group) {
-			l.tighten(root, strings.Split(fields[1], ","), path.Join(cgroupRoot, fields[1], group))
-			if group == "/" {
-				break
-			}
-		}
+	mounts := cgroupMounts(root)
+	for _, directory := range cgroupDirectories(root, mounts, "") { // version 2 names no controller
+		l.limitCores(readNumbers(root, directory, "cpu.max"))
+		l.limitMemory(readNumbers(root, directory, "memory.max", "memory.high"))
+	}
+	for _, directory := range cgroupDirectories(root, mounts, "cpu") {
+		l.limitCores(readNumbers(root, directory, "cpu.cfs_quota_us", "cpu.cfs_period_us"))
+	}
+	for _, directory := range cgroupDirectories(root, mounts, "memory") {
+		l.limitMemory(readNumbers(root, directory, "memory.limit_in_bytes"))
 	}
 	return l
 }
 
-func (l *limits) tighten(root fs.FS, controllers []string, directory string) {
-	var quota, memory []uint64
-	if controllers[0] == "" {
-		quota = readNumbers(root, directory, "cpu.max")
-		memory = readNumbers(root, directory, "memory.max")
-	}
-	if slices.Contains(controllers, "cpu") {
-		quota = readNumbers(root, directory, "cpu.cfs_quota_us", "cpu.cfs_period_us")
-	}
-	if slices.Contains(controllers, "memory") {
-		memory = readNumbers(root, directory, "memory.limit_in_bytes")
-	}
+// limitCores takes a quota and its period.
+func (l *limits) limitCores(quota []uint64) {
 	if len(quota) == 2 {
 		l.cores = min(l.cores, int((quota[0]-1)/quota[1]+1))
 	}
-	if len(memory) == 1 {
-		l.memoryBytes = min(l.memoryBytes, memory[0])
+}
+
+func (l *limits) limitMemory(sizes []uint64) {
+	for _, size := range sizes {
+		l.memoryBytes = min(l.memoryBytes, size)
 	}
 }
 

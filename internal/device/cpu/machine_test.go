@@ -57,6 +57,27 @@ func TestLimitsAreTheTightestOfAllControlGroups(t *testing.T) {
 			"sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us": "100000\n",
 			"sys/fs/cgroup/memory/memory.limit_in_bytes":  "8192\n",
 		}, limits{1, 8192}},
+		"throttled memory": {map[string]string{
+			"proc/self/cgroup":              "0::/a/b\n",
+			"sys/fs/cgroup/a/b/memory.max":  "8192\n",
+			"sys/fs/cgroup/a/b/memory.high": "max\n",
+			"sys/fs/cgroup/a/memory.high":   "4096\n",
+		}, limits{unlimited.cores, 4096}},
+		"controllers in another order": {map[string]string{
+			"proc/self/cgroup": "4:cpuacct,cpu:/job\n",
+			"sys/fs/cgroup/cpu,cpuacct/job/cpu.cfs_quota_us":  "200000\n",
+			"sys/fs/cgroup/cpu,cpuacct/job/cpu.cfs_period_us": "100000\n",
+		}, limits{2, unlimited.memoryBytes}},
+		"mounted elsewhere, from a group down": {map[string]string{
+			"proc/self/cgroup": "4:cpu,cpuacct:/pod/job\n0::/job\n",
+			"proc/self/mountinfo": "7 1 0:3 /pod /my\\040groups rw shared:9 - cgroup cgroup rw,cpu,cpuacct\n" +
+				"8 1 0:3 /po /other rw - cgroup cgroup rw,cpu,cpuacct\n9 1 0:4 / /unified rw - cgroup2 none rw\n",
+			"my groups/job/cpu.cfs_quota_us":  "300000\n",
+			"my groups/job/cpu.cfs_period_us": "100000\n",
+			"other/cpu.cfs_quota_us":          "100000\n",
+			"other/cpu.cfs_period_us":         "100000\n",
+			"unified/job/memory.max":          "4096\n",
+		}, limits{3, 4096}},
 		"no quota": {map[string]string{
 			"proc/self/cgroup":                    "nonsense\n4:cpu:/\n",
 			"sys/fs/cgroup/cpu/cpu.cfs_quota_us":  "-1\n",
