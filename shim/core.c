@@ -103,7 +103,7 @@ static bool attach(void *core) {
     }
     cl_int (*attach_core)(struct brood_attachment *) = dlsym(core, "attachCore");
     prepare_thread = dlsym(core, "prepareThread");
-    struct brood_attachment attachment = {&dispatch_table, brood_platform, {0}, cpu_type(), directory, environ};
+    struct brood_attachment attachment = {&dispatch_table.calls, brood_platform, {0}, cpu_type(), directory, environ};
     for (unsigned i = 0; i <= BROOD_MAX_GPUS; i++) attachment.devices[i] = brood_device(i);
     return attach_core && prepare_thread && attach_core(&attachment) == CL_SUCCESS;
 }

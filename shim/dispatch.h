@@ -4,7 +4,15 @@
 
 #include "opencl.h"
 
-extern const cl_icd_dispatch dispatch_table;
+// A loader that is newer than Brood's headers calls through slots past their end, without asking.
+enum { SPARE_SLOTS = 256 };
+
+struct dispatch_table {
+    cl_icd_dispatch calls;
+    cl_int (*spare[SPARE_SLOTS])(void);
+};
+
+extern const struct dispatch_table dispatch_table;
 
 // The name of each function that the core exports, then NULL, and its address once it is loaded.
 extern const char *const core_symbols[];

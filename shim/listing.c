@@ -13,7 +13,7 @@ struct _cl_device_id {
 };
 
 cl_device_id brood_device(unsigned number) {
-    static struct _cl_device_id devices[] = {[0 ... BROOD_MAX_GPUS] = {&dispatch_table}};
+    static struct _cl_device_id devices[] = {[0 ... BROOD_MAX_GPUS] = {&dispatch_table.calls}};
     return &devices[number];
 }
 

@@ -11,7 +11,7 @@ struct _cl_platform_id {
     const cl_icd_dispatch *dispatch;
 };
 
-struct _cl_platform_id *const brood_platform = &(struct _cl_platform_id){&dispatch_table};
+struct _cl_platform_id *const brood_platform = &(struct _cl_platform_id){&dispatch_table.calls};
 
 // The spec lets a platform decide what NULL means. Here it means Brood.
 static bool is_brood(cl_platform_id platform) { return platform == brood_platform || platform == NULL; }
@@ -86,7 +86,7 @@ cl_context shim_clCreateContextFromType(const cl_context_properties *properties,
     cl_device_id devices[1 + BROOD_MAX_GPUS];
     cl_uint count;
     cl_int found = shim_clGetDeviceIDs(brood_platform, type, 1 + BROOD_MAX_GPUS, devices, &count);
-    if (found == CL_SUCCESS) return dispatch_table.clCreateContext(properties, count, devices, notify, user_data, status);
+    if (found == CL_SUCCESS) return dispatch_table.calls.clCreateContext(properties, count, devices, notify, user_data, status);
     if (status) *status = found;
     return NULL;
 }
@@ -102,7 +102,7 @@ void *shim_clGetExtensionFunctionAddress(const char *name) {
     if (!name) return NULL;
     if (strcmp(name, "clIcdGetPlatformIDsKHR") == 0) return (void *)shim_clGetPlatformIDs;
     if (strcmp(name, "clGetPlatformInfo") == 0) return (void *)shim_clGetPlatformInfo;
-    if (strcmp(name, "clGetKernelSubGroupInfoKHR") == 0) return (void *)dispatch_table.clGetKernelSubGroupInfoKHR;
+    if (strcmp(name, "clGetKernelSubGroupInfoKHR") == 0) return (void *)dispatch_table.calls.clGetKernelSubGroupInfoKHR;
     return NULL;
 }
 
