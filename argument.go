@@ -31,7 +31,7 @@ func (l LocalMemory) bindTo(s slot) error {
 	if err := s.kernel.SetLocal(s.index, size); err != nil {
 		return err
 	}
-	return l.element.suits(s.Parameter)
+	return l.element.suits(s.Parameter, size)
 }
 
 // slot is one parameter of a kernel that is about to be launched.
@@ -92,7 +92,7 @@ func (s slot) set(argument any) error {
 
 // encode converts a number to a scalar parameter's type, and takes any other value as it is.
 func (s slot) encode(value reflect.Value) ([]byte, error) {
-	if declared, isBuiltIn := array.DeclaredElement(s.TypeName); isBuiltIn && declared.Components == 1 {
+	if declared, isKnown := array.ElementOf(s.Parameter); isKnown && declared.IsNumber() && !s.takesAsBits(value, declared) {
 		switch {
 		case value.CanInt():
 			return declared.Scalar.FromInt(value.Int())
@@ -106,5 +106,12 @@ func (s slot) encode(value reflect.Value) ([]byte, error) {
 	if _, err := element.times(1); err != nil {
 		return nil, err
 	}
-	return bytesOfValue(value), element.suits(s.Parameter)
+	return bytesOfValue(value), element.suits(s.Parameter, element.size())
+}
+
+// takesAsBits reports whether an integer has the size of a typedef's or an enum's, whose sign the source may not show.
+func (s slot) takesAsBits(value reflect.Value, declared array.Element) bool {
+	_, isBuiltIn := array.DeclaredElement(s.TypeName)
+	number, isFixed := array.ElementNamed(scalarNames[value.Kind()])
+	return !isBuiltIn && isFixed && number.Size() == declared.Size() && declared.IsMadeOf(number.Scalar)
 }

@@ -139,5 +139,5 @@ func (b *Buffer[T]) bindTo(s slot) error {
 	if err := s.kernel.SetBuffer(s.index, b.memory); err != nil {
 		return err
 	}
-	return b.element.suits(s.Parameter)
+	return b.element.suits(s.Parameter, b.memory.Size())
 }

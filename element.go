@@ -54,25 +54,45 @@ var scalarNames = map[reflect.Kind]string{
 	reflect.Float32: "float", reflect.Float64: "double", reflect.Complex64: "float", reflect.Complex128: "double",
 }
 
-// suits refuses numbers that a kernel would take for others. It cannot judge structs or typedefs.
-func (e elementType) suits(parameter *program.Parameter) error {
-	declared, isBuiltIn := array.DeclaredElement(parameter.TypeName)
-	scalar := e.Type
-	for scalar.Kind() == reflect.Array {
-		scalar = scalar.Elem()
+// innermost is what an array of arrays is made of.
+func (e elementType) innermost() reflect.Type {
+	t := e.Type
+	for t.Kind() == reflect.Array {
+		t = t.Elem()
 	}
-	name, isNumber := scalarNames[scalar.Kind()]
+	return t
+}
+
+// suits refuses elements, of which there are some bytes in all, that a kernel would take for others.
+func (e elementType) suits(parameter *program.Parameter, bytes uint64) error {
+	declared, isKnown := array.ElementOf(parameter)
+	_, isBuiltIn := array.DeclaredElement(parameter.TypeName)
+	inner := e.innermost()
+	number, isNumber := array.ElementNamed(scalarNames[inner.Kind()])
 	switch {
-	case !isBuiltIn || !isNumber:
+	case !isKnown:
 		return nil
-	case declared.Scalar.Name == "half" && name == "ushort": // Go has only the bits
+	case !isNumber || declared.Scalar.IsRecord():
+		// Plain numbers may spell out one struct after another.
+		spellsOut := isNumber && inner == e.Type && bytes%declared.Size() == 0 && declared.IsMadeOf(number.Scalar)
+		if spellsOut || e.size() == declared.Size() || !isNumber && e.isRunOf(declared, bytes) {
+			return nil
+		}
+		return fmt.Errorf("the kernel's %v takes %d bytes%s, but %v takes %d", declared, declared.Size(), declared.Scalar.Offsets(), e.Type, e.size())
+	case declared.Scalar.Name == "half" && number.Scalar.Name == "ushort": // Go has only the bits
 		return nil
-	case name != declared.Scalar.Name:
-		return fmt.Errorf("the kernel wants %s, not %v", declared.Scalar.NumPy, scalar)
+	case isBuiltIn && number.Scalar != declared.Scalar || !declared.IsMadeOf(number.Scalar):
+		return fmt.Errorf("the kernel wants %s, not %v", declared.Scalar.NumPy, inner)
 	case declared.Components == 3 && e.size() == 3*declared.Scalar.Size:
-		return fmt.Errorf("a vector of three takes the room of four, so use [4]%v", scalar)
+		return fmt.Errorf("a vector of three takes the room of four, so use [4]%v", inner)
 	}
 	return nil
+}
+
+// isRunOf reports whether structs, alone or in arrays, line up with the kernel's elements or with their arrays'.
+func (e elementType) isRunOf(declared array.Element, bytes uint64) bool {
+	size := uint64(e.innermost().Size())
+	return size == declared.Size() || size == declared.Stored()*declared.Scalar.Size && bytes%declared.Size() == 0
 }
 
 // bytesOf views plain values as bytes. It gives nil for none.

@@ -50,5 +50,6 @@ func (p *Pipe[T]) bindTo(s slot) error {
 	if err := s.kernel.SetPipe(s.index, p.pipe); err != nil {
 		return err
 	}
-	return elementOf[T]().suits(s.Parameter)
+	packet := elementOf[T]()
+	return packet.suits(s.Parameter, packet.size())
 }

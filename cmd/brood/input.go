@@ -68,7 +68,11 @@ func openFile(path string, slots []*slot) (contents, error) {
 			err = checkFileType(header, s)
 		}
 	}
-	opened := contents{header.Layout, func(into []byte) error { return header.ReadNumbers(file, into) }, file}
+	layout := header.Layout
+	if element, isKnown := array.ElementOf(slots[0].Parameter); isKnown && header.Scalar.IsRecord() {
+		layout = array.LayoutOf(element, header.Shape...)
+	}
+	opened := contents{layout, func(into []byte) error { return header.ReadNumbers(file, into) }, file}
 	if err != nil {
 		opened.close()
 	}
@@ -77,15 +81,38 @@ func openFile(path string, slots []*slot) (contents, error) {
 
 // checkFileType refuses numbers that the kernel would take for others.
 func checkFileType(file array.NPYHeader, s *slot) error {
-	element, isKnown := array.DeclaredElement(s.TypeName)
+	element, isKnown := array.ElementOf(s.Parameter)
+	_, isBuiltIn := array.DeclaredElement(s.TypeName)
 	switch {
 	case !isKnown:
 		return nil
-	case file.Scalar != element.Scalar:
+	case file.Scalar.IsRecord():
+		return checkRecords(file.Scalar, element, s)
+	case element.Scalar.IsRecord() && !element.IsMadeOf(file.Scalar):
+		return fmt.Errorf("the file holds %s, but %s is %s; %s", file.DType, s.fullName(), s.TypeName, howToSaveRecords(element))
+	case isBuiltIn && file.Scalar != element.Scalar || !element.IsMadeOf(file.Scalar):
 		return fmt.Errorf("the file holds %s, but %s is %s; save the array with .astype(%q)",
 			file.DType, s.fullName(), s.TypeName, element.Scalar.NumPy)
-	case file.Size()%element.Size() != 0 || element.Components == 3 && len(file.Shape) > 1 && file.Shape[len(file.Shape)-1] == 3:
-		return fmt.Errorf("the file holds %v, but each element of %s (%s) takes %d numbers", file.Layout, s.fullName(), s.TypeName, element.Stored())
+	case file.Size()%element.Size() != 0 && !element.Scalar.IsRecord() || element.Components == 3 && file.Scalar.Size == element.Scalar.Size && len(file.Shape) > 1 && file.Shape[len(file.Shape)-1] == 3:
+		return fmt.Errorf("the file holds %v, but each element of %s (%s) takes %d numbers",
+			file.Layout, s.fullName(), s.TypeName, element.Size()/file.Scalar.Size)
+	case file.Size()%element.Size() != 0:
+		return fmt.Errorf("the file holds %d bytes, but each element of %s (%s) takes %d", file.Size(), s.fullName(), s.TypeName, element.Size())
 	}
 	return nil
+}
+
+func checkRecords(records array.Scalar, element array.Element, s *slot) error {
+	switch {
+	case element.IsHeldBy(records):
+		return nil
+	case !element.Scalar.IsRecord():
+		return fmt.Errorf(`it holds records; save their bytes, with .view("uint8"), or their numbers, since %s is %s`, s.fullName(), s.TypeName)
+	}
+	return fmt.Errorf("its records of %d bytes%s are not laid out as %s (%s), of %d bytes%s; %s", records.Size, records.Offsets(),
+		s.fullName(), s.TypeName, element.Size(), element.Scalar.Offsets(), howToSaveRecords(element))
+}
+
+func howToSaveRecords(element array.Element) string {
+	return fmt.Sprintf("save records of the type numpy.lib.format.descr_to_dtype(%s)", element.Scalar.Descr())
 }

@@ -27,14 +27,14 @@ type runCommand struct {
 func (*runCommand) Help() string {
 	return `Values:
 
-	n=100  scale=0.5  colour=1,0,0,1   a scalar or a vector
+	n=100  scale=0.5  colour=1,0,0,1   a scalar, a vector or a struct
 	in=data.npy                        a buffer from a NumPy file
 	in=5,3,8                           a buffer of these numbers
 	out=zeros:1024  out=zeros:480x640  a buffer of zeros: elements, or rows x columns
 	scratch=local:256                  local memory, in elements
 	link=pipe:64                       a pipe, in packets
 
-Types come from the kernel. For a typedef or a struct, add one: out=zeros:1024:float4. Counts may end in K, M or G. Parameters of one name share their value across kernels; KERNEL.NAME picks one, and a,b=VALUE joins two. The device queue is made for you. Without --print or --save, an excerpt of each buffer that a kernel can write is printed.
+Types come from the kernel. A struct takes its fields' numbers in order. For void, add a type: out=zeros:1024:float4. Counts may end in K, M or G. Parameters of one name share their value across kernels; KERNEL.NAME picks one, and a,b=VALUE joins two. The device queue is made for you. Without --print or --save, an excerpt of each buffer that a kernel can write is printed.
 
 Examples:
 

@@ -68,9 +68,9 @@ func (v value) elementFor(s *slot) (array.Element, error) {
 	if v.element != nil {
 		return *v.element, nil
 	}
-	element, found := array.DeclaredElement(s.TypeName)
+	element, found := array.ElementOf(s.Parameter)
 	if !found {
-		return element, fmt.Errorf("%s is not a built-in numeric type, so end the value with the type to use, such as :float or :uchar", s.TypeName)
+		return element, fmt.Errorf("the layout of %s is not known, so end the value with the type to use, such as :float or :uchar", s.TypeName)
 	}
 	return element, nil
 }

@@ -24,8 +24,9 @@ type Array struct {
 
 // LayoutOf describes an array of elements.
 func LayoutOf(element Element, shape ...uint64) Layout {
+	shape = slices.Concat(shape, element.Shape)
 	if element.Components > 1 {
-		shape = append(slices.Clone(shape), element.Stored())
+		shape = append(shape, element.Stored())
 	}
 	return Layout{element.Scalar, shape, element.Components == 3}
 }
@@ -53,6 +54,9 @@ func (l Layout) String() string {
 
 // Parse reads elements from numbers between commas.
 func Parse(element Element, text string) (Array, error) {
+	if element.Scalar.IsRecord() || len(element.Shape) > 0 {
+		return parseInitializers(element, text)
+	}
 	numbers := strings.Split(text, ",")
 	count := uint64(len(numbers))
 	if count%element.Components != 0 {

@@ -1,4 +1,4 @@
-// Package array holds arrays of OpenCL C's numeric types, and reads and writes them as text, as
+// Package array holds arrays of OpenCL C's numbers and structs, and reads and writes them as text, as
 // NumPy's .npy files and as PNG pictures.
 package array
 
@@ -7,12 +7,13 @@ import (
 	"strings"
 )
 
-// Scalar is a numeric type.
+// Scalar is a numeric type or, as in NumPy, a record.
 type Scalar struct {
 	// Name is OpenCL C's, and NumPy is the name of the same dtype.
 	Name, NumPy string
 	Size        uint64
 	class       byte // NumPy's letter
+	record      *record
 }
 
 const (
@@ -22,17 +23,19 @@ const (
 )
 
 var scalars = []Scalar{
-	{"char", "int8", 1, signed}, {"uchar", "uint8", 1, unsigned},
-	{"short", "int16", 2, signed}, {"ushort", "uint16", 2, unsigned},
-	{"int", "int32", 4, signed}, {"uint", "uint32", 4, unsigned},
-	{"long", "int64", 8, signed}, {"ulong", "uint64", 8, unsigned},
-	{"half", "float16", 2, floating}, {"float", "float32", 4, floating}, {"double", "float64", 8, floating},
+	{"char", "int8", 1, signed, nil}, {"uchar", "uint8", 1, unsigned, nil},
+	{"short", "int16", 2, signed, nil}, {"ushort", "uint16", 2, unsigned, nil},
+	{"int", "int32", 4, signed, nil}, {"uint", "uint32", 4, unsigned, nil},
+	{"long", "int64", 8, signed, nil}, {"ulong", "uint64", 8, unsigned, nil},
+	{"half", "float16", 2, floating, nil}, {"float", "float32", 4, floating, nil}, {"double", "float64", 8, floating, nil},
 }
 
-// Element is a scalar or vector type.
+// Element is a scalar or vector type, or an array of one.
 type Element struct {
 	Scalar     Scalar
 	Components uint64
+	// Shape is empty unless the element is an array.
+	Shape []uint64
 }
 
 // ElementNamed finds a type by its OpenCL C name, such as "uint", "float4" or "atomic_int".
@@ -42,10 +45,10 @@ func ElementNamed(name string) (Element, bool) {
 		switch suffix, found := strings.CutPrefix(name, scalar.Name); {
 		case !found:
 		case suffix == "":
-			return Element{scalar, 1}, true
+			return Element{scalar, 1, nil}, true
 		case suffix == "2" || suffix == "3" || suffix == "4" || suffix == "8" || suffix == "16":
 			components, _ := strconv.ParseUint(suffix, 10, 64)
-			return Element{scalar, components}, true
+			return Element{scalar, components, nil}, true
 		}
 	}
 	return Element{}, false
@@ -56,7 +59,7 @@ func DeclaredElement(typeName string) (Element, bool) {
 	return ElementNamed(strings.TrimSpace(strings.TrimSuffix(typeName, "*")))
 }
 
-// Stored is how many scalars an element takes in memory, where three take the room of four.
+// Stored is how many scalars a vector takes in memory, where three take the room of four.
 func (e Element) Stored() uint64 {
 	if e.Components == 3 {
 		return 4
@@ -65,4 +68,14 @@ func (e Element) Stored() uint64 {
 }
 
 // Size is in bytes.
-func (e Element) Size() uint64 { return e.Stored() * e.Scalar.Size }
+func (e Element) Size() uint64 {
+	return Layout{Scalar: Scalar{Size: e.Stored() * e.Scalar.Size}, Shape: e.Shape}.Size()
+}
+
+// String looks like a C type, such as "float4[2]".
+func (e Element) String() string {
+	if e.Components > 1 {
+		e.Scalar.Name += strconv.FormatUint(e.Components, 10)
+	}
+	return Layout{Scalar: e.Scalar, Shape: e.Shape}.String()
+}

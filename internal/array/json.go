@@ -1,25 +1,40 @@
 package array
 
 import (
+	"encoding/json"
 	"math"
-	"slices"
 	"strconv"
 )
 
-// MarshalJSON gives the numbers as lists within lists, by the shape. JSON has no infinities or NaN,
-// so those are the strings "+Inf", "-Inf" and "NaN".
-func (a Array) MarshalJSON() ([]byte, error) { return a.appendJSON(nil, a.Shape, a.Bytes), nil }
+// MarshalJSON gives the numbers as lists within lists, by the shape, and records as objects. JSON has
+// no infinities or NaN, so those are the strings "+Inf", "-Inf" and "NaN".
+func (a Array) MarshalJSON() ([]byte, error) {
+	return appendJSON(nil, Element{a.Scalar, 1, a.Shape}, a.Bytes), nil
+}
 
-func (a Array) appendJSON(text []byte, shape []uint64, bytes []byte) []byte {
-	if len(shape) == 0 {
-		if value := a.Scalar.value(bytes); math.IsNaN(value) || math.IsInf(value, 0) {
-			return strconv.AppendQuote(text, a.Scalar.format(bytes))
+func appendJSON(text []byte, element Element, bytes []byte) []byte {
+	if element.IsNumber() {
+		if value := element.Scalar.value(bytes); math.IsNaN(value) || math.IsInf(value, 0) {
+			return strconv.AppendQuote(text, element.Scalar.format(bytes))
 		}
-		return append(text, a.Scalar.format(bytes)...)
+		return append(text, element.Scalar.format(bytes)...)
 	}
-	separator := byte('[')
-	for part := range slices.Chunk(bytes, len(bytes)/int(shape[0])) {
-		text, separator = a.appendJSON(append(text, separator), shape[1:], part), ','
+	brackets, isObject := "[]", len(element.Shape) == 0 && element.Scalar.IsRecord()
+	if isObject {
+		brackets = "{}"
 	}
-	return append(text, ']')
+	text = append(text, brackets[0])
+	count, partAt := element.parts()
+	for i := range count {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		part := partAt(i)
+		if isObject {
+			name, _ := json.Marshal(part.name) // any string can be
+			text = append(append(text, name...), ':')
+		}
+		text = appendJSON(text, part.Element, bytes[part.offset:])
+	}
+	return append(text, brackets[1])
 }

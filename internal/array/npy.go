@@ -13,7 +13,7 @@ import (
 
 const (
 	npyMagic = "\x93NUMPY"
-	// maxHeaderBytes is the most that version 1 can hold. Only records need more.
+	// maxHeaderBytes is the most that version 1 can hold. Only records of thousands of fields need more.
 	maxHeaderBytes = 1<<16 - 1
 )
 
@@ -31,7 +31,7 @@ type NPYHeader struct {
 
 // The header is a Python dictionary with these three keys.
 var (
-	descrKey   = regexp.MustCompile(`['"]descr['"]\s*:\s*(?:['"]([^'"]*)['"]|\[)`)
+	descrKey   = regexp.MustCompile(`['"]descr['"]\s*:\s*(?:['"]([^'"]*)['"]|(\[(?s:.*)))`)
 	fortranKey = regexp.MustCompile(`['"]fortran_order['"]\s*:\s*(True|False)`)
 	shapeKey   = regexp.MustCompile(`['"]shape['"]\s*:\s*\(([^)]*)\)`)
 )
@@ -52,6 +52,11 @@ func ReadNPYHeader(r io.Reader) (NPYHeader, error) {
 	}
 	if fortran[1] == "True" {
 		h.fortranAxes = len(h.Shape)
+	}
+	if descr[2] != "" {
+		record, err := parseRecord(descr[2])
+		h.Scalar, h.DType = record.Scalar, "records"
+		return h, err
 	}
 	err = h.setType(descr[1])
 	return h, err
@@ -108,13 +113,13 @@ func parseShape(text string) ([]uint64, error) {
 	return shape, nil
 }
 
-// setType reads a descriptor such as "<f4". That of records is empty.
+// setType reads a descriptor such as "<f4".
 func (h *NPYHeader) setType(descriptor string) error {
 	h.isBigEndian = strings.HasPrefix(descriptor, ">")
 	code := strings.TrimLeft(descriptor, "<>|=")
 	switch code {
 	case "":
-		return errors.New(`it holds records; save their bytes, with .view("uint8")`)
+		return errors.New("its header names no type")
 	case "b1":
 		code, h.DType = "u1", "bool"
 	case "c8":
@@ -158,16 +163,24 @@ func (s Scalar) descriptor() string {
 	return fmt.Sprintf("%c%c%d", order, s.class, s.Size)
 }
 
+func shapeTuple(shape []uint64) string {
+	text := "("
+	for _, length := range shape {
+		text += strconv.FormatUint(length, 10) + ","
+	}
+	return text + ")"
+}
+
 // WriteNPY writes a .npy file.
 func (a Array) WriteNPY(w io.Writer) error {
-	const start, lengthBytes, alignment = npyMagic + "\x01\x00", 2, 64
-	var shape strings.Builder
-	for _, length := range a.Shape {
-		fmt.Fprintf(&shape, "%d,", length)
+	const alignment = 64
+	text := fmt.Sprintf("{'descr': %s, 'fortran_order': False, 'shape': %s, }", a.Scalar.Descr(), shapeTuple(a.Shape))
+	start, lengthBytes := npyMagic+"\x01\x00", 2
+	if len(text)+alignment > maxHeaderBytes {
+		start, lengthBytes = npyMagic+"\x02\x00", 4
 	}
-	text := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%s), }", a.Scalar.descriptor(), &shape)
 	text += strings.Repeat(" ", alignment-1-(len(start)+lengthBytes+len(text))%alignment) + "\n"
-	header := append(binary.LittleEndian.AppendUint16([]byte(start), uint16(len(text))), text...)
+	header := append(binary.LittleEndian.AppendUint32([]byte(start), uint32(len(text)))[:len(start)+lengthBytes], text...)
 	if _, err := w.Write(header); err != nil {
 		return err
 	}

@@ -52,6 +52,21 @@ func TestNPYHeadersOfOtherWriters(t *testing.T) {
 
 var goodNPY = npyFile("{'descr': '>i2', 'fortran_order': True, 'shape': (2, 2), }\n", "aabbccdd")
 
+var recordNPY = npyFile("{'descr': [(('title', 'a'), '>u2'), ('', '|V1'), ('b', [('c', '|u1')], (2,))], 'fortran_order': False, 'shape': (1,)}", "\x01\x02-\x03\x04")
+
+func TestNPYRecords(t *testing.T) {
+	var text strings.Builder
+	got, err := readNPY([]byte(recordNPY))
+	if err != nil || got.WriteText(&text) != nil || text.String() != "{a=258, b={{c=3}, {c=4}}}\n" {
+		t.Errorf("got %q, %v", &text, err)
+	}
+	for _, descr := range []string{"[]", "[('a',", "[('a',)]", "[('a', '|V0')]", "[('a', '<f8', (4294967296, 4294967296))]", "[('a', '|O')]", "[('a', [])]"} {
+		if _, err := readNPY([]byte(npyFile("{'fortran_order': False, 'shape': (1,), 'descr': "+descr+"}", "12345678"))); err == nil {
+			t.Errorf("%s was read", descr)
+		}
+	}
+}
+
 func TestBadNPY(t *testing.T) {
 	for file, want := range map[string]string{
 		"":                                    "not a .npy file",
@@ -70,6 +85,7 @@ func TestBadNPY(t *testing.T) {
 
 func FuzzNPY(f *testing.F) {
 	f.Add([]byte(goodNPY))
+	f.Add([]byte(recordNPY))
 	f.Fuzz(func(t *testing.T, file []byte) {
 		if header, err := ReadNPYHeader(bytes.NewReader(file)); err != nil || header.Size() > 1<<20 {
 			return

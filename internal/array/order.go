@@ -19,12 +19,15 @@ func (h NPYHeader) ReadNumbers(r io.Reader, into []byte) error {
 	if isEnd(err) {
 		return fmt.Errorf("the file is cut short: %v takes %d bytes", h.Layout, len(into))
 	}
-	if err == nil && h.isBigEndian {
-		for number := range slices.Chunk(into, int(h.Scalar.Size)) {
-			slices.Reverse(number)
+	if err != nil {
+		return err
+	}
+	for number := range (Element{Scalar: h.Scalar, Components: 1}).numbers() {
+		for at := number.offset; (h.isBigEndian || number.isBigEndian) && at < uint64(len(into)); at += h.Scalar.Size {
+			slices.Reverse(into[at:][:number.Scalar.Size])
 		}
 	}
-	return err
+	return nil
 }
 
 // readTransposed reads elements whose first index varies fastest, and puts each in its place.

@@ -11,7 +11,7 @@ import (
 
 // CheckPicture returns an error unless WritePNG takes arrays of this layout.
 func (l Layout) CheckPicture() error {
-	if len(l.Shape) == 2 || l.isColour() {
+	if len(l.Shape) == 2 && !l.Scalar.IsRecord() || l.isColour() {
 		return nil
 	}
 	return fmt.Errorf("a picture needs rows and columns of scalars, uchar3 or uchar4, such as zeros:480x640, and this is %v", l)

@@ -44,6 +44,21 @@ type storedParameter struct {
 	Offset     uint64 `cbor:"8,keyasint,omitempty"`
 	Size       uint64 `cbor:"9,keyasint,omitempty"`
 	PacketSize uint64 `cbor:"10,keyasint,omitempty"`
+
+	Element []storedType `cbor:"11,keyasint,omitempty"`
+}
+
+type storedType struct {
+	Kind   string        `cbor:"1,keyasint"`
+	Name   string        `cbor:"2,keyasint,omitempty"`
+	Size   uint64        `cbor:"3,keyasint,omitempty"`
+	Fields []storedField `cbor:"4,keyasint,omitempty"`
+}
+
+type storedField struct {
+	Name   string `cbor:"1,keyasint,omitempty"`
+	Offset uint64 `cbor:"2,keyasint,omitempty"`
+	Type   int    `cbor:"3,keyasint,omitempty"`
 }
 
 type storedCode struct {
@@ -99,7 +114,12 @@ func storeParameter(p program.Parameter) storedParameter {
 	return storedParameter{
 		Name: p.Name, TypeName: p.TypeName, Kind: slices.Index(parameterKinds, p.Kind), Access: slices.Index(accesses, p.Access),
 		Const: p.Const, Restrict: p.Restrict, Volatile: p.Volatile, Offset: p.Offset, Size: p.Size, PacketSize: p.PacketSize,
+		Element: convert(p.Element, storeType),
 	}
+}
+
+func storeType(t program.Type) storedType {
+	return storedType{string(t.Kind), t.Name, t.Size, convert(t.Fields, func(f program.Field) storedField { return storedField(f) })}
 }
 
 func storeReport(r program.GroupReport) storedReport {
@@ -150,6 +170,14 @@ func restoreParameter(p storedParameter) program.Parameter {
 	return program.Parameter{
 		Name: p.Name, TypeName: p.TypeName, Kind: parameterKinds[p.Kind], Access: accesses[p.Access],
 		Const: p.Const, Restrict: p.Restrict, Volatile: p.Volatile, Offset: p.Offset, Size: p.Size, PacketSize: p.PacketSize,
+		Element: convert(p.Element, restoreType),
+	}
+}
+
+func restoreType(t storedType) program.Type {
+	return program.Type{
+		Kind: program.TypeKind(t.Kind), Name: t.Name, Size: t.Size,
+		Fields: convert(t.Fields, func(f storedField) program.Field { return program.Field(f) }),
 	}
 }
 

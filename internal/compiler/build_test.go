@@ -35,7 +35,8 @@ func TestBuild(t *testing.T) {
 				kernel.Parameters = nil
 				text += fmt.Sprintf("%+v\n", kernel)
 				for _, parameter := range parameters {
-					text += fmt.Sprintf("\t%+v\n", parameter)
+					fields, _, _ := strings.Cut(fmt.Sprintf("%+v", parameter), " Element:") // the command's tests hold that against NumPy
+					text += "\t" + fields + "}\n"
 				}
 			}
 			golden.Check(t, strings.TrimSuffix(path, ".cl")+".golden", text)

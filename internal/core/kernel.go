@@ -45,7 +45,7 @@ func (p *Program) findKernel(name string) (onDevice []*deviceKernel, description
 		if found == nil {
 			return nil, nil, refuse(ErrUnknownKernel, "the program has no kernel %q; it has [%s]", name, kernelNames(b.binary.Kernels))
 		}
-		if description != nil && !slices.Equal(description.Parameters, found.description.Parameters) {
+		if description != nil && !slices.EqualFunc(description.Parameters, found.description.Parameters, program.Parameter.Matches) {
 			return nil, nil, refuse(ErrKernelDiffers, "the parameters of %s are not the same on all devices", name)
 		}
 		onDevice[slot], description = found, found.description

@@ -2,6 +2,8 @@
 // the devices all share.
 package program
 
+import "reflect"
+
 // Target tells the compiler what a device wants. It is part of every cache key.
 type Target struct {
 	// Architecture selects the compiler's target, such as "x86-64".
@@ -82,6 +84,15 @@ type Parameter struct {
 	Offset, Size uint64
 	// PacketSize is the size of a pipe's packet type, or zero if the kernel never touches a packet.
 	PacketSize uint64
+	// Element ends in the type of the value, of what is pointed to, or of a packet. It is empty if
+	// TypeName is a scalar's keyword, if the type has no layout, and in binaries of the first release.
+	Element []Type
+}
+
+// Matches reports whether two parameters are declared alike. Only one need know its element's layout.
+func (p Parameter) Matches(other Parameter) bool {
+	p.Element, other.Element = nil, nil
+	return reflect.DeepEqual(p, other)
 }
 
 // GroupReport says how the work-group code of a kernel or block was made.

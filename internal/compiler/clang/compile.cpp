@@ -4,6 +4,7 @@
 #include "bridge.h"
 #include "captures.h"
 #include "disk.h"
+#include "element_types.h"
 #include "normalise.h"
 #include "pipes.h"
 
@@ -137,6 +138,7 @@ protected:
         consumers.push_back(std::make_unique<PipeFinder>(pipes));
         consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
         consumers.push_back(brood::markBlocks(*getCodeGenerator()));
+        consumers.push_back(brood::markElementTypes(*getCodeGenerator()));
         return std::make_unique<MultiplexConsumer>(std::move(consumers));
     }
 

@@ -1,6 +1,7 @@
 package portable
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,8 +11,11 @@ import (
 	"brood/internal/program"
 )
 
-// packetSize is the attribute that the front end leaves on pipe parameters.
-const packetSize = "brood-packet-size"
+// The attributes that the front end leaves on parameters.
+const (
+	packetSize  = "brood-packet-size"
+	elementType = "brood-element"
+)
 
 // Describe tells what a host must know of a kernel.
 func Describe(kernel llvm.Value) program.Kernel {
@@ -111,6 +115,7 @@ func describeParameter(kernel llvm.Value, index int, slot Slot) program.Paramete
 		Offset:     uint64(slot.Offset),
 		Size:       uint64(slot.Size),
 		PacketSize: mark.Number(packet),
+		Element:    describeElement(kernel, index),
 	}
 	if slices.Contains(qualifiers, "pipe") {
 		parameter.Kind = program.Pipe
@@ -120,6 +125,14 @@ func describeParameter(kernel llvm.Value, index int, slot Slot) program.Paramete
 		parameter.Kind = program.Sampler
 	}
 	return parameter
+}
+
+func describeElement(kernel llvm.Value, index int) (types []program.Type) {
+	text, _ := kernel.ParameterAttributes(index).Text(elementType)
+	if json.Unmarshal([]byte(text), &types) != nil {
+		return nil
+	}
+	return types
 }
 
 func argumentText(kernel llvm.Value, column string, index int) string {
