@@ -3,6 +3,7 @@
 import json
 import os
 import select
+import shutil
 import signal
 import statistics
 import subprocess
@@ -78,7 +79,10 @@ def start(platform: Platform, workload: Workload, device: str) -> Iterator[Worke
     with tempfile.TemporaryDirectory(prefix="brood-bench-") as caches:
         environment = {**os.environ, **dict.fromkeys(CACHE_VARIABLES, caches)}
         environment.pop("OCL_ICD_FILENAMES", None)
-        environment.update(OCL_ICD_VENDORS=str(platform.icd), PYOPENCL_NO_CACHE="1", OPENBLAS_NUM_THREADS="1")
+        vendors = Path(caches, "vendors")  # Khronos's loader takes only a folder.
+        vendors.mkdir()
+        shutil.copy(platform.icd, vendors)
+        environment.update(OCL_ICD_VENDORS=f"{vendors}/", PYOPENCL_NO_CACHE="1", OPENBLAS_NUM_THREADS="1")
         command = [sys.executable, "-B", "-W", "ignore", "-m", "bench.worker", str(workload.path), device]
         with subprocess.Popen(command, bufsize=0, cwd=ROOT, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
             try:

@@ -66,7 +66,7 @@ register() {
 	prepare "$vendors/brood.icd"
 	printf '%s\n' "$home/libbrood.so" >"$root$vendors/brood.icd"
 	echo "Brood is installed in $root$prefix, and registered in $root$vendors."
-	[ "$vendors" = $system_vendors ] || echo "OpenCL programs look there only if OCL_ICD_VENDORS names that folder."
+	[ "$vendors" = $system_vendors ] || echo "OpenCL programs look there only with OCL_ICD_VENDORS=$vendors/"
 }
 
 remove_files() {

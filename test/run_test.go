@@ -40,7 +40,7 @@ func newCommand(t *testing.T, name string, arguments ...string) *exec.Cmd {
 	command.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		return strings.HasPrefix(entry, "BROOD_") || strings.HasPrefix(entry, "PYOPENCL_") || strings.HasPrefix(entry, "OCL_ICD_")
 	})
-	command.Env = append(command.Env, "OCL_ICD_VENDORS="+product(t, "brood.icd"), "XDG_CACHE_HOME="+t.TempDir(),
+	command.Env = append(command.Env, "OCL_ICD_VENDORS="+filepath.Dir(product(t, "brood.icd"))+"/", "XDG_CACHE_HOME="+t.TempDir(),
 		"BROOD_CUDA_DRIVER=none") // so that results do not depend on the machine's GPUs
 	return command
 }

@@ -104,7 +104,7 @@ func offerBrood(folder string) bool {
 	if !found || os.Getenv("OCL_ICD_VENDORS") != "" {
 		return false
 	}
-	return os.WriteFile(filepath.Join(folder, "brood.icd"), []byte(library+"\n"), 0o600) == nil
+	return os.WriteFile(filepath.Join(folder, icd.FileName), []byte(library+"\n"), 0o600) == nil
 }
 
 func (c *traceCommand) merge(folder string, ifEmpty error) error {

@@ -34,7 +34,15 @@ func checkLoader(settings setting.Settings) Finding {
 	if !slices.Contains(platforms, platformName) {
 		return trouble(Warning, "OpenCL programs do not see Brood's platform"+unaffected, howToRegister())
 	}
-	return fine("OpenCL programs see %s", strings.Join(platforms, ", "))
+	return fine("OpenCL programs see %s%s", strings.Join(platforms, ", "), noteOnFile())
+}
+
+// noteOnFile is a further line, if the variable suits only one of the loaders.
+func noteOnFile() string {
+	if info, err := os.Stat(os.Getenv("OCL_ICD_VENDORS")); err != nil || info.IsDir() {
+		return ""
+	}
+	return "\nOCL_ICD_VENDORS names a file, which only ocl-icd takes. Khronos's loader needs a folder."
 }
 
 // absentPart names a file that a registered library of Brood's lacks, if any.
@@ -63,10 +71,16 @@ func howToRegister() string {
 	if !found {
 		return "Install Brood's package, or run 'make install' in its source."
 	}
-	forShell := "For this shell:  export OCL_ICD_VENDORS=" + quoted(library)
-	if vendors := os.Getenv("OCL_ICD_VENDORS"); vendors != "" {
-		return "OCL_ICD_VENDORS is " + vendors + ", which hides all other platforms.\n" + forShell
+	forShell := "For this shell:  export OCL_ICD_VENDORS="
+	if folder, found := icd.FolderOf(library); found {
+		forShell += quoted(folder)
+	} else {
+		forShell += fmt.Sprintf(`"$HOME/.config/brood/vendors/" && mkdir -p "$OCL_ICD_VENDORS" && echo %s >"$OCL_ICD_VENDORS/%s"`,
+			quoted(library), icd.FileName)
 	}
-	return fmt.Sprintf("%s\nFor good:        sudo mkdir -p %[2]s && echo %s | sudo tee %[2]s/brood.icd",
-		forShell, icd.SystemFolder, quoted(library))
+	if vendors := os.Getenv("OCL_ICD_VENDORS"); vendors != "" {
+		return "OCL_ICD_VENDORS is " + vendors + ", which hides all other platforms." + noteOnFile() + "\n" + forShell
+	}
+	return fmt.Sprintf("%s\nFor good:        sudo mkdir -p %[2]s && echo %s | sudo tee %[2]s/%[4]s",
+		forShell, icd.SystemFolder, quoted(library), icd.FileName)
 }

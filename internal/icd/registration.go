@@ -17,6 +17,23 @@ func ShimBeside(file string) (path string, found bool) {
 	return path, err == nil
 }
 
+// FileName is that of the file which registers Brood.
+const FileName = "brood.icd"
+
+// FolderOf returns a folder for OCL_ICD_VENDORS that registers a shim, if make or make install has
+// left one. It ends in a slash, which Khronos's loader needed until 2019.
+func FolderOf(shim string) (folder string, found bool) {
+	home := filepath.Dir(shim)
+	shim, _ = filepath.EvalSymlinks(shim) // empty if it is gone
+	for _, folder := range []string{home, filepath.Join(home, "../..", SystemFolder), SystemFolder} {
+		text, _ := os.ReadFile(filepath.Join(folder, FileName)) // a missing file names nothing
+		if library, err := filepath.EvalSymlinks(strings.TrimSpace(string(text))); err == nil && library == shim {
+			return folder + "/", true
+		}
+	}
+	return "", false
+}
+
 // SystemFolder is where every loader looks for .icd files by default.
 const SystemFolder = "/etc/OpenCL/vendors"
 

@@ -29,7 +29,8 @@ static void fill_in_background(void *loader) {
 int main(void) {
     CHECK(!dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_NOLOAD));
     char path[4096];
-    FILE *icd = fopen(getenv("OCL_ICD_VENDORS"), "r");
+    snprintf(path, sizeof path, "%s/brood.icd", getenv("OCL_ICD_VENDORS"));
+    FILE *icd = fopen(path, "r");
     CHECK(icd && fscanf(icd, "%4095[^\n]", path) == 1);
     for (int round = 1; round <= 3; round++) {
         void *loader = dlopen("libOpenCL.so.1", RTLD_NOW);
