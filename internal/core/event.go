@@ -1,12 +1,9 @@
 package core
 
 import (
-	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"brood/internal/device"
 )
 
 // Status is how far a command has come.
@@ -32,6 +29,11 @@ type Event struct {
 	context *Context
 	queue   *Queue // nil for a user event
 	status  atomic.Int32
+	// followsAll is set if it follows all commands of its queue that have a lower number.
+	followsAll bool
+	number     uint64
+	// prerequisite is the last unfinished command of its wait list that the queue does not put before it anyway.
+	prerequisite atomic.Pointer[Event]
 
 	// unmet counts the events that the command still waits for.
 	unmet   atomic.Int32
@@ -139,7 +141,7 @@ func (e *Event) OnStatus(status Status, callback func()) {
 
 // Wait returns when the event has ended, with ErrCommandFailed if it failed.
 func (e *Event) Wait() error {
-	e.await()
+	e.await(e.awaited())
 	if cause := e.Cause(); cause != nil {
 		return refuse(ErrCommandFailed, "%v", cause)
 	}
@@ -160,39 +162,4 @@ func WaitAll(events []*Event) error {
 		}
 	}
 	return first
-}
-
-// patience is how long a waiter with nothing to help with stays awake. Sleeping and being woken
-// costs about as much.
-const patience = 50 * time.Microsecond
-
-func (e *Event) await() {
-	if e.queue != nil && !e.hasEnded() {
-		e.help(e.queue.device.backend)
-	}
-	if e.hasEnded() {
-		return
-	}
-	e.mu.Lock()
-	if e.hasEnded() {
-		e.mu.Unlock()
-		return
-	}
-	if e.ended == nil {
-		e.ended = make(chan struct{})
-	}
-	ended := e.ended
-	e.mu.Unlock()
-	<-ended
-}
-
-func (e *Event) help(backend device.Device) {
-	hasEnded := e.hasEnded
-	backend.Help(hasEnded)
-	if hasEnded() || runtime.NumCPU() == 1 {
-		return
-	}
-	for start := time.Now(); !hasEnded() && time.Since(start) < patience; {
-		backend.Help(hasEnded)
-	}
 }

@@ -149,6 +149,7 @@ func (l *launch) start(e *Event) (ended bool, err error) {
 			return true, l.conclude(result)
 		}
 	}
+	l.Place = device.Place{Queue: e.queue.id, Number: e.number}
 	e.queue.device.backend.Start(&l.Launch, l.done)
 	return false, nil
 }

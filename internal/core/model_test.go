@@ -56,7 +56,7 @@ func (m *model) NewPipe(_, _ uint32) (device.Pipe, error)     { return m.newObje
 func (m *model) NewQueue(uint64, bool) (device.Object, error) { return m.newObject(nil), nil }
 func (m *model) Load([]byte) (device.Program, error)          { return m.newObject(nil), nil }
 func (m *model) Fault() error                                 { return nil }
-func (m *model) Help(func() bool)                             {}
+func (m *model) Help(device.Awaited, func() bool) bool        { return false }
 
 func (m *model) Start(launch *device.Launch, done func(device.Result)) {
 	go func() {

@@ -3,6 +3,7 @@ package core
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"brood/internal/device"
 )
@@ -18,6 +19,7 @@ type QueueOptions struct {
 // A command fails if an event in its wait list does. It also fails if the queue puts it behind a
 // failed command of which the host has not yet learnt, through Wait, Cause or Finish.
 type Queue struct {
+	id      uint64
 	context *Context
 	device  *Device
 	slot    int
@@ -35,7 +37,11 @@ type Queue struct {
 	barrier *Event
 	// open holds the commands since the barrier, less some that are settled.
 	open []*Event
+	// placed counts the commands so far.
+	placed uint64
 }
+
+var queuesMade atomic.Uint64
 
 // NewQueue makes a host queue.
 func (c *Context) NewQueue(d *Device, options QueueOptions) (*Queue, error) {
@@ -43,7 +49,7 @@ func (c *Context) NewQueue(d *Device, options QueueOptions) (*Queue, error) {
 	if err != nil {
 		return nil, err
 	}
-	q := &Queue{context: c, device: d, slot: slot, memoryPlace: c.placeOf(d), options: options, track: newTrack(d)}
+	q := &Queue{id: queuesMade.Add(1), context: c, device: d, slot: slot, memoryPlace: c.placeOf(d), options: options, track: newTrack(d)}
 	q.complete = q.newCompleteEvent()
 	return q, nil
 }
@@ -70,11 +76,12 @@ func (q *Queue) Finish() error {
 	if q.barrier != nil {
 		outstanding = append(outstanding, q.barrier)
 	}
+	all := device.Awaited{Queue: q.id, Last: q.placed}
 	q.mu.Unlock()
 
 	var first error
 	for _, e := range outstanding {
-		e.await()
+		e.await(all)
 		if e.isSettled() {
 			continue
 		}
@@ -125,6 +132,9 @@ func (q *Queue) enqueue(c command, after []*Event) (*Event, error) {
 	e.unmet.Store(1) // keeps it from starting until all dependencies are in place
 	for _, earlier := range after {
 		e.dependOn(earlier)
+		if earlier.queue != nil && !earlier.hasEnded() && (earlier.queue != q || q.options.OutOfOrder) {
+			e.prerequisite.Store(earlier)
+		}
 	}
 	q.place(e, c)
 	if e.unmet.Add(-1) == 0 {
@@ -137,6 +147,8 @@ func (q *Queue) enqueue(c command, after []*Event) (*Event, error) {
 func (q *Queue) place(e *Event, c command) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	q.placed++
+	e.number, e.followsAll = q.placed, c.followsAll || !q.options.OutOfOrder
 	e.follow(q.barrier)
 	if c.followsAll {
 		for _, earlier := range q.open {

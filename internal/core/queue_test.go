@@ -136,7 +136,7 @@ func TestFailureSpreadsUntilTheHostKnows(t *testing.T) {
 	b.run = func(*device.Launch) error { return fault }
 	buffer := b.buffer("old")
 	failed := must(b.queue.Launch(b.kernel(), oneItem, nil))
-	failed.await()
+	failed.await(failed.awaited())
 	expectEqual(t, "the message", <-b.messages, "kernel k: fault")
 
 	behind := must(b.queue.Write(buffer, 0, []byte("new"), nil))

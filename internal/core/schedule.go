@@ -114,6 +114,9 @@ func (e *Event) end(err error, ready []*Event) []*Event {
 		l.recycle()
 	}
 	e.held, e.work = nil, nil
+	if e.prerequisite.Load() != nil {
+		e.prerequisite.Store(nil)
+	}
 	if e.queue != nil {
 		e.queue.backlog.ended.Add(1)
 	}

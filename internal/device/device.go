@@ -25,9 +25,10 @@ type Device interface {
 	// Done is called exactly once, on any goroutine but never within Start, when the launch and
 	// all its descendants have ended. It may call Start, and must not block.
 	Start(launch *Launch, done func(Result))
-	// Help lends the calling thread to the device while finished reports false. It returns early
-	// when there is nothing to help with, so the caller must still wait.
-	Help(finished func() bool)
+	// Help lends the calling thread to the awaited launches while finished reports false. It returns early
+	// when there is nothing to help with, so the caller must still wait. If it has given way to other
+	// launches, calling it again would only hold those up.
+	Help(awaited Awaited, finished func() bool) (displaced bool)
 	// Fault is nil unless something has made the device useless for good.
 	Fault() error
 }
@@ -103,10 +104,17 @@ type Range struct {
 	Offset, Global, Local [3]uint64
 }
 
+// Place is a command's among those of the host: a queue, and a number that grows within it.
+type Place struct{ Queue, Number uint64 }
+
+// Awaited names the launches of a queue whose numbers are from First to Last.
+type Awaited struct{ Queue, First, Last uint64 }
+
 // Launch is one run of a kernel. The device may read it until the launch is done.
 type Launch struct {
 	Kernel Kernel
 	Range  Range
+	Place  Place
 	// Arguments is the kernel's argument block. An Object is given by its address, and a local
 	// buffer by its size in bytes.
 	Arguments []byte

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/sys/unix"
 
 	"brood/internal/core"
 )
@@ -38,6 +39,8 @@ type rig struct {
 
 	mutex           sync.Mutex
 	output, notices bytes.Buffer
+	// noticeThread is the thread that gave the last notice.
+	noticeThread int
 }
 
 func newRig(t testing.TB, file string, open opener) *rig {
@@ -83,6 +86,7 @@ func (r *rig) notice(message string) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	fmt.Fprintln(&r.notices, message)
+	r.noticeThread = unix.Gettid()
 }
 
 // take empties the output or the notices.

@@ -93,6 +93,7 @@ func (d *Device) Start(launch *device.Launch, done func(device.Result)) {
 		Range:        &launch.Range,
 		Arguments:    launch.Arguments,
 		LocalOffsets: k.localOffsets,
+		Place:        launch.Place,
 		Brief:        k.takesUnder(briefLaunch, items),
 	}
 	if d.tracer != nil {
@@ -122,11 +123,9 @@ func (d *Device) RunHere(launch *device.Launch) (result device.Result, ran bool)
 }
 
 // Help implements device.Device.
-func (d *Device) Help(finished func() bool) {
+func (d *Device) Help(awaited device.Awaited, finished func() bool) (displaced bool) {
 	over := func() bool { return finished() || d.flights.count.Load() == 0 }
-	if !over() {
-		d.pool.Help(over, d.deliver)
-	}
+	return !over() && d.pool.Help(awaited, over, d.deliver)
 }
 
 // check refuses what native code could not run safely, and counts the work-items.

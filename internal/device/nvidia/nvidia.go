@@ -126,7 +126,7 @@ func describe(gpu *cuda.Device, options Options) device.Description {
 func (d *Device) Describe() device.Description { return d.description }
 
 // Help implements device.Device. A host thread can do nothing for a GPU.
-func (d *Device) Help(func() bool) {}
+func (d *Device) Help(device.Awaited, func() bool) (displaced bool) { return false }
 
 // Fault implements device.Device.
 func (d *Device) Fault() error {

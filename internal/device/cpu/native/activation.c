@@ -9,9 +9,6 @@ enum {
     // A group that has waited this often may be waiting for a child.
     STALLS_BEFORE_RELEASE = 64,
     STALLS_BEFORE_MORE_GROUPS = 1024,
-    // A launch holds at most about this many children that need not wait for its end.
-    MAX_HELD_CHILDREN = 256 << 10,
-    MIN_HELD_CHILDREN_PER_SEAT = 2 << 10,
 };
 
 static void activation_free(struct activation *activation) {
@@ -82,6 +79,7 @@ ALWAYS_INLINE struct activation *activate(struct brood_seat *seat, struct launch
     group->resume = 0;
     activation->launch = launch;
     activation->stalls = activation->plain_pipe_calls = 0;
+    activation->relief = NOTHING_RELEASED;
     activation->context.default_queue = launch->scope->root->default_queue;
     return activation;
 }
@@ -187,11 +185,6 @@ static void stall(struct brood_seat *seat, struct activation *activation) {
         release_for_now(seat, seat, &activation->held);
     }
     park(seat, activation);
-}
-
-static bool holds_too_many(struct brood_seat *seat, struct activation *activation) {
-    size_t count = activation->held.for_now.count;
-    return count > MIN_HELD_CHILDREN_PER_SEAT && count * seat->pool->size > MAX_HELD_CHILDREN;
 }
 
 // Returns false if the activation has been parked or abandoned.

@@ -60,6 +60,8 @@ struct allotment {
     struct span held; // committed by the groups, and not yet in the pipe
 };
 
+enum { NOTHING_RELEASED, CHILDREN_RELEASED, WAITED_IN_VAIN };
+
 struct activation {
     struct link link;
     struct brood_seat *seat;
@@ -75,6 +77,7 @@ struct activation {
     uint64_t plain_pipe_calls; // that no lease covered
     uint64_t edge_size[3];
     bool overloaded; // parked until the seat has worked off its children
+    uint8_t relief;  // how far make_room has come
     struct held held;
     struct list held_for_group;
     struct allotment allotments[2]; // by end
@@ -93,6 +96,13 @@ static inline struct list *held_list(struct activation *parent, int flags) {
     return flags == NO_WAIT       ? &parent->held.for_now
            : flags == WAIT_KERNEL ? &parent->held.until_end
                                   : &parent->held_for_group;
+}
+
+static inline bool holds_too_many(const struct brood_seat *seat, const struct activation *parent) {
+    // A launch holds at most about this many children that need not wait for its end.
+    enum { MAX_HELD_CHILDREN = 256 << 10, MIN_HELD_CHILDREN_PER_SEAT = 2 << 10 };
+    size_t count = parent->held.for_now.count;
+    return count > MIN_HELD_CHILDREN_PER_SEAT && count * seat->pool->size > MAX_HELD_CHILDREN;
 }
 
 // What an activation adds to the memory of waiting groups. An overloaded one waits for nothing.
@@ -137,6 +147,11 @@ static inline void settle_allotments(struct activation *activation) {
         end_allotments(activation);
 }
 
+// ---- room.c
+
+// Call when the seat has no cell of a class left. It may run the parent's children, and their kin.
+void make_room(struct activation *parent, unsigned cell_class);
+
 // ---- crew.c
 
 // Returns a closed crew that nobody has joined, or NULL for lack of memory. It has several parts
@@ -147,8 +162,8 @@ bool crew_has_groups(const struct crew *crew);
 void crew_open(struct brood_pool *pool, struct crew *crew);
 // Lets other seats join a crew that has been running alone.
 void crew_share(struct brood_pool *pool, struct crew *crew);
-// Joins the oldest open crew that passes the filter.
-struct crew *crew_join(struct brood_pool *pool, enum crew_filter filter, unsigned *vacancies);
+// Joins the oldest open crew that passes the filter and that the seat may run.
+struct crew *crew_join(struct brood_seat *seat, enum crew_filter filter, unsigned *vacancies);
 // Takes some groups that follow each other, and returns how many.
 uint64_t crew_claim(struct brood_pool *pool, struct activation *activation, uint64_t *first);
 // Leaves for good, after which no more groups start. The last to leave ends the launch.

@@ -5,6 +5,8 @@
 
 // This much stays committed between launches.
 enum { KEPT_BYTES = 16 << 20 };
+// A slab keeps its class, so the last ones are cut only if running children frees no cell.
+enum { RESERVE_BYTES = BROOD_ARENA_BYTES / 8 };
 
 void arena_init(struct arena *arena, uint32_t seats) {
     enum { MOST_SPARE_BYTES = 2 << 20, ALL_SPARE_BYTES = BROOD_ARENA_BYTES / 16 };
@@ -56,13 +58,13 @@ static struct cell *take_shared_batch(struct arena *arena, unsigned cell_class) 
     return batch;
 }
 
-static struct cell *cut_new_batch(struct arena *arena, unsigned cell_class) {
+static struct cell *cut_new_batch(struct arena *arena, unsigned cell_class, size_t limit) {
     size_t size = cell_bytes(cell_class), bytes = batch_bytes(cell_class);
     if (!arena_reserve(arena))
         return NULL;
     spin_lock(&arena->lock);
     size_t start = arena->used_bytes;
-    bool fits = bytes <= BROOD_ARENA_BYTES - start;
+    bool fits = start + bytes <= limit;
     if (fits)
         arena->used_bytes += bytes;
     spin_unlock(&arena->lock);
@@ -79,7 +81,7 @@ static struct cell *cut_new_batch(struct arena *arena, unsigned cell_class) {
     return (struct cell *)slab;
 }
 
-bool arena_refill(struct arena *arena, struct bin *bin, unsigned cell_class) {
+static bool refill(struct arena *arena, struct bin *bin, unsigned cell_class, size_t limit) {
     struct cell *batch = bin->spare_batches;
     if (batch) {
         bin->spare_batches = batch->next_batch;
@@ -88,12 +90,28 @@ bool arena_refill(struct arena *arena, struct bin *bin, unsigned cell_class) {
     if (!batch)
         batch = take_shared_batch(arena, cell_class);
     if (!batch)
-        batch = cut_new_batch(arena, cell_class);
+        batch = cut_new_batch(arena, cell_class, limit);
     if (!batch)
         return false;
     bin->cells = batch;
     bin->count = batch_cells(cell_class);
     return true;
+}
+
+bool arena_refill(struct arena *arena, struct bin *bin, unsigned cell_class) {
+    return refill(arena, bin, cell_class, BROOD_ARENA_BYTES);
+}
+
+bool arena_refill_sparingly(struct arena *arena, struct cell_cache *cache, unsigned cell_class) {
+    struct bin *bin = current_bin(arena, cache, cell_class);
+    return bin->count > 0 || refill(arena, bin, cell_class, BROOD_ARENA_BYTES - RESERVE_BYTES);
+}
+
+bool arena_has_reserve(struct arena *arena, unsigned cell_class) {
+    spin_lock(&arena->lock);
+    bool fits = arena->used_bytes + batch_bytes(cell_class) <= BROOD_ARENA_BYTES;
+    spin_unlock(&arena->lock);
+    return fits;
 }
 
 void arena_set_aside(struct arena *arena, struct bin *bin, unsigned cell_class) {

@@ -51,6 +51,9 @@ void arena_free(struct arena *arena);
 // Gives memory back to the system after heavy use. No cell may be in use, other than leaked events.
 void arena_trim(struct arena *arena);
 bool arena_refill(struct arena *arena, struct bin *bin, unsigned cell_class);
+// Tells whether the seat has a cell of the class, or could get some without using the arena's reserve.
+bool arena_refill_sparingly(struct arena *arena, struct cell_cache *cache, unsigned cell_class);
+bool arena_has_reserve(struct arena *arena, unsigned cell_class);
 void arena_set_aside(struct arena *arena, struct bin *bin, unsigned cell_class);
 
 static inline unsigned class_for_bytes(size_t bytes) {

@@ -8,6 +8,8 @@ enum {
     EXTRA_WAITING_GROUPS = 8,
     // A claim takes this part of a seat's fair share of what is left.
     CHUNKS_PER_SHARE = 4,
+    // A seat looks no further than this for a crew that it may run.
+    MAX_DECLINED_CREWS = 16,
     BRIEF_NS = 20 * 1000,
 };
 
@@ -89,15 +91,24 @@ static bool passes(const struct crew *crew, enum crew_filter filter) {
            !(crew->launch->kernel->flags & BROOD_KERNEL_WAITS);
 }
 
-struct crew *crew_join(struct brood_pool *pool, enum crew_filter filter, unsigned *vacancies) {
+struct crew *crew_join(struct brood_seat *seat, enum crew_filter filter, unsigned *vacancies) {
+    struct brood_pool *pool = seat->pool;
     if (load_relaxed(&pool->open_count) == 0)
         return NULL;
     spin_lock(&pool->lock);
     struct crew *crew = NULL;
     struct link *link = pool->open.front;
-    for (size_t i = 0; i < pool->open.count && !crew; i++, link = link->next)
-        if (passes((struct crew *)link, filter))
-            crew = (struct crew *)link;
+    unsigned declined = 0;
+    for (size_t i = 0; i < pool->open.count && !crew && declined < MAX_DECLINED_CREWS; i++, link = link->next) {
+        struct crew *open = (struct crew *)link;
+        if (!passes(open, filter))
+            continue;
+        if (seat_may_run(seat, open->launch))
+            crew = open;
+        else
+            declined++;
+    }
+    seat->has_declined |= declined > 0 && !crew;
     *vacancies = 0;
     if (crew) {
         if (crew->joined++ == 0) {

@@ -22,6 +22,12 @@ void deque_push(struct brood_seat *seat, struct list *launches) {
     unlock_deque(seat);
 }
 
+void deque_push_oldest(struct brood_seat *seat, struct launch *launch) {
+    spin_lock(&seat->lock);
+    list_push_front(&seat->ready, &launch->link);
+    unlock_deque(seat);
+}
+
 struct launch *deque_pop_newest(struct brood_seat *seat) {
     if (load_relaxed(&seat->ready_count) == 0)
         return NULL;

@@ -159,6 +159,14 @@ ALWAYS_INLINE int hold(const struct command *command, int flags, size_t bytes,
     if (unlikely(bytes > LARGEST_CELL_BYTES))
         return CLK_OUT_OF_RESOURCES;
     unsigned cell_class = class_for_bytes(bytes);
+    if (unlikely(seat->cells.bins[cell_class].count == 0 || (command->event && seat->cells.bins[EVENT_CLASS].count == 0))) {
+        make_room(parent, cell_class);
+        if (command->event)
+            make_room(parent, EVENT_CLASS);
+        int error = check_command(command); // a child may have released an event of the wait list
+        if (error)
+            return error;
+    }
     struct launch *launch = cell_take(&seat->pool->arena, &seat->cells, cell_class);
     if (unlikely(!launch))
         return CLK_DEVICE_QUEUE_FULL;

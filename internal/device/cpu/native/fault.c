@@ -1,5 +1,5 @@
 // Catches a kernel's fault. Nothing is saved beforehand: the scheduler keeps all its state in the
-// seat, so the seat's stack is simply dropped, and its turn starts again.
+// seat, so the stack of its innermost turn is simply dropped, and that turn starts again.
 #include "fault.h"
 
 #include <pthread.h>
@@ -40,7 +40,7 @@ bool fault_catch(const siginfo_t *info, ucontext_t *context) {
         .instruction = registers[REG_RIP] - (info->si_signo == SIGTRAP),
         .caller = depth > STACK_BYTES ? 0 : *(const uint64_t *)registers[REG_RSP] - 1,
     };
-    registers[REG_RSP] = (uintptr_t)seat->stack_top - 16;
+    registers[REG_RSP] = (uintptr_t)seat->turn_top - 16;
     registers[REG_RIP] = (uintptr_t)call_again_on_stack;
     registers[REG_RDI] = (uintptr_t)seat;
     registers[REG_RSI] = (uintptr_t)recover;

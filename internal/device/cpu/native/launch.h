@@ -46,6 +46,7 @@ struct launch {
 struct root {
     struct event scope;
     void *default_queue;
+    uint64_t host_queue, number;
     atomic_bool uses_arena;
     struct launch *launch;
     void *memory; // to free
@@ -91,6 +92,16 @@ static inline uint64_t count_groups(const struct launch *launch) {
         if (launch->global[d] > launch->local[d])
             count *= (launch->global[d] - 1) / launch->local[d] + 1;
     return count;
+}
+
+// A parent's turn is for the rest of its family, none of which can finish a root, and a helper's is for what it awaits.
+static inline bool seat_may_run(const struct brood_seat *seat, const struct launch *launch) {
+    const struct root *root = launch->scope->root;
+    if (unlikely(seat->inner_turn))
+        return launch != seat->inner_turn->parent && root == seat->inner_turn->parent->scope->root;
+    const struct brood_awaited *awaited = &seat->awaited;
+    return !seat->lent ||
+           (root->host_queue == awaited->host_queue && root->number >= awaited->first && root->number <= awaited->last);
 }
 
 static inline void note_start(struct launch *launch) {

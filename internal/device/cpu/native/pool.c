@@ -36,7 +36,7 @@ static bool map_stacks(struct brood_pool *pool) {
     for (uint32_t i = 0; i <= pool->size; i++) {
         if (mprotect(stacks + i * each + STACK_GUARD_BYTES, STACK_BYTES, PROT_READ | PROT_WRITE) != 0)
             return false;
-        any_seat(pool, i)->stack_top = stacks + (i + 1) * each;
+        any_seat(pool, i)->stack_top = any_seat(pool, i)->turn_top = stacks + (i + 1) * each;
     }
     return true;
 }
@@ -147,7 +147,7 @@ static void vacate(struct brood_seat *seat) {
     struct brood_pool *pool = seat->pool;
     free_spare_activations(seat, KEPT_FRAME_BYTES);
     seat_leave_core(seat);
-    seat->lent = false;
+    seat->lent = seat->has_declined = false;
     spin_lock(&pool->lock);
     pool->searching--;
     if (++pool->asleep == pool->size && pool->enqueuing_roots > 0 && !work_is_visible(pool)) {
@@ -239,7 +239,7 @@ enum brood_turn brood_work(struct brood_pool *pool, uint32_t worker, bool first_
     return BROOD_TURN_FINISHED;
 }
 
-struct brood_seat *brood_borrow_seat(struct brood_pool *pool) {
+struct brood_seat *brood_borrow_seat(struct brood_pool *pool, struct brood_awaited awaited) {
     if (this_core_is_held(pool) || !thread_can_catch_faults(ticks()))
         return NULL;
     struct brood_seat *seat = NULL;
@@ -254,6 +254,7 @@ struct brood_seat *brood_borrow_seat(struct brood_pool *pool) {
             seat = &pool->seats[i];
     if (seat) {
         seat->searching = seat->lent = true;
+        seat->awaited = awaited;
         seat->seen_deliveries = pool->deliveries;
         seat_find_core(seat);
     }
@@ -264,6 +265,8 @@ enum brood_turn brood_help(struct brood_seat *seat, struct brood_outcome *outcom
     enum brood_turn turn = BROOD_TURN_BUSY;
     if (take_turn(seat, outcome))
         turn = BROOD_TURN_FINISHED;
+    else if (seat->has_declined)
+        turn = BROOD_TURN_DECLINED;
     else if (!seat->turn_over && !spin(seat, HELPER_SPIN_NS))
         turn = BROOD_TURN_IDLE;
     seat->seen_deliveries = seat->pool->deliveries;

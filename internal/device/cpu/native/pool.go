@@ -80,6 +80,7 @@ type Request struct {
 	// LocalOffsets are the places in Arguments that hold the size of a local buffer.
 	LocalOffsets []uint64
 	DefaultQueue uint64
+	Place        device.Place
 	// Brief is set when the launch is expected to end before another worker could usefully join.
 	Brief bool
 }
@@ -104,6 +105,7 @@ func (p Pool) Run(r *Request, outcome *Outcome) (ran bool) {
 
 func (r *Request) translate(to *C.struct_brood_request) (arguments *C.char, localOffsets *C.uint64_t) {
 	to.ticket, to.default_queue = C.uint64_t(r.Ticket), C.uint64_t(r.DefaultQueue)
+	to.host_queue, to.number = C.uint64_t(r.Place.Queue), C.uint64_t(r.Place.Number)
 	to.kernel = C.uint64_t(uintptr(unsafe.Pointer(r.Kernel.descriptor)))
 	to._range.dimensions = C.uint64_t(r.Range.Dimensions)
 	for d := range r.Range.Global {
@@ -216,12 +218,14 @@ func (p Pool) Work(seat int, deliver func(Outcome)) {
 // maxIdleTurns is how many turns in a row a helper may find nothing to do, at about 10 µs each.
 const maxIdleTurns = 20
 
-// Help works in the seat of a sleeping worker, if there is one, until finished reports true or
-// nothing has come up for a while.
-func (p Pool) Help(finished func() bool, deliver func(Outcome)) {
-	seat := C.brood_borrow_seat(p.pool)
+// Help runs the awaited launches in the seat of a sleeping worker, if there is one, until finished reports
+// true or nothing has come up for a while. It gives the seat back early, and reports that, if others need it.
+func (p Pool) Help(awaited device.Awaited, finished func() bool, deliver func(Outcome)) (displaced bool) {
+	seat := C.brood_borrow_seat(p.pool, C.struct_brood_awaited{
+		host_queue: C.uint64_t(awaited.Queue), first: C.uint64_t(awaited.First), last: C.uint64_t(awaited.Last),
+	})
 	if seat == nil {
-		return
+		return false
 	}
 	defer C.brood_return_seat(seat)
 	var outcome C.struct_brood_outcome
@@ -229,6 +233,8 @@ func (p Pool) Help(finished func() bool, deliver func(Outcome)) {
 		switch C.brood_help(seat, &outcome) {
 		case C.BROOD_TURN_IDLE:
 			idle++
+		case C.BROOD_TURN_DECLINED:
+			return true
 		case C.BROOD_TURN_FINISHED:
 			deliver(outcomeOf(&outcome))
 			idle = 0
@@ -236,4 +242,5 @@ func (p Pool) Help(finished func() bool, deliver func(Outcome)) {
 			idle = 0
 		}
 	}
+	return false
 }

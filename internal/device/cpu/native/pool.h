@@ -56,6 +56,13 @@ struct sleeper {
     struct affinity affinity;
 };
 
+// A turn that a parent takes within one of its calls. See room.c.
+struct inner_turn {
+    const struct launch *parent;
+    uint64_t steps_left;
+    bool had_work;
+};
+
 struct brood_seat {
     // What other seats touch.
     OWN_CACHE_LINE spinlock lock;
@@ -68,7 +75,9 @@ struct brood_seat {
     OWN_CACHE_LINE struct brood_pool *pool;
     uint32_t index;
     unsigned core;
-    void *stack_top;
+    void *stack_top, *turn_top; // of the whole stack, and of the innermost turn's part
+    struct inner_turn *inner_turn;
+    struct brood_awaited awaited; // by the helper to whom the seat is lent
     struct activation *running; // set only while its kernel has control
     struct launch *next; // runs before the deque, and out of thieves' reach
     struct root *finished;
@@ -78,6 +87,7 @@ struct brood_seat {
     uint64_t steps, rounds, fruitless_rounds;
     bool needs_more_groups; // one of the parked may be waiting for a group that has not started
     bool searching, lent, delivering, turn_over;
+    bool has_declined; // work that it may not run
     unsigned seen_deliveries;
     struct pace paces[2]; // for reading and for writing
     struct cell_cache cells;
@@ -106,6 +116,7 @@ struct brood_pool {
     // A searching seat is one that will look for work soon, so no other need be woken.
     OWN_CACHE_LINE atomic_uint searching;
     atomic_uint asleep, spinning;
+    atomic_uint out_of_room; // seats whose parents wait for others to free a cell
 
     OWN_CACHE_LINE atomic_uint deliveries; // of outcomes; tells helpers to check on their own wait
 
@@ -154,6 +165,7 @@ void sleeper_release(struct sleeper *sleeper);
 
 // Moves launches to the seat's deque, from any thread, without waking anybody.
 void deque_push(struct brood_seat *seat, struct list *launches);
+void deque_push_oldest(struct brood_seat *seat, struct launch *launch);
 struct launch *deque_pop_newest(struct brood_seat *seat);
 struct launch *deque_pop_oldest(struct brood_seat *seat);
 // Moves some of another seat's launches to the thief's deque, and returns one more.
@@ -165,7 +177,7 @@ void seat_share_next(struct brood_seat *seat);
 
 // ---- schedule.c
 
-// Works until there is nothing to do, a root has finished or a helper's turn is over.
+// Works until there is nothing to do, a root has finished, or a helper's or a parent's turn is over.
 void seat_run(void *seat);
 // Gives the seat's parked activations up to other seats.
 void seat_offer_parked(struct brood_seat *seat, size_t count);

@@ -41,6 +41,8 @@ static struct root *root_in(void *memory, const struct brood_request *request, c
     root->scope.timed = true;
     store_relaxed(&root->scope.live, 1);
     root->default_queue = (void *)request->default_queue;
+    root->host_queue = request->host_queue;
+    root->number = request->number;
     root->outcome.ticket = request->ticket;
 
     struct launch *launch = root->launch;

@@ -24,6 +24,7 @@ struct brood_range {
 struct brood_request {
     uint64_t ticket; // comes back in the outcome
     uint64_t kernel, default_queue;
+    uint64_t host_queue, number; // its place among the host's commands
     struct brood_range range;
     uint64_t argument_bytes, local_count;
     bool brief; // expected to end before another worker could usefully join
@@ -92,6 +93,7 @@ enum brood_turn {
     BROOD_TURN_FINISHED, // a launch, whose outcome is filled in
     BROOD_TURN_BUSY,
     BROOD_TURN_IDLE,
+    BROOD_TURN_DECLINED, // there is work that the helper does not wait for, so a worker needs the seat
     BROOD_TURN_CLOSED,
 };
 
@@ -111,8 +113,14 @@ bool brood_pool_run(struct brood_pool *pool, const struct brood_request *request
 enum brood_turn brood_work(struct brood_pool *pool, uint32_t worker, bool first_turn,
                            struct brood_outcome *outcome);
 
-// A helper is a thread of the host that takes the seat of a sleeping worker for some short turns.
-struct brood_seat *brood_borrow_seat(struct brood_pool *pool);
+// The launches of one host queue whose numbers are from first to last.
+struct brood_awaited {
+    uint64_t host_queue, first, last;
+};
+
+// A helper is a thread of the host that takes the seat of a sleeping worker for some short turns. It runs
+// only the launches that it waits for, with their descendants: any other might keep it for longer.
+struct brood_seat *brood_borrow_seat(struct brood_pool *pool, struct brood_awaited awaited);
 enum brood_turn brood_help(struct brood_seat *seat, struct brood_outcome *outcome);
 void brood_return_seat(struct brood_seat *seat);
 

@@ -37,12 +37,19 @@ static bool adopt_offered(struct brood_seat *seat) {
     if (load_relaxed(&pool->offered_count) == 0)
         return false;
     spin_lock(&pool->lock);
-    bool any = pool->offered.count > 0;
-    for (struct activation *activation; (activation = list_pop_front(&pool->offered));)
-        seat_add_parked(seat, activation);
-    store_relaxed(&pool->offered_count, 0);
+    size_t offered = pool->offered.count;
+    for (size_t i = 0; i < offered; i++) {
+        struct activation *activation = list_pop_front(&pool->offered);
+        if (seat_may_run(seat, activation->launch))
+            seat_add_parked(seat, activation);
+        else
+            list_push_back(&pool->offered, &activation->link);
+    }
+    size_t left = pool->offered.count;
+    store_relaxed(&pool->offered_count, left);
     spin_unlock(&pool->lock);
-    return any;
+    seat->has_declined |= left > 0;
+    return left < offered;
 }
 
 // Tells whether the seat is free to turn to another scope: not if it has an outcome to deliver.
@@ -53,9 +60,12 @@ static bool settle(struct brood_seat *seat) {
 }
 
 static void run_child(struct brood_seat *seat, struct launch *launch) {
-    if (unlikely(seat->credit.scope && seat->credit.scope != launch->scope)) {
+    if (unlikely(seat->credit.scope != launch->scope) && (seat->credit.scope || !seat_may_run(seat, launch))) {
         seat->next = launch;
-        scope_settle(seat);
+        if (seat->credit.scope)
+            scope_settle(seat);
+        else
+            seat->has_declined = true;
         return;
     }
     if (unlikely(seat->searching))
@@ -76,7 +86,7 @@ static bool run_own_child(struct brood_seat *seat) {
 // The seat's credit is settled.
 static bool run_open_crew(struct brood_seat *seat, enum crew_filter filter) {
     unsigned vacancies;
-    struct crew *crew = crew_join(seat->pool, filter, &vacancies);
+    struct crew *crew = crew_join(seat, filter, &vacancies);
     if (!crew)
         return false;
     seat_share_next(seat);
@@ -84,6 +94,11 @@ static bool run_open_crew(struct brood_seat *seat, enum crew_filter filter) {
     seat->needs_more_groups = false;
     if (vacancies > 0)
         pool_wake(seat->pool, smaller(vacancies, SEATS_TO_WAKE));
+    // A launch of the host's that never gives way would keep the parked from going on, for however long it takes.
+    struct launch *launch = crew->launch;
+    if (seat->parked.count > 0 && launch == launch->scope->root->launch && !(launch->kernel->flags & BROOD_KERNEL_WAITS) &&
+        pool_has_idle_seat(seat->pool))
+        seat_offer_parked(seat, seat->parked.count);
     start_in_crew(seat, crew);
     return true;
 }
@@ -113,21 +128,28 @@ static bool run_something_new(struct brood_seat *seat) {
     return run_open_crew(seat, filter) || (!crowded && run_stolen_child(seat));
 }
 
+static bool may_resume(struct brood_seat *seat, const struct activation *activation) {
+    if (unlikely(seat->inner_turn))
+        return !activation->overloaded && seat_may_run(seat, activation->launch);
+    return !activation->overloaded || load_relaxed(&seat->ready_count) <= FEW_READY;
+}
+
 // Gives each parked activation a turn, and tells whether any of them made progress.
 static bool resume_parked(struct brood_seat *seat) {
     bool progress = false;
     seat_stop_searching(seat);
-    for (size_t turns = seat->parked.count; turns > 0 && settle(seat); turns--) {
+    for (size_t turns = seat->parked.count; turns > 0 && seat->parked.count > 0 && settle(seat); turns--) {
         struct activation *activation = seat_take_parked(seat);
-        if (activation->overloaded && load_relaxed(&seat->ready_count) > FEW_READY) {
+        if (!may_resume(seat, activation)) {
             seat_add_parked(seat, activation);
             continue;
         }
-        size_t others = seat->parked.count;
+        if (unlikely(seat->inner_turn))
+            seat->inner_turn->had_work = true;
         seat_share_next(seat);
         activation_run(seat, activation);
-        progress |= seat->parked.count == others || activation->stalls == 0 ||
-                    activation->fruitless_stalls == 0;
+        bool is_parked = seat->parked.count > 0 && seat->parked.back == &activation->link;
+        progress |= !is_parked || activation->stalls == 0 || activation->fruitless_stalls == 0;
     }
     return progress;
 }
@@ -172,17 +194,49 @@ static void run_guest(struct brood_seat *seat) {
     settle(seat);
 }
 
+// Sends the next child to the far end of the deque, where it cannot starve the rest by relaunching itself.
+static void postpone_next(struct brood_seat *seat) {
+    if (seat->next && load_relaxed(&seat->ready_count) > 0) {
+        deque_push_oldest(seat, seat->next);
+        seat->next = NULL;
+    }
+}
+
+// Works off children until the parked alone are left, which may be waiting for the parent.
+static void run_inner_steps(struct brood_seat *seat) {
+    struct inner_turn *turn = seat->inner_turn;
+    bool round_due = true, worked = true;
+    for (seat->has_declined = false; turn->steps_left > 0 && worked && !seat->has_declined;) {
+        if (--turn->steps_left % STEPS_BETWEEN_LOOKS_AROUND == 0) {
+            round_due = true;
+            postpone_next(seat);
+        }
+        if (seat->parked.count > 0 && round_due && !run_round(seat))
+            continue;
+        size_t parked = seat->parked.count;
+        worked = run_something_new(seat);
+        turn->had_work |= worked && !seat->has_declined;
+        round_due = seat->parked.count > parked;
+    }
+    seat->has_declined = false;
+    settle(seat);
+}
+
 void seat_run(void *argument) {
     struct brood_seat *seat = argument;
     if (seat == &seat->pool->guest.seat) {
         run_guest(seat);
         return;
     }
+    if (seat->inner_turn) {
+        run_inner_steps(seat);
+        return;
+    }
     bool round_due = true;
     seat->turn_over = false;
     for (uint64_t steps = 0; !seat->finished; steps++) {
         if (unlikely(seat->lent) &&
-            (steps == STEPS_IN_HELPERS_TURN || helper_should_look_up(seat))) {
+            (steps == STEPS_IN_HELPERS_TURN || seat->has_declined || helper_should_look_up(seat))) {
             seat->turn_over = true;
             break;
         }

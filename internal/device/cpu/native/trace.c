@@ -124,6 +124,7 @@ void *brood_trace_kernel(struct brood_kernel *kernel, uint32_t number) {
 
 // Each of these must have the type of the function that it stands for.
 static __typeof__(brood_enqueue_kernel) enqueue_kernel;
+static __typeof__(brood_enqueue_marker) enqueue_marker;
 static __typeof__(brood_pipe_reserve_plain) reserve_plain;
 static __typeof__(brood_pipe_reserve) reserve;
 static __typeof__(brood_pipe_reserve_each) reserve_each;
@@ -134,9 +135,11 @@ static int64_t enqueue_kernel(struct brood_context *context, void *queue, void *
                               uint64_t offset1, uint64_t offset2, uint32_t dimensions, uint32_t wait_count,
                               void *const *wait_list, void **event, uint32_t local_count,
                               const uint64_t *local_sizes, int is_ignored) {
+    struct brood_trace_span parent = running; // children may run within the call
     int64_t captures = brood_enqueue_kernel(context, queue, block_kernel, flags, capture_bytes, global0, global1,
                                             global2, local0, local1, local2, offset0, offset1, offset2,
                                             dimensions, wait_count, wait_list, event, local_count, local_sizes, is_ignored);
+    running = parent;
     if (captures < 0)
         return captures;
     struct launch *child = (struct launch *)held_list(activation_of(context), flags)->front;
@@ -150,6 +153,14 @@ static int64_t enqueue_kernel(struct brood_context *context, void *queue, void *
             .depth = running.tag.depth + 1,
         };
     return captures;
+}
+
+static int enqueue_marker(struct brood_context *context, void *queue, uint32_t wait_count, void *const *wait_list,
+                          void **event, int is_ignored) {
+    struct brood_trace_span parent = running;
+    int code = brood_enqueue_marker(context, queue, wait_count, wait_list, event, is_ignored);
+    running = parent;
+    return code;
 }
 
 static void note_refusal(bool refused, void *pipe, enum brood_pipe_end end) {
@@ -182,6 +193,7 @@ static void reserve_each(void *pipe, enum brood_pipe_end end, uint32_t packet_by
 uint64_t brood_trace_function(uint64_t address) {
     const uintptr_t pairs[][2] = {
         {(uintptr_t)brood_enqueue_kernel, (uintptr_t)enqueue_kernel},
+        {(uintptr_t)brood_enqueue_marker, (uintptr_t)enqueue_marker},
         {(uintptr_t)brood_pipe_reserve_plain, (uintptr_t)reserve_plain},
         {(uintptr_t)brood_pipe_reserve, (uintptr_t)reserve},
         {(uintptr_t)brood_pipe_reserve_each, (uintptr_t)reserve_each},

@@ -1,0 +1,86 @@
+// A parent that has no yield point cannot be parked while its group runs. If it holds very many children, or
+// the arena runs short, it runs them from within its call of enqueue_kernel, further down the seat's stack.
+#include "activation.h"
+
+enum {
+    // A turn ends in time, since a child may relaunch itself until its parent has gone on.
+    MIN_STEPS = 4 << 10,
+    STEPS_PER_CHILD = 4,
+    // How long a parent waits for its children to free a cell.
+    PATIENCE_NS = 1000 * 1000 * 1000,
+    NAP_NS = 50 * 1000,
+    // More than the frames of run_inner_turn and call_on_stack.
+    TURN_MARGIN_BYTES = 4 << 10,
+};
+
+// Makes ready the children that the parent holds for now, and returns how many those are.
+static size_t release_complete_children(struct activation *parent) {
+    // The items of a gang all enqueue before any of them stores its captures.
+    const uint64_t *size = parent->group.local_size;
+    uint64_t gang = smaller(parent->launch->kernel->lanes, size[0] * size[1] * size[2]);
+    struct list *children = &parent->held.for_now, newest = {0};
+    while (newest.count < gang - 1 && children->count > 0)
+        list_push_back(&newest, list_pop_front(children));
+
+    if (parent->crew)
+        crew_collect_for_now(parent->crew, &parent->held);
+    size_t count = children->count;
+    release_for_now(parent->seat, parent->seat, &parent->held);
+    *children = newest;
+    if (count > 0 && parent->relief == NOTHING_RELEASED)
+        parent->relief = CHILDREN_RELEASED;
+    return count;
+}
+
+// Tells whether the parent's family had work on this seat, or still has.
+static __attribute__((noinline)) bool run_inner_turn(struct activation *parent, uint64_t steps) {
+    struct brood_seat *seat = parent->seat;
+    char *top = (char *)((uintptr_t)__builtin_frame_address(0) & -64) - TURN_MARGIN_BYTES;
+    struct inner_turn turn = {.parent = parent->launch, .steps_left = steps};
+    if ((char *)seat->stack_top - top < STACK_BYTES / 2) {
+        struct inner_turn *outer = seat->inner_turn;
+        void *outer_top = seat->turn_top;
+        seat->running = NULL;
+        seat->inner_turn = &turn;
+        call_on_stack(seat, seat_run, seat->turn_top = top);
+        seat->turn_top = outer_top;
+        seat->inner_turn = outer;
+        seat->running = parent;
+    }
+    seat_share_next(seat);
+    return turn.had_work;
+}
+
+// Returns false at once if no other seat can be running children.
+static bool nap_while_others_work(struct brood_pool *pool) {
+    unsigned idle = ++pool->out_of_room + pool->asleep + pool->searching;
+    if (idle < pool->size)
+        nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);
+    pool->out_of_room--;
+    return idle < pool->size;
+}
+
+static bool is_short(struct brood_seat *seat, unsigned cell_class) {
+    return !arena_refill_sparingly(&seat->pool->arena, &seat->cells, cell_class);
+}
+
+void make_room(struct activation *parent, unsigned cell_class) {
+    struct brood_seat *seat = parent->seat;
+    if (!holds_too_many(seat, parent) && !is_short(seat, cell_class))
+        return;
+    size_t released = release_complete_children(parent);
+    // The reserve is for the children that run to make room. They would otherwise run their siblings in turn.
+    if (released == 0 && seat->inner_turn && arena_has_reserve(&seat->pool->arena, cell_class))
+        return;
+    brood_pipe_end_leases(&parent->context);
+    bool had_work = run_inner_turn(parent, MIN_STEPS + STEPS_PER_CHILD * released);
+
+    const struct root *root = parent->launch->scope->root;
+    uint64_t deadline = now_ns() + PATIENCE_NS;
+    while (is_short(seat, cell_class) && parent->relief == CHILDREN_RELEASED && !load_relaxed(&root->failed) &&
+           (had_work || nap_while_others_work(seat->pool))) {
+        had_work = run_inner_turn(parent, MIN_STEPS);
+        if (now_ns() > deadline)
+            parent->relief = WAITED_IN_VAIN;
+    }
+}
