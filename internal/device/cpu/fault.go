@@ -54,7 +54,7 @@ func (f flight) place(address uint64) string {
 			continue
 		}
 		start := f.addressIn(parameter)
-		size, found := bufferSizes.find(start)
+		size, found := buffers.sizeAt(start)
 		distance, side := address-(start+size), "past the end"
 		if address < start {
 			distance, side = start-address, "before the start"

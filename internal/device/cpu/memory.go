@@ -13,6 +13,7 @@ type memory struct {
 	bytes []byte
 	// allocation is zero for memory that the host owns.
 	allocation native.Allocation
+	index      int // among the live buffers
 }
 
 // Allocate implements device.Device.
@@ -37,15 +38,16 @@ func allocate(size uint64) (*memory, error) {
 	if bytes == nil {
 		return nil, fmt.Errorf("allocate %d bytes: %w", size, device.ErrOutOfMemory)
 	}
-	bufferSizes.add(native.Address(bytes), size)
-	return &memory{bytes, allocation}, nil
+	m := &memory{bytes: bytes, allocation: allocation}
+	buffers.add(m)
+	return m, nil
 }
 
 func (m *memory) Address() uint64 { return native.Address(m.bytes) }
 
 func (m *memory) Release() {
 	if m.allocation != (native.Allocation{}) {
-		bufferSizes.remove(m.Address())
+		buffers.remove(m)
 		m.allocation.Free()
 	}
 }

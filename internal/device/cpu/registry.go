@@ -8,11 +8,8 @@ type registry[T any] struct {
 	objects map[uint64]T
 }
 
-// Like the addresses, these belong to the process: all parts of a device share their memory.
-var (
-	bufferSizes registry[uint64]
-	pipes       registry[*pipe]
-)
+// Like the addresses, this belongs to the process: all parts of a device share their memory.
+var pipes registry[*pipe]
 
 func (r *registry[T]) add(address uint64, object T) {
 	r.mutex.Lock()

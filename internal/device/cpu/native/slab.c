@@ -58,7 +58,8 @@ static bool add_slab(struct slot_class *class, uint64_t wanted_bytes) {
     if (!slab)
         return false;
     *slab = (struct slab){.class = class, .bytes = round_up(capacity * stride_of(class), PAGE_BYTES), .capacity = capacity};
-    slab->mapping = map_guarded(slab->bytes, PAGE_BYTES);
+    // Slots that share pages are cut densely, and faults would be most of their cost.
+    slab->mapping = map_guarded(slab->bytes, class->bytes < PAGE_BYTES ? HUGE_PAGE_BYTES : PAGE_BYTES);
     if (!slab->mapping.start) {
         free(slab);
         return false;
