@@ -31,6 +31,7 @@ type storedKernel struct {
 	Attributes        string            `cbor:"8,keyasint,omitempty"`
 	Enqueues          bool              `cbor:"9,keyasint,omitempty"`
 	SubGroupSize      uint64            `cbor:"10,keyasint,omitempty"`
+	OnlyRead          []int             `cbor:"11,keyasint,omitempty"`
 }
 
 type storedParameter struct {
@@ -107,6 +108,7 @@ func storeKernel(k program.Kernel) storedKernel {
 		Name: k.Name, Parameters: convert(k.Parameters, storeParameter), ArgumentBytes: k.ArgumentBytes,
 		LocalBytes: k.LocalBytes, PrivateBytes: k.PrivateBytes, RequiredLocalSize: k.RequiredLocalSize,
 		UniformGroups: k.UniformGroups, Attributes: k.Attributes, Enqueues: k.Enqueues, SubGroupSize: k.RequiredSubGroupSize,
+		OnlyRead: k.OnlyRead,
 	}
 }
 
@@ -163,6 +165,7 @@ func restoreKernel(k storedKernel) program.Kernel {
 		Name: k.Name, Parameters: convert(k.Parameters, restoreParameter), ArgumentBytes: k.ArgumentBytes,
 		LocalBytes: k.LocalBytes, PrivateBytes: k.PrivateBytes, RequiredLocalSize: k.RequiredLocalSize,
 		UniformGroups: k.UniformGroups, Attributes: k.Attributes, Enqueues: k.Enqueues, RequiredSubGroupSize: k.SubGroupSize,
+		OnlyRead: k.OnlyRead,
 	}
 }
 

@@ -3,6 +3,7 @@ package core
 import (
 	"encoding/binary"
 	"fmt"
+	"slices"
 
 	"brood/internal/headroom"
 	"brood/internal/program"
@@ -161,7 +162,7 @@ func (k *Kernel) bind(l *launch, q *Queue, description *program.Kernel) error {
 			if err := b.storage.provide(q); err != nil {
 				return fmt.Errorf("%s: %w", k.nameOf(i), err)
 			}
-			l.moves = append(l.moves, bufferUse{b, q.memoryPlace, b.accessThrough(parameter)})
+			l.moves = append(l.moves, bufferUse{b, q.memoryPlace, b.accessBy(description, i)})
 		}
 		binary.NativeEndian.PutUint64(l.Arguments[parameter.Offset:], argument.word(q))
 		if argument.pipe != nil && len(q.context.devices) > 1 {
@@ -171,10 +172,11 @@ func (k *Kernel) bind(l *launch, q *Queue, description *program.Kernel) error {
 	return nil
 }
 
-// accessThrough is what a kernel may do to a buffer. A const promises nothing, since it can be cast
-// away; and a kernel that only writes need not write every byte.
-func (b *Buffer) accessThrough(parameter *program.Parameter) program.Access {
-	if b.kernelsOnlyRead || parameter.Kind == program.ConstantBuffer {
+// accessBy is what a kernel may do to a buffer through a parameter. A const promises nothing, since
+// it can be cast away; and a kernel that only writes need not write every byte.
+func (b *Buffer) accessBy(kernel *program.Kernel, index int) program.Access {
+	_, isOnlyRead := slices.BinarySearch(kernel.OnlyRead, index)
+	if isOnlyRead || b.kernelsOnlyRead || kernel.Parameters[index].Kind == program.ConstantBuffer {
 		return program.ReadOnly
 	}
 	return program.ReadWrite

@@ -71,16 +71,18 @@ func TestReadersShareCopies(t *testing.T) {
 	for name, c := range map[string]struct {
 		kind                     program.ParameterKind
 		onlyRead, partIsOnlyRead bool
+		provenByCompiler         []int
 		moves                    int64
 	}{
-		"read-only buffer":     {kind: program.GlobalBuffer, onlyRead: true, moves: 1},
-		"read-only sub-buffer": {kind: program.GlobalBuffer, partIsOnlyRead: true, moves: 1},
-		"constant argument":    {kind: program.ConstantBuffer, moves: 1},
-		"writable":             {kind: program.GlobalBuffer, moves: 2*rounds - 1},
+		"read-only buffer":      {kind: program.GlobalBuffer, onlyRead: true, moves: 1},
+		"read-only sub-buffer":  {kind: program.GlobalBuffer, partIsOnlyRead: true, moves: 1},
+		"constant argument":     {kind: program.ConstantBuffer, moves: 1},
+		"only read by the code": {kind: program.GlobalBuffer, provenByCompiler: []int{0}, moves: 1},
+		"writable":              {kind: program.GlobalBuffer, moves: 2*rounds - 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newPair(t, &model{})
-			p.other.run = p.run
+			p.other.run, p.compiler.kernel.OnlyRead = p.run, c.provenByCompiler
 			whole := must(p.context.NewBuffer(size, BufferOptions{Contents: make([]byte, size), KernelsOnlyRead: c.onlyRead}))
 			defer whole.Release()
 			part := p.part(whole, 0, size)

@@ -43,6 +43,8 @@ type Kernel struct {
 	Attributes string
 	// Enqueues is set when the kernel can launch children.
 	Enqueues bool
+	// OnlyRead lists in order the indexes of the global buffers that the kernel is sure not to write.
+	OnlyRead []int
 }
 
 // ParameterKind says what a host passes for a parameter.

@@ -30,7 +30,11 @@ func Describe(kernel llvm.Value) program.Kernel {
 		RequiredSubGroupSize: RequiredSubGroupSize(kernel),
 	}
 	for i, slot := range arguments.Slots {
-		description.Parameters = append(description.Parameters, describeParameter(kernel, i, slot))
+		parameter := describeParameter(kernel, i, slot)
+		description.Parameters = append(description.Parameters, parameter)
+		if parameter.Kind == program.GlobalBuffer && isOnlyRead(kernel.Parameter(i)) {
+			description.OnlyRead = append(description.OnlyRead, i)
+		}
 	}
 
 	var locals []llvm.Value
