@@ -8,8 +8,8 @@ import (
 // describedKernel returns a kernel of 16 lanes that can be asked about, but not run.
 func describedKernel(t *testing.T) Kernel {
 	const runAt, lanesAt = 0, 40
-	descriptor, free := Allocate(Alignment)
-	t.Cleanup(free)
+	descriptor, allocation := Allocate(Alignment)
+	t.Cleanup(allocation.Free)
 	clear(descriptor)
 	binary.NativeEndian.PutUint64(descriptor[runAt:], Address(descriptor))
 	binary.NativeEndian.PutUint64(descriptor[lanesAt:], 16)
