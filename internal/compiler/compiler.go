@@ -18,6 +18,7 @@ import (
 
 	"brood/internal/compiler/builtin"
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/pass"
 	"brood/internal/program"
 )
 
@@ -25,15 +26,13 @@ import (
 type Compiler struct {
 	// DumpFolder, if set, gets the IR after each pass and the assembly.
 	DumpFolder string
-	// Verifies has the IR verified after each pass, LLVM's included.
-	Verifies bool
 }
 
 // Handle answers one request.
 func (c Compiler) Handle(request program.Request) program.Response {
 	j := job{Compiler: c, target: request.Target, explain: request.Explain, context: llvm.NewContext()}
 	defer j.context.Dispose()
-	if c.Verifies {
+	if j.runner.Passes = request.Passes; request.Passes.Verify {
 		j.context.VerifyEachPass()
 	}
 	if failure, err := j.run(request); failure != program.NoFailure {
@@ -42,6 +41,7 @@ func (c Compiler) Handle(request program.Request) program.Response {
 			Includes: j.response.Includes, Absent: j.response.Absent, Volatile: j.response.Volatile,
 		}
 	}
+	j.response.Times, j.response.Volatile = j.runner.Times, j.response.Volatile || request.Passes.Time
 	return j.response
 }
 
@@ -52,11 +52,15 @@ type job struct {
 	explain  *program.Explain
 	context  llvm.Context
 	library  builtin.Library
+	runner   pass.Runner
 	response program.Response
 }
 
 func (j *job) run(request program.Request) (program.Failure, error) {
-	var err error
+	err := j.runner.Check()
+	if err != nil {
+		return failureOf(request), err
+	}
 	if j.library, err = builtin.Open(j.target.Architecture); err != nil {
 		return failureOf(request), err
 	}

@@ -12,6 +12,7 @@ import (
 	"brood/internal/compiler/cpu/workgroup"
 	"brood/internal/compiler/golden"
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/pass"
 	"brood/internal/compiler/pipeline"
 	"brood/internal/compiler/portable"
 	"brood/internal/program"
@@ -81,11 +82,10 @@ func decide(t *testing.T, target program.Target, job program.Generate) (bodies [
 	unit := pipeline.Unit{
 		Module: must(portable.Parse(context, job.Module)), Kernel: job.Kernel, UsualRanges: job.UsualRanges, LocalSize: job.LocalSize,
 		Target: target, Architecture: passes.Architecture, Machine: must(passes.Architecture.NewMachine(nil)),
-		Library: must(builtin.Open(target.Architecture)), Explainer: &workgroup.Explainer{},
+		Library: must(builtin.Open(target.Architecture)), Explainer: &workgroup.Explainer{}, Runner: &pass.Runner{},
 	}
 	defer unit.Machine.Dispose()
-	hook := slices.IndexFunc(passes.Kernel, func(pass pipeline.Pass) bool { return pass.Name == "work-groups" })
-	golden.Must(t, pipeline.Run(passes.Kernel[:hook+1], &unit, nil))
+	golden.Must(t, unit.Run(passes.Kernel[:passes.Kernel.Index("work-groups")+1]))
 	for _, report := range unit.Reports {
 		body := unit.Explainer.Body(report.Kernel)
 		body.Name, body.Lanes = report.Kernel, report.Lanes

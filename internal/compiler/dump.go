@@ -6,11 +6,12 @@ import (
 	"path/filepath"
 
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/pass"
 	"brood/internal/compiler/pipeline"
 	"brood/internal/program"
 )
 
-// dump writes the stages of one unit to the compiler's DumpFolder, as NAME.NN-PASS.ll and NAME.s.
+// dump writes the stages of one unit to the compiler's DumpFolder, as NAME.NNN-PASS.ll and NAME.s.
 // It also keeps them for an explanation that wants them. With neither it does nothing.
 type dump struct {
 	job    *job
@@ -26,22 +27,20 @@ func (d *dump) isKept() bool { return d.job.explain != nil && d.job.explain.Stag
 func (d *dump) isWanted() bool { return d.job.DumpFolder != "" || d.isKept() }
 
 // run runs passes. While dumping, it also verifies the module after each.
-func (d *dump) run(passes []pipeline.Pass, unit *pipeline.Unit) error {
-	if !d.isWanted() && !d.job.Verifies {
-		return pipeline.Run(passes, unit, nil)
+func (d *dump) run(passes pass.Table[*pipeline.Unit], unit *pipeline.Unit) error {
+	unit.Runner = &d.job.runner
+	if d.isWanted() {
+		unit.Runner.Observe = d.observe
+		if d.stages == 0 {
+			d.observe("input", "", unit.Module)
+		}
 	}
-	if err := d.observe("input", unit.Module); err != nil {
-		return err
-	}
-	return pipeline.Run(passes, unit, d.observe)
+	return unit.Run(passes)
 }
 
-func (d *dump) observe(pass string, module llvm.Module) error {
-	if d.isWanted() {
-		d.warn(d.write(pass, fmt.Sprintf("%02d-%s.ll", d.stages, pass), []byte(module.String())))
-	}
+func (d *dump) observe(pass, part string, module llvm.Module) {
+	d.warn(d.write(fmt.Sprintf("%03d-%s.ll", d.stages, pass), program.Stage{Pass: pass, Part: part, Text: []byte(module.String())}))
 	d.stages++
-	return module.Verify()
 }
 
 func (d *dump) assembly(unit *pipeline.Unit) {
@@ -54,15 +53,15 @@ func (d *dump) assembly(unit *pipeline.Unit) {
 		text, err = unit.Machine.Emit(clone, llvm.Assembly)
 	}
 	if err == nil {
-		err = d.write(program.AssemblyStage, "s", text)
+		err = d.write("s", program.Stage{Pass: program.AssemblyStage, Text: text})
 	}
 	d.warn(err)
 }
 
-func (d *dump) write(pass, suffix string, contents []byte) error {
+func (d *dump) write(suffix string, stage program.Stage) error {
 	if d.isKept() {
 		explanation := &d.job.response.Explanation
-		explanation.Stages = append(explanation.Stages, program.Stage{Pass: pass, Text: contents})
+		explanation.Stages = append(explanation.Stages, stage)
 	}
 	if d.job.DumpFolder == "" {
 		return nil
@@ -70,7 +69,7 @@ func (d *dump) write(pass, suffix string, contents []byte) error {
 	if err := os.MkdirAll(d.job.DumpFolder, 0o755); err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(d.job.DumpFolder, d.name+"."+suffix), contents, 0o644)
+	return os.WriteFile(filepath.Join(d.job.DumpFolder, d.name+"."+suffix), stage.Text, 0o644)
 }
 
 // warn logs the first failure to dump, which is no reason for the build to fail.

@@ -46,8 +46,10 @@ func (j *job) generate(request *program.Generate) (program.Failure, error) {
 			return err
 		}
 		dump.assembly(&unit)
-		j.response.Code, err = machine.Emit(unit.Module, target.Output)
-		return err
+		return j.runner.Measure("code generation", func() (err error) {
+			j.response.Code, err = machine.Emit(unit.Module, target.Output)
+			return err
+		})
 	})
 	if err != nil {
 		return program.GenerateFailed, internalError(err)

@@ -24,7 +24,8 @@ func handle(request program.Request) program.Response {
 	if request.Target.Architecture == "" {
 		request.Target = plainTarget
 	}
-	return compiler.Compiler{Verifies: *verifies}.Handle(request)
+	request.Passes.Verify = *verifies
+	return compiler.Compiler{}.Handle(request)
 }
 
 func succeed(t *testing.T, request program.Request) program.Response {

@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"os/exec"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
 	"brood/internal/compiler/arch"
 	"brood/internal/compiler/builtin"
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/pass"
 	"brood/internal/compiler/pipeline"
 	"brood/internal/feature"
 	"brood/internal/program"
@@ -90,13 +90,14 @@ func checkDefinitions(t *testing.T, bitcode []byte, architecture arch.Architectu
 	context := llvm.NewContext()
 	defer context.Dispose()
 	unit := pipeline.Unit{
+		Runner: &pass.Runner{},
 		Module: must(context.Parse(bitcode)), Kernel: "all_overloads", Target: plainTarget,
 		Architecture: architecture, Machine: must(architecture.NewMachine(nil)), Library: must(builtin.Open(architecture.Name)),
 	}
 	defer unit.Machine.Dispose()
 	passes := must(pipeline.TargetFor(architecture.Name)).Kernel
-	passes = passes[:slices.IndexFunc(passes, func(pass pipeline.Pass) bool { return pass.Name == "inline" })]
-	if err := pipeline.Run(passes, &unit, nil); err != nil {
+	passes = passes[:passes.Index("inline")]
+	if err := unit.Run(passes); err != nil {
 		t.Fatal(err)
 	}
 	for function := range unit.Module.Functions() {

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"fmt"
 	"path/filepath"
 	"sync"
 	"sync/atomic"
@@ -56,7 +57,27 @@ var platformCompiler = sync.OnceValue(func() Compiler {
 	pool := compilation.NewPool(compilerPath(), s.BuildTimeLimit)
 	pool.MemoryLimit = s.BuildMemoryLimit
 	if s.CacheFolder == "" || s.CacheBytes == 0 || s.Dump != "" {
-		return traceCompiler(pool)
+		return traceCompiler(withPasses{pool, s.Passes})
 	}
-	return traceCompiler(cache.New(pool, s.CacheFolder, s.CacheBytes))
+	return traceCompiler(withPasses{cache.New(pool, s.CacheFolder, s.CacheBytes), s.Passes})
 })
+
+// withPasses adds BROOD_PASSES to each request before the cache sees it, and prints the times that come back.
+type withPasses struct {
+	Compiler
+	passes program.Passes
+}
+
+func (c withPasses) Do(request *program.Request) (*program.Response, error) {
+	asked := *request
+	asked.Passes = c.passes
+	response, err := c.Compiler.Do(&asked)
+	if err == nil && len(response.Times) > 0 {
+		text := "the time of each pass, to " + requestName(request) + ":"
+		for _, entry := range response.Times {
+			text += fmt.Sprintf("\n%10.3f ms  %s", entry.Took.Seconds()*1000, entry.Pass)
+		}
+		PrintNotice(text)
+	}
+	return response, err
+}

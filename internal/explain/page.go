@@ -37,6 +37,7 @@ type pageFile struct {
 // pageStage has no code if the pass has changed nothing.
 type pageStage struct {
 	Pass string `json:"pass"`
+	Part string `json:"part,omitempty"`
 	Code string `json:"code,omitempty"`
 	From []int  `json:"from,omitempty"`
 }
@@ -144,11 +145,11 @@ func (p pager) listStages(stages []program.Stage) []pageStage {
 			from = append(from, numbers[line.from])
 		}
 		if code.String() == before {
-			listed = append(listed, pageStage{Pass: stage.Pass})
+			listed = append(listed, pageStage{Pass: stage.Pass, Part: stage.Part})
 			continue
 		}
 		before = code.String()
-		listed = append(listed, pageStage{stage.Pass, before, from})
+		listed = append(listed, pageStage{stage.Pass, stage.Part, before, from})
 	}
 	return listed
 }

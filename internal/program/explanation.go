@@ -103,6 +103,8 @@ func (k NoteKind) IsCostly() bool {
 // Stage is a module's text after a pass: LLVM IR or, after the pass named AssemblyStage, the target's.
 type Stage struct {
 	Pass string
+	// Part names what the pass worked on, unless that is the whole module.
+	Part string
 	Text []byte
 }
 

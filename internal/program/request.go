@@ -1,5 +1,7 @@
 package program
 
+import "time"
+
 // Request is one job for the compiler process. Exactly one job is set, except that Compile and
 // Link together build a program in one trip: the compiled module joins Link.Modules.
 type Request struct {
@@ -8,6 +10,21 @@ type Request struct {
 	Link     *Link
 	Generate *Generate
 	Explain  *Explain `cbor:",omitempty"`
+	Passes   Passes   `cbor:",omitzero"`
+}
+
+// Passes is what BROOD_PASSES asks of the compiler.
+type Passes struct {
+	// Off names optional passes to leave out.
+	Off []string
+	// Time asks for Response.Times. Verify has the IR checked after each pass, LLVM's included.
+	Time, Verify bool
+}
+
+// PassTime is how long all runs of a pass took.
+type PassTime struct {
+	Pass string
+	Took time.Duration
 }
 
 // Compile turns source into a portable module.
@@ -90,4 +107,5 @@ type Response struct {
 	Reports []GroupReport
 
 	Explanation Explanation `cbor:",omitzero"`
+	Times []PassTime `cbor:",omitempty"`
 }

@@ -8,8 +8,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
+	"brood/internal/program"
 	"brood/internal/quantity"
 )
 
@@ -28,6 +30,7 @@ type Settings struct {
 	CUDADriver string
 
 	Dump, PerfFolder, Trace string
+	Passes                  program.Passes
 }
 
 // NoDriver is the CUDADriver that leaves all GPUs out.
@@ -117,6 +120,11 @@ func Table() []Variable {
 			func(s *Settings, text string) error { return parsePath(&s.Dump, text) },
 		},
 		{
+			"BROOD_PASSES", "`time`, `verify` or `no-NAME`, joined by commas", "none",
+			"`time` prints how long each of the compiler's [passes](passes.md) takes. `verify` checks the IR after each. `no-NAME` switches an optional one off.",
+			func(s *Settings, text string) error { return parsePasses(&s.Passes, text) },
+		},
+		{
 			"BROOD_PERF_DIR", "a folder", "none",
 			"Where the CPU's kernels are written as they are loaded, so that `perf` finds their names and lines.",
 			func(s *Settings, text string) error { return parsePath(&s.PerfFolder, text) },
@@ -174,6 +182,25 @@ func parseWorkers(to *int, text string) error {
 func parseLanes(to *int, text string) error {
 	lanes, err := strconv.Atoi(text)
 	return assign(to, lanes, err == nil && (lanes == 4 || lanes == 8 || lanes == 16))
+}
+
+// parsePasses leaves the names to the compiler, which alone knows them.
+func parsePasses(to *program.Passes, text string) error {
+	var passes program.Passes
+	for word := range strings.SplitSeq(text, ",") {
+		switch word = strings.TrimSpace(word); {
+		case word == "time":
+			passes.Time = true
+		case word == "verify":
+			passes.Verify = true
+		case strings.HasPrefix(word, "no-"):
+			passes.Off = append(passes.Off, strings.TrimPrefix(word, "no-"))
+		default:
+			return errBadValue
+		}
+	}
+	*to = passes
+	return nil
 }
 
 func checkChoice(text string, choices ...string) error {

@@ -4,24 +4,25 @@ import (
 	"brood/internal/compiler/arch"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/lower"
+	"brood/internal/compiler/pass"
 	"brood/internal/compiler/portable"
 	"brood/internal/compiler/simt"
 )
 
-var nvptxPasses = []Pass{
-	{"no-lines", onModule(llvm.Module.DropLocations)},
-	{"marks", markKernelsForGPU},
-	{"retarget", retargetForGPU},
-	{"variables", onModule(simt.PlaceVariables)},
-	{"entries", addEntries},
-	{"built-ins", linkBuiltIns},
-	{"coerce", coerceCalls},
-	{"inline", inline},
-	{"work-groups", compileThreads},
-	{"spaces", inferSpaces},
-	{"optimise", optimise},
-	{"atomics", onModule(simt.ScopeAtomics)},
-}
+var nvptxPasses = pass.NewTable(
+	pass.Required("no-lines", onModule(llvm.Module.DropLocations)),
+	pass.Required("marks", markKernelsForGPU),
+	pass.Required("retarget", retargetForGPU).After("marks"),
+	pass.Required("variables", onModule(simt.PlaceVariables)),
+	pass.Required("entries", addEntries),
+	pass.Required("built-ins", linkBuiltIns).After("retarget"),
+	pass.Required("coerce", coerceCalls).After("built-ins"),
+	pass.Required("inline", inline).After("coerce"),
+	pass.Required("work-groups", compileThreads).After("inline"),
+	pass.Required("spaces", inferSpaces),
+	pass.Required("optimise", optimise),
+	pass.Required("atomics", onModule(simt.ScopeAtomics)).After("optimise"),
+)
 
 var nvptx = Target{Architecture: arch.NVPTX, Kernel: nvptxPasses, Variables: nvptxPasses, Output: llvm.Assembly}
 

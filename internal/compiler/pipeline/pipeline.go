@@ -2,19 +2,19 @@
 package pipeline
 
 import (
-	"fmt"
-
 	"brood/internal/compiler/arch"
 	"brood/internal/compiler/builtin"
 	"brood/internal/compiler/cpu/model"
 	"brood/internal/compiler/cpu/workgroup"
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/pass"
 	"brood/internal/program"
 )
 
 // Unit is a module on its way through passes.
 type Unit struct {
 	Module llvm.Module
+	Runner *pass.Runner
 	// DetailedErrors is the build option -g.
 	DetailedErrors bool
 	// UniformGroups is the build option -cl-uniform-work-group-size.
@@ -43,33 +43,18 @@ type Unit struct {
 	Preamble []byte
 }
 
-// Pass is one row of a table.
-type Pass struct {
-	Name string
-	Run  func(*Unit) error
-}
-
-// Observer sees a module after a pass. It may be nil.
-type Observer func(pass string, module llvm.Module) error
+// IR implements pass.Subject.
+func (unit *Unit) IR() (llvm.Module, string) { return unit.Module, "" }
 
 // Run takes a unit through passes, and verifies what comes out.
-func Run(passes []Pass, unit *Unit, observe Observer) error {
-	for _, pass := range passes {
-		err := pass.Run(unit)
-		if err == nil && observe != nil {
-			err = observe(pass.Name, unit.Module)
-		}
-		if err != nil {
-			return fmt.Errorf("pass %s: %w", pass.Name, err)
-		}
+func (unit *Unit) Run(passes pass.Table[*Unit]) error {
+	if err := passes.Run(unit.Runner, unit); err != nil {
+		return err
 	}
 	return unit.Module.Verify()
 }
 
 // onModule adapts a pass that needs only the module and cannot fail.
-func onModule(pass func(llvm.Module)) func(*Unit) error {
-	return func(unit *Unit) error {
-		pass(unit.Module)
-		return nil
-	}
+func onModule(run func(llvm.Module)) func(*Unit) error {
+	return pass.Infallible(func(unit *Unit) { run(unit.Module) })
 }

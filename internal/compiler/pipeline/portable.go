@@ -3,18 +3,19 @@ package pipeline
 import (
 	"brood/internal/compiler/lower"
 	"brood/internal/compiler/mark"
+	"brood/internal/compiler/pass"
 )
 
 // Portable leads from Clang's IR to a portable module.
-var Portable = []Pass{
-	{"loose-lines", onModule(lower.LoosenLines)},
-	{"blocks", onModule(lower.Blocks)},
-	{"enqueue-errors", hideEnqueueErrors},
-	{"uniform-children", requireUniformChildren},
-	{"printf", onModule(lower.Printf)},
-	{"division", onModule(lower.GuardDivision)},
-	{"options", markOptions},
-}
+var Portable = pass.NewTable(
+	pass.Required("loose-lines", onModule(lower.LoosenLines)),
+	pass.Required("blocks", onModule(lower.Blocks)),
+	pass.Required("enqueue-errors", hideEnqueueErrors),
+	pass.Required("uniform-children", requireUniformChildren),
+	pass.Required("printf", onModule(lower.Printf)),
+	pass.Required("division", onModule(lower.GuardDivision)),
+	pass.Required("options", markOptions),
+)
 
 func markOptions(unit *Unit) error {
 	if unit.FlushDenormals {

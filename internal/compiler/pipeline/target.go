@@ -6,13 +6,14 @@ import (
 	"brood/internal/compiler/arch"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/lower"
+	"brood/internal/compiler/pass"
 )
 
 // Target says how a linked portable module becomes one architecture's code.
 type Target struct {
 	Architecture arch.Architecture
 	// Kernel makes one kernel with the blocks that it can reach, and Variables the program's variables.
-	Kernel, Variables []Pass
+	Kernel, Variables pass.Table[*Unit]
 	Output            llvm.Output
 }
 

@@ -11,29 +11,37 @@ import (
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/lower"
 	"brood/internal/compiler/mark"
+	"brood/internal/compiler/pass"
 )
 
 var x86Target = Target{
 	Architecture: arch.X86,
-	Kernel: []Pass{
-		{"variables", onModule(lower.ImportVariables)},
-		{"marks", markKernels},
-		{"retarget", retargetKernel},
-		{"built-ins", linkBuiltIns},
-		{"coerce", coerceCalls},
-		{"keep-null", onModule(lower.KeepNullAccesses)},
-		{"relax-parameters", onModule(lower.RelaxParameterAlignment)},
-		{"inline", inline},
-		{"relax-accesses", onModule(lower.RelaxAccessAlignment)},
-		{"forget-null", onModule(lower.PresumeNoNullAccesses)},
-		{"processor", describeProcessor},
-		{"work-groups", compileGroups},
-		{"optimise", optimiseGroups},
-		{"tune", tuneVectors},
-		{"traps", onModule(lower.TrapUnreachable)},
-		{"lines", onModule(lower.AttachLines)},
-	},
-	Variables: []Pass{{"retarget", retargetVariables}},
+	Kernel: pass.NewTable(
+		pass.Required("variables", onModule(lower.ImportVariables)),
+		pass.Required("marks", markKernels),
+		pass.Required("retarget", retargetKernel).After("marks"), // it erases the address spaces
+		pass.Required("built-ins", linkBuiltIns).After("retarget"),
+		pass.Required("coerce", coerceCalls).After("built-ins"),
+		pass.Required("keep-null", onModule(lower.KeepNullAccesses)),
+		pass.Required("relax-parameters", onModule(lower.RelaxParameterAlignment)),
+		pass.Required("inline", inline).After("coerce", "keep-null", "relax-parameters"),
+		pass.Required("relax-accesses", onModule(lower.RelaxAccessAlignment)).After("inline"),
+		pass.Required("forget-null", onModule(lower.PresumeNoNullAccesses)).After("inline"),
+		pass.Required("processor", describeProcessor).After("inline"),
+		pass.Required("work-groups", compileGroups).After("processor"), // it runs the tables of package workgroup
+		pass.Required("optimise", optimiseGroups).After("work-groups"),
+		// LLVM's optimiser would undo these.
+		tuning("ternary-logic", func(m *model.Model) bool { return m.HasTernaryLogic }, onModule(x86.JoinLogic)),
+		tuning("compare-in-words", lacksMaskRegisters, onModule(x86.CompareInWords)),
+		tuning("short-masks", lacksMaskRegisters, pass.Infallible(func(unit *Unit) { x86.KeepMasksInLanes(unit.Module, unit.Model.Lanes) })),
+		tuning("long-masks", lacksMaskRegisters, pass.Infallible(func(unit *Unit) { x86.WidenLoopMasks(unit.Module, unit.Model.Lanes) })),
+		tuning("keep-blends", lacksMaskRegisters, onModule(x86.KeepBlends)),
+		tuning("share-majorities", func(m *model.Model) bool { return !m.HasTernaryLogic }, onModule(x86.ShareMajorities)),
+		tuning("order-sums", func(*model.Model) bool { return true }, onModule(x86.OrderSums)),
+		pass.Required("traps", onModule(lower.TrapUnreachable)).After("optimise"),
+		pass.Required("lines", onModule(lower.AttachLines)),
+	),
+	Variables: pass.NewTable(pass.Required("retarget", retargetVariables)),
 	Output:    llvm.Object,
 }
 
@@ -73,8 +81,10 @@ func compileGroups(unit *Unit) error {
 	if unit.Target.DefaultGroupCompiler || unit.Unoptimised {
 		compile = workgroup.Default
 	}
-	reports, err := compile(unit.Module, kernels,
-		workgroup.Options{Machine: unit.Machine, Model: unit.Model, UsualRanges: unit.UsualRanges, SeparateBuffers: unit.SeparateBuffers, Explainer: unit.Explainer})
+	reports, err := compile(unit.Module, kernels, workgroup.Options{
+		Machine: unit.Machine, Model: unit.Model, Runner: unit.Runner, Explainer: unit.Explainer,
+		UsualRanges: unit.UsualRanges, SeparateBuffers: unit.SeparateBuffers,
+	})
 	if err != nil {
 		return err
 	}
@@ -82,22 +92,8 @@ func compileGroups(unit *Unit) error {
 	return unit.Module.Verify()
 }
 
-func tuneVectors(unit *Unit) error {
-	if unit.Unoptimised {
-		return nil
-	}
-	if unit.Model.HasTernaryLogic {
-		x86.JoinLogic(unit.Module)
-	}
-	if !unit.Model.MasksAreFree {
-		x86.CompareInWords(unit.Module)
-		x86.KeepMasksInLanes(unit.Module, unit.Model.Lanes)
-		x86.WidenLoopMasks(unit.Module, unit.Model.Lanes)
-		x86.KeepBlends(unit.Module)
-	}
-	if !unit.Model.HasTernaryLogic {
-		x86.ShareMajorities(unit.Module)
-	}
-	x86.OrderSums(unit.Module)
-	return nil
+func tuning(name string, suits func(*model.Model) bool, run func(*Unit) error) pass.Pass[*Unit] {
+	return pass.Optional(name, run).After("optimise").When(func(unit *Unit) bool { return !unit.Unoptimised && suits(unit.Model) })
 }
+
+func lacksMaskRegisters(m *model.Model) bool { return !m.MasksAreFree }

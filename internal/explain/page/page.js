@@ -59,7 +59,7 @@ function reveal(row) {
 
 function showStage(index) {
   view.stage = Math.min(index, view.stages.length - 1);
-  [...byId("passes").children].forEach((button, i) => button.setAttribute("aria-pressed", i === view.stage));
+  byId("passes").querySelectorAll("button").forEach((button, i) => button.setAttribute("aria-pressed", i === view.stage));
   const stage = view.stages.findLast((stage, i) => i <= view.stage && stage.code);
   fill("code", (code) => stage.code.trimEnd().split("\n").forEach((text, i) => addLine(code, text, stage.from[i])));
   byId("code").scrollTop = 0;
@@ -83,6 +83,7 @@ function showKernel(kernel) {
   view.stages = data.stages.concat(kernel.stages);
   fill("passes", (passes) =>
     view.stages.forEach((stage, i) => {
+      if (stage.part !== view.stages[i - 1]?.part) add(passes, "h2", stage.part ?? "the module");
       add(passes, "button", stage.pass, stage.code ? "" : "unchanged").addEventListener("click", () => showStage(i));
     }));
   const placed = kernel.notes.filter((note) => note.line).toSorted((a, b) => a.line - b.line);

@@ -6,12 +6,12 @@
 package simd
 
 import (
-	"fmt"
 	"slices"
 
 	"brood/internal/compiler/cpu/model"
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/pass"
 	"brood/internal/compiler/rewrite"
 	"brood/internal/compiler/shape"
 )
@@ -92,9 +92,9 @@ func check(shapes *shape.Analysis) error {
 		for instruction := range node.Block.Instructions() {
 			switch {
 			case instruction.Opcode() == llvm.Alloca:
-				return fmt.Errorf("private memory is not laid out for lanes:%s", instruction)
+				return pass.Decline("private memory is not laid out for lanes:%s", instruction)
 			case shape.IsGangOnce(instruction) && !shapes.AllUniform(instruction.Arguments()):
-				return fmt.Errorf("work-items may pass different arguments to %s", instruction.CalleeName())
+				return pass.Decline("work-items may pass different arguments to %s", instruction.CalleeName())
 			}
 		}
 	}

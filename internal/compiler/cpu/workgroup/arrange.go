@@ -14,9 +14,9 @@ func (it *item) arrange() ([]strategy, error) {
 	if err != nil {
 		return nil, err
 	}
-	native, width, rows := it.strategy, it.requiredSize(0), it.requiredSize(1)*it.requiredSize(2)
-	if it.subGroupSize > 0 {
-		native.flat = rows > 1 && width%it.subGroupSize != 0
+	native, width, rows := it.strategy, it.LocalSize[0], it.LocalSize[1]*it.LocalSize[2]
+	if it.SubGroupSize > 0 {
+		native.flat = rows > 1 && width%it.SubGroupSize != 0
 		return []strategy{native}, nil
 	}
 	if it.mayWait(graph) {
@@ -31,9 +31,9 @@ func (it *item) arrange() ([]strategy, error) {
 	case width > 0:
 		best.lanes = fitLanes(best.lanes, width)
 		return []strategy{best}, nil
-	case it.seesGroups && best != native:
+	case it.SeesGroups && best != native:
 		return []strategy{best, native}, nil
-	case it.isBlock() && it.parameter(globalIDParameter+1).HasUsers() && best.along == 0 && it.gainsFromFlat(graph):
+	case it.IsBlock && it.parameter(globalIDParameter+1).HasUsers() && best.along == 0 && it.gainsFromFlat(graph):
 		return []strategy{flat, best}, nil // a child's whole range may be a small tile
 	default:
 		return []strategy{best}, nil
@@ -42,7 +42,7 @@ func (it *item) arrange() ([]strategy, error) {
 
 func (it *item) bestInRows(graph *flow.Graph) strategy {
 	best, shapes := it.strategy, it.gangShapes(graph)
-	if !it.seesGroups && it.parameter(globalIDParameter+1).HasUsers() {
+	if !it.SeesGroups && it.parameter(globalIDParameter+1).HasUsers() {
 		turned := *it
 		turned.along = 1
 		if other := turned.gangShapes(graph); 2*scatteredWeight(other) < scatteredWeight(shapes) {

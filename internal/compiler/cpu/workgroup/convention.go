@@ -64,6 +64,15 @@ func (k *kernel) read(group llvm.Value, f field) llvm.Value {
 	return k.Load(k.Context.Int(64), k.fieldAddress(group, f))
 }
 
+// knownSize returns the value of a field of the group, or 0 if only the launch tells.
+func (k *kernel) knownSize(f field) int64 {
+	dimension := f % 3
+	if kind := f - dimension; kind == enqueuedLocalSizeField || kind == localSizeField && k.UniformGroups {
+		return k.LocalSize[dimension]
+	}
+	return 0
+}
+
 // newGroupFunction starts a function of the type of brood_kernel.run.
 func (k *kernel) newGroupFunction(suffix string, waits bool) llvm.Value {
 	pointer := k.pointerType()
@@ -113,11 +122,11 @@ func (k *kernel) describe(v *version) llvm.Value {
 		flagHasBarriers:       v.itemBytes > 0 || v.regions > 1,
 		flagCapturesByPointer: mark.Has(marks, mark.CapturesByPointer),
 		flagFlushesDenormals:  mark.Has(marks, mark.FlushesDenormals),
-		flagHasNoLoops:        !k.hasLoops,
-		flagUsesContext:       k.callsRuntime,
-		flagStreams:           k.streams,
+		flagHasNoLoops:        !v.hasLoops,
+		flagUsesContext:       k.CallsRuntime,
+		flagStreams:           v.streams,
 		flagLanesAlongY:       v.along == 1,
-		flagIgnoresGroups:     !k.seesGroups,
+		flagIgnoresGroups:     !k.SeesGroups,
 	} {
 		if holds {
 			flags |= flag

@@ -7,6 +7,7 @@ import (
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/rewrite"
+	"brood/internal/compiler/shape"
 )
 
 // region is the code that an item runs from the kernel's start, a barrier or a yield point until it
@@ -15,6 +16,8 @@ type region struct {
 	// number is 0 for the start. As the place where an item goes on, 0 means that it has returned.
 	number   int64
 	function llvm.Value
+	// shapes is nil unless the function is yet to be vectorized.
+	shapes *shape.Analysis
 	// next lists the regions that can follow.
 	next []*region
 
@@ -36,17 +39,16 @@ type regions struct {
 	kept     arena
 }
 
-func (it *item) cut() (*regions, error) {
-	if err := it.limitOverlap(); err != nil {
-		return nil, err
-	}
+// cut replaces the item function by its regions.
+func (it *item) cut() error {
+	it.Explainer.begin(it)
 	r, err := it.split()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	graph, err := flow.Normalize(it.function)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	state := it.planState(graph, r)
 	state.connect()
@@ -67,10 +69,19 @@ func (it *item) cut() (*regions, error) {
 			}
 		}
 		if err := region.function.RunPasses("mem2reg,instsimplify,adce,simplifycfg", it.Machine); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return r, nil
+	it.Explainer.noteRegions(r)
+	it.function.Erase()
+	it.function, it.regions = llvm.Value{}, r
+	if it.lanes > 1 {
+		return eachRegion((*item).analyse)(it)
+	}
+	for _, region := range r.all {
+		it.scalarCode = append(it.scalarCode, region.function)
+	}
+	return nil
 }
 
 // split makes each barrier and yield point end its block, and numbers them in the order of the flow.

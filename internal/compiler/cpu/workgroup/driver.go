@@ -17,16 +17,17 @@ type driver struct {
 	starts        []llvm.Block
 }
 
-func (it *item) drive(r *regions) *version {
+func (it *item) drive() {
+	r := it.regions
 	d := &driver{item: it, regions: r, recordBytes: roundUp(it.record.bytes, it.record.alignment)}
 	d.run = it.newGroupFunction(fmt.Sprint(it.lanes), it.waits)
-	v := &version{strategy: it.strategy, run: d.run, regions: len(r.all), waits: it.waits}
+	v := &version{strategy: it.strategy, run: d.run, regions: len(r.all), traits: it.traits}
 	if len(r.all) == 1 {
 		v.fixedBytes = d.recordBytes // each gang is done before the next begins
 	} else {
 		v.itemBytes = roundUp(d.recordBytes, int64(it.lanes)) / int64(it.lanes)
 	}
-	if it.subGroupSize > 0 {
+	if it.SubGroupSize > 0 {
 		v.itemBytes += subGroupScratchBytes
 		v.fixedBytes += it.subGroupScratchSlack()
 	}
@@ -40,7 +41,7 @@ func (it *item) drive(r *regions) *version {
 	} else {
 		d.runByItem()
 	}
-	return v
+	it.version = v
 }
 
 // newKeptMemory returns memory that LLVM turns into registers once the regions are inlined.

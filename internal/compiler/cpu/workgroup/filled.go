@@ -26,7 +26,7 @@ func (k *kernel) wholeVectorLanes() int {
 	const mostItems = 8
 	graph, err := flow.New(k.function)
 	// Many lanes share one call of a pipe, which saves more than transposing costs.
-	if err != nil || k.subGroupSize > 0 || slices.ContainsFunc(slices.Collect(k.function.Instructions()), shape.IsGangOnce) {
+	if err != nil || k.SubGroupSize > 0 || slices.ContainsFunc(slices.Collect(k.function.Instructions()), shape.IsGangOnce) {
 		return 0
 	}
 	operations, chain := k.fullOperations(graph)

@@ -11,6 +11,16 @@ import (
 // A private array whose address stays in sight is interleaved: the same element of all lanes lies
 // together, so that a uniform index is one vector access and not a gather.
 
+func (it *item) interleaveArrays() {
+	variables := it.variables()
+	for _, variable := range variables {
+		it.expandCopies(variable)
+	}
+	for _, variable := range variables {
+		it.interleave(variable)
+	}
+}
+
 // uses is everything that touches a variable.
 type uses struct {
 	accesses, copies []llvm.Value
@@ -100,10 +110,10 @@ func (it *item) expandCopies(variable llvm.Value) {
 }
 
 // interleave moves a variable into the record, if it can be interleaved there.
-func (it *item) interleave(variable llvm.Value) bool {
+func (it *item) interleave(variable llvm.Value) {
 	found, ok := it.findUses(variable)
 	if !ok || len(found.copies) > 0 {
-		return false
+		return
 	}
 	it.Before(variable)
 	base := it.inRecord(it.reserveForLanes(roundUp(it.variableBytes(variable), found.granule), it.Model.LineBytes))
@@ -112,7 +122,6 @@ func (it *item) interleave(variable llvm.Value) bool {
 		it.Before(access)
 		it.accessInterleaved(access, base, found.granule)
 	}
-	return true
 }
 
 // offsetFrom works in 32 bits as far as it can, since the lanes' pointers would take twice the registers.

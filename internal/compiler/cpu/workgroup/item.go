@@ -2,6 +2,7 @@ package workgroup
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"brood/internal/compiler/llvm"
@@ -34,7 +35,21 @@ type item struct {
 	strategy
 	function llvm.Value
 	record   arena
-	waits    bool
+	traits
+	// The passes fill these in. Once there are regions, there is no function.
+	regions *regions
+	// scalarCode has the functions that run one item at a time.
+	scalarCode []llvm.Value
+	version    *version
+}
+
+// IR implements pass.Subject.
+func (it *item) IR() (llvm.Module, string) {
+	name := it.kernel.function.Name()
+	if it.lanes > 1 {
+		return it.kernel.function.Module(), name + " in vectors"
+	}
+	return it.kernel.function.Module(), name + " in one lane"
 }
 
 // arena hands out offsets in some memory.
@@ -65,12 +80,12 @@ func (it *item) idType() llvm.Type {
 
 func (it *item) parameter(index int) llvm.Value { return it.function.Parameter(index) }
 
-func (k *kernel) newItem(how strategy) *item {
-	it := &item{kernel: k, strategy: how, record: arena{alignment: 1}}
+func (it *item) copyKernel() {
+	k := it.kernel
 	types := slices.Concat(
 		slices.Repeat([]llvm.Type{k.pointerType()}, laneParameter),
 		slices.Repeat([]llvm.Type{it.idType()}, itemParameters-laneParameter))
-	it.function = rewrite.NewHelper(k.function, fmt.Sprintf("%s.item%d", k.function.Name(), how.lanes),
+	it.function = rewrite.NewHelper(k.function, fmt.Sprintf("%s.item%d", k.function.Name(), it.lanes),
 		llvm.FunctionType(k.Context.Void(), types...))
 	k.promiseParameters(it.function)
 	it.function.ParameterAttributes(groupParameter).Add("readonly")
@@ -84,12 +99,17 @@ func (k *kernel) newItem(how strategy) *item {
 		copies[parameter] = it.loadArgument(parameter.Type(), k.function.ParameterAttributes(i))
 	}
 	rewrite.CloneFrom(k.Builder, k.function.Entry(), copies)
-	it.placeLocalVariables()
-	it.implementVocabulary()
-	if how.lanes > 1 {
-		it.boundIDs()
+}
+
+// boundIDs tells LLVM how large the ids of a gang can be.
+func (it *item) boundIDs() {
+	for i := laneParameter; i < itemParameters; i++ {
+		limit := int64(math.MaxInt32)
+		if dimension := i - localIDParameter; dimension >= 0 && dimension < 3 && !it.flat && it.LocalSize[dimension] > 0 {
+			limit = min(limit, it.LocalSize[dimension])
+		}
+		it.function.ParameterAttributes(i).SetRange(32, 0, uint64(limit))
 	}
-	return it
 }
 
 func (it *item) loadArgument(t llvm.Type, marks llvm.Attributes) llvm.Value {
@@ -102,7 +122,6 @@ func (it *item) loadArgument(t llvm.Type, marks llvm.Attributes) llvm.Value {
 		return private
 	}
 	if mark.Has(marks, mark.Local) {
-		it.seesGroups = true
 		return it.Advance(it.parameter(frameParameter), it.Load(it.Context.Int(64), address))
 	}
 	return it.Load(t, address)

@@ -1,10 +1,8 @@
 package workgroup
 
 import (
-	"slices"
-
+	"brood/internal/compiler/cpu/plan"
 	"brood/internal/compiler/llvm"
-	"brood/internal/compiler/mark"
 	"brood/internal/compiler/rewrite"
 )
 
@@ -32,28 +30,16 @@ func (m *localMemory) place(variable llvm.Value, bytes, alignment int64) int64 {
 func (it *item) placeLocalVariables() {
 	for instruction := range it.function.Instructions() {
 		for _, operand := range instruction.Operands() {
-			if usesLocalVariable(operand) {
-				it.seesGroups = true
+			if plan.UsesLocalVariable(operand) {
 				rewrite.ReplaceAtUses(it.Builder, operand, []llvm.Value{instruction}, func() llvm.Value { return it.inFrame(operand) })
 			}
 		}
 	}
 }
 
-func usesLocalVariable(value llvm.Value) bool {
-	switch {
-	case value.IsGlobal():
-		return value.Section() == mark.LocalSection
-	case value.IsConstant():
-		return slices.ContainsFunc(value.Operands(), usesLocalVariable)
-	default:
-		return false
-	}
-}
-
 // inFrame computes a constant that involves local variables.
 func (it *item) inFrame(constant llvm.Value) llvm.Value {
-	if !usesLocalVariable(constant) {
+	if !plan.UsesLocalVariable(constant) {
 		return constant
 	}
 	if constant.IsGlobal() {

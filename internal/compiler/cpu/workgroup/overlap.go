@@ -13,7 +13,7 @@ const mostCopies = 4
 // limitOverlap adds cuts where too many regions flow together. Otherwise a run of barriers that can
 // be skipped makes code that grows with its square.
 func (it *item) limitOverlap() error {
-	if it.plain || !it.waits && !it.seesGroups {
+	if !it.waits && !it.SeesGroups {
 		return nil
 	}
 	graph, err := flow.Normalize(it.function)
@@ -23,7 +23,7 @@ func (it *item) limitOverlap() error {
 	group := it.pathShapes(graph)
 	cut, suits := barrierCall, func(node *flow.Node) bool { return !group.IsPartial(node) }
 	if it.waits || slices.ContainsFunc(graph.Nodes, func(node *flow.Node) bool { return group.IsPartial(node) && hasCut(node) }) {
-		if it.subGroupSize > 0 {
+		if it.SubGroupSize > 0 {
 			return nil
 		}
 		// Not all items may come. Without sub-groups, this kind of cut waits for nobody.

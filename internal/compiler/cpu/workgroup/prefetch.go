@@ -4,7 +4,6 @@ import (
 	"brood/internal/compiler/cpu/simd"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/rewrite"
-	"brood/internal/compiler/shape"
 )
 
 // A worker runs groups one after another along the first dimension. Each touches a buffer in short bursts,
@@ -16,12 +15,12 @@ const (
 	mostPrefetches = 6
 )
 
-// prefetchForLaterGroups reports whether it may have changed the function, which must then be analysed again.
-func (it *item) prefetchForLaterGroups(shapes *shape.Analysis, storage func(llvm.Value) simd.Storage) bool {
+func (it *item) prefetchForLaterGroups(r *region) error {
 	// Groups of one row follow each other in memory, and so do those that the runtime may lengthen.
-	if !it.seesGroups || it.requiredSize(1) == 1 || it.flat || it.isBlock() {
-		return false
+	if !it.SeesGroups || it.LocalSize[1] == 1 || it.flat || it.IsBlock {
+		return nil
 	}
+	shapes, storage := r.shapes, storageIn(r.function)
 	fetched := map[llvm.Value]bool{}
 	for _, node := range shapes.Graph.Nodes {
 		for instruction := range node.Block.Instructions() {
@@ -37,7 +36,8 @@ func (it *item) prefetchForLaterGroups(shapes *shape.Analysis, storage func(llvm
 			}
 		}
 	}
-	return true
+	r.shapes = it.gangShapes(shapes.Graph)
+	return nil
 }
 
 // laterGroup computes what the same item of a later group would.

@@ -9,24 +9,16 @@ import (
 // placePrivateMemory moves the variables that LLVM could not promote into the gang's record, where
 // they outlive a region and cannot overflow a stack.
 func (it *item) placePrivateMemory() {
-	var variables []llvm.Value
-	for instruction := range it.function.Instructions() {
-		if instruction.Opcode() == llvm.Alloca {
-			variables = append(variables, instruction)
-		}
-	}
-	if it.lanes > 1 && !it.whole {
-		for _, variable := range variables {
-			it.expandCopies(variable)
-		}
-		variables = slices.DeleteFunc(variables, it.interleave)
-	}
-	for _, variable := range variables {
+	for _, variable := range it.variables() {
 		it.Before(variable)
 		bytes := roundUp(max(it.variableBytes(variable), 1), variable.Alignment())
 		first := it.realign(it.inRecord(it.reserveForLanes(bytes, variable.Alignment())), variable.Alignment())
 		variable.Replace(it.Advance(first, it.laneTimes(bytes, it.Context.Int(64))))
 	}
+}
+
+func (it *item) variables() []llvm.Value {
+	return slices.DeleteFunc(slices.Collect(it.function.Instructions()), func(instruction llvm.Value) bool { return instruction.Opcode() != llvm.Alloca })
 }
 
 func (it *item) variableBytes(variable llvm.Value) int64 {

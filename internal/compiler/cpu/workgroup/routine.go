@@ -21,7 +21,11 @@ const (
 )
 
 // answerRoutineQuestions replaces each question with its answer.
-func (it *item) answerRoutineQuestions(graph *flow.Graph) {
+func (it *item) answerRoutineQuestions() error {
+	graph, err := flow.Normalize(it.function)
+	if err != nil {
+		return err
+	}
 	var questions []llvm.Value
 	possible := !it.plain
 	for call := range it.function.Instructions() {
@@ -49,6 +53,7 @@ func (it *item) answerRoutineQuestions(graph *flow.Graph) {
 	for _, question := range questions {
 		question.Erase()
 	}
+	return nil
 }
 
 // publishBeforeSignals makes sure that whoever hears from an item finds the commits that it has made.

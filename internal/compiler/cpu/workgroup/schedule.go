@@ -98,7 +98,7 @@ func (s *sweep) runLanes(g gang) {
 		here = s.ICmp(llvm.EQ, at, s.every(s.region.number))
 	}
 	runs := s.IntrinsicOn("llvm.vector.reduce.or", here)
-	if s.subGroupSize > 0 && s.region.number >= s.firstSubGroupBarrier && s.region.number < s.firstYield {
+	if s.SubGroupSize > 0 && s.region.number >= s.firstSubGroupBarrier && s.region.number < s.firstYield {
 		runs = s.And(runs, s.subGroupIsReady(g))
 	}
 	rewrite.When(s.Builder, runs, func() {

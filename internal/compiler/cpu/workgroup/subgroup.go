@@ -2,42 +2,24 @@ package workgroup
 
 import (
 	"slices"
-	"strings"
 
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
-	"brood/internal/compiler/mark"
 	"brood/internal/compiler/rewrite"
 )
 
 // In a vector version, a sub-group is a gang. Its lanes are together anyway, unless yield points can
 // part them. Everywhere else a sub-group barrier is one more place where the kernel is cut.
 
-const (
-	defaultSubGroupSize = 16
-	// subGroupScratchBytes is for each item. It lies between the local memory and the records.
-	subGroupScratchBytes = 16
-)
-
-// subGroupSize returns 0 for a kernel that cannot tell its sub-groups.
-func subGroupSize(function llvm.Value) int64 {
-	for instruction := range function.Instructions() {
-		if name := instruction.CalleeName(); strings.HasPrefix(name, "__brood_") && strings.Contains(name, "sub_group_") {
-			if size := mark.Read(function.Attributes(), mark.SubGroupSize); size > 0 {
-				return size
-			}
-			return defaultSubGroupSize
-		}
-	}
-	return 0
-}
+// subGroupScratchBytes is for each item. It lies between the local memory and the records.
+const subGroupScratchBytes = 16
 
 func (it *item) implementSubGroups(name string) llvm.Value {
 	switch name {
 	case "__brood_max_sub_group_size":
-		return it.Int32(it.subGroupSize)
+		return it.Int32(it.SubGroupSize)
 	case "__brood_sub_group_id":
-		return it.Binary(llvm.UDiv, it.subGroupStart(), it.Int32(it.subGroupSize))
+		return it.Binary(llvm.UDiv, it.subGroupStart(), it.Int32(it.SubGroupSize))
 	case "__brood_sub_group_local_id":
 		if it.lanes > 1 {
 			return it.parameter(laneParameter)
@@ -70,7 +52,15 @@ func (it *item) subGroupStart() llvm.Value {
 	if it.lanes > 1 {
 		return it.Sub(it.linearID(), it.parameter(laneParameter))
 	}
-	return it.And(it.linearID(), it.Int32(-it.subGroupSize))
+	return it.And(it.linearID(), it.Int32(-it.SubGroupSize))
+}
+
+func (it *item) placeSubGroupBarriers() error {
+	if it.lanes == 1 || it.waits {
+		return it.rejoinSubGroups()
+	}
+	it.fenceSubGroupBarriers()
+	return nil
 }
 
 // fenceSubGroupBarriers leaves of each barrier only what keeps LLVM from moving accesses across it.
@@ -87,7 +77,7 @@ func (it *item) fenceSubGroupBarriers() {
 // rejoinSubGroups ends each round of a loop that has sub-group barriers with one more. Items that
 // skip a branch would otherwise pass the next round's barriers without those that took it.
 func (it *item) rejoinSubGroups() error {
-	if it.subGroupSize == 0 {
+	if it.SubGroupSize == 0 {
 		return nil
 	}
 	graph, err := flow.Normalize(it.function)
@@ -114,7 +104,7 @@ func hasSubGroupBarrier(node *flow.Node) bool {
 
 // rowsAreSubGroups tests whether cutting each row of the group into gangs gives its sub-groups.
 func (k *kernel) rowsAreSubGroups(group llvm.Value) llvm.Value {
-	whole := k.ICmp(llvm.EQ, k.And(k.read(group, localSizeField), k.Int64(k.subGroupSize-1)), k.Int64(0))
+	whole := k.ICmp(llvm.EQ, k.And(k.read(group, localSizeField), k.Int64(k.SubGroupSize-1)), k.Int64(0))
 	rows := k.Mul(k.read(group, localSizeField+1), k.read(group, localSizeField+2))
 	return k.Or(whole, k.ICmp(llvm.EQ, rows, k.Int64(1)))
 }
@@ -125,7 +115,7 @@ func (s *sweep) itemCount() llvm.Value {
 
 // subGroupScratchSlack fills up the last sub-group, and aligns what follows.
 func (k *kernel) subGroupScratchSlack() int64 {
-	return k.subGroupSize*subGroupScratchBytes + frameAlignment
+	return k.SubGroupSize*subGroupScratchBytes + frameAlignment
 }
 
 func (s *sweep) skipSubGroupScratch() {
@@ -138,7 +128,7 @@ func (s *sweep) skipSubGroupScratch() {
 // sub-group's first gang, before any of them moves.
 func (s *sweep) subGroupIsReady(g gang) llvm.Value {
 	ready := s.Variable(s.Context.Int(1))
-	gangs := s.Int64(s.subGroupSize / int64(s.lanes))
+	gangs := s.Int64(s.SubGroupSize / int64(s.lanes))
 	look, known := s.AddBlock("look"), s.AddBlock("known")
 	s.Branch(s.ICmp(llvm.EQ, s.Binary(llvm.URem, g.index, gangs), s.Int64(0)), look, known)
 

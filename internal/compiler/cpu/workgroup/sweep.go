@@ -82,7 +82,7 @@ func (d *driver) newSweep(region *region, parameters []llvm.Value) *sweep {
 		s.size = [3]llvm.Value{d.Mul(s.size[0], d.Mul(s.size[1], s.size[2])), one, one}
 	}
 	s.records = d.Advance(parameters[frameParameter], d.read(group, localBytesField))
-	if d.subGroupSize > 0 {
+	if d.SubGroupSize > 0 {
 		s.skipSubGroupScratch()
 	}
 	return s

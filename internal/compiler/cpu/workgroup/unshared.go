@@ -21,13 +21,19 @@ var (
 
 func (it *item) markUnsharedAtomics() {
 	for instruction := range it.function.Instructions() {
-		if rewrite.IsUpdate(instruction) && !it.plain && pointsInto(instruction.Operand(0), it.parameter(frameParameter)) {
+		if rewrite.IsUpdate(instruction) && pointsInto(instruction.Operand(0), it.parameter(frameParameter)) {
 			instruction.SetFlagMetadata(unshared)
 		}
 	}
 }
 
-func (it *item) unlockUnsharedAtomics(function llvm.Value) {
+func (it *item) unlockUnsharedAtomics() {
+	for _, region := range it.regions.all {
+		it.unlockAtomicsIn(region.function)
+	}
+}
+
+func (it *item) unlockAtomicsIn(function llvm.Value) {
 	for instruction := range function.Instructions() {
 		if !instruction.HasMetadata(unshared) {
 			continue

@@ -2,10 +2,11 @@ package workgroup
 
 import (
 	"cmp"
+	"errors"
 	"math"
 
 	"brood/internal/compiler/llvm"
-	"brood/internal/compiler/mark"
+	"brood/internal/compiler/pass"
 	"brood/internal/program"
 )
 
@@ -15,13 +16,13 @@ func SIMD(module llvm.Module, kernels []llvm.Value, options Options) ([]program.
 	return compileAll(module, kernels, options, func(k *kernel) (*version, error) {
 		wholeLanes := k.wholeVectorLanes()
 		if wholeLanes == 1 {
-			k.fallback = "its own vectors fill the registers"
-			return k.compile(strategy{lanes: 1, whole: true})
+			return k.fallBack(strategy{lanes: 1, whole: true}, "its own vectors fill the registers")
 		}
 		versions, err := k.compileVectors(wholeLanes)
-		if err != nil {
-			k.fallback = err.Error()
-			return k.compile(strategy{lanes: 1, plain: true})
+		if declined := (pass.DeclinedError{}); errors.As(err, &declined) {
+			return k.fallBack(strategy{lanes: 1, plain: true}, declined.Error())
+		} else if err != nil {
+			return nil, err
 		}
 		if k.needsOneLane(versions[0]) {
 			scalar, err := k.compile(strategy{lanes: 1})
@@ -34,10 +35,16 @@ func SIMD(module llvm.Module, kernels []llvm.Value, options Options) ([]program.
 	})
 }
 
-func (k *kernel) isBlock() bool { return mark.Has(k.function.Attributes(), mark.CaptureOffset) }
+func (k *kernel) fallBack(how strategy, reason string) (*version, error) {
+	v, err := k.compile(how)
+	if err == nil {
+		v.fallback = reason
+	}
+	return v, err
+}
 
 func (k *kernel) needsOneLane(best *version) bool {
-	return !k.UsualRanges || k.isBlock() || best.along != 0 || k.subGroupSize > 0 && k.knownSize(localSizeField) == 0
+	return !k.UsualRanges || k.IsBlock || best.along != 0 || k.SubGroupSize > 0 && k.knownSize(localSizeField) == 0
 }
 
 // compileVectors returns the versions in the order in which a group is offered to them.
@@ -46,15 +53,15 @@ func (k *kernel) compileVectors(wholeLanes int) ([]*version, error) {
 		whole, err := k.compile(strategy{lanes: wholeLanes, whole: true})
 		return []*version{whole}, err
 	}
-	it, err := k.prepare(strategy{lanes: cmp.Or(int(k.subGroupSize), k.Model.Lanes)})
+	it, err := k.prepare(strategy{lanes: cmp.Or(int(k.SubGroupSize), k.Model.Lanes)})
 	if err != nil {
 		return nil, err
 	}
-	defer it.function.Erase()
 	plans, err := it.arrange()
 	if err != nil {
 		return nil, err
 	}
+	streams := it.streams
 	versions := make([]*version, len(plans))
 	for i, how := range plans {
 		if i == len(plans)-1 && !how.flat {
@@ -66,6 +73,10 @@ func (k *kernel) compileVectors(wholeLanes int) ([]*version, error) {
 		if err != nil {
 			return nil, err
 		}
+		versions[i].streams = streams
+	}
+	if !it.function.IsNil() {
+		it.function.Erase()
 	}
 	return versions, nil
 }
@@ -82,7 +93,8 @@ func (k *kernel) choose(versions []*version) *version {
 	}
 	for _, v := range versions {
 		all.fixedBytes, all.itemBytes = max(all.fixedBytes, v.fixedBytes), max(all.itemBytes, v.itemBytes)
-		all.waits = all.waits || v.waits
+		all.waits, all.hasLoops = all.waits || v.waits, all.hasLoops || v.hasLoops
+		all.needsSeparateBuffers = all.needsSeparateBuffers || v.needsSeparateBuffers
 	}
 	all.run = k.newGroupFunction("", all.waits)
 	for i, v := range versions {
@@ -108,7 +120,7 @@ func (k *kernel) suits(v, next *version, group llvm.Value) llvm.Value {
 		suits = k.isNarrow(group, v.lanes)
 	case !v.flat:
 		suits = k.ICmp(llvm.UGE, k.read(group, localSizeField+field(v.along)), k.Int64(int64(max(next.lanes+1, min(program.UsualWidth, v.lanes)))))
-		if k.subGroupSize > 0 {
+		if k.SubGroupSize > 0 {
 			suits = k.And(suits, k.rowsAreSubGroups(group))
 		}
 	}

@@ -15,17 +15,10 @@ const (
 // scratchBytes is BROOD_SCRATCH_BYTES.
 const scratchBytes = 128
 
-// groupQueries are the calls that read the group, and whether they show how the range is cut.
-var groupQueries = map[string]struct {
-	field       field
-	showsGroups bool
-}{
-	"__brood_group_id":            {groupIDField, true},
-	"__brood_local_size":          {localSizeField, true},
-	"__brood_enqueued_local_size": {enqueuedLocalSizeField, true},
-	"__brood_num_groups":          {numGroupsField, true},
-	"__brood_global_size":         {globalSizeField, false},
-	"__brood_global_offset":       {globalOffsetField, false},
+// groupQueries are the calls that read the group.
+var groupQueries = map[string]field{
+	"__brood_group_id": groupIDField, "__brood_local_size": localSizeField, "__brood_enqueued_local_size": enqueuedLocalSizeField,
+	"__brood_num_groups": numGroupsField, "__brood_global_size": globalSizeField, "__brood_global_offset": globalOffsetField,
 }
 
 // implementVocabulary replaces the calls of builtin/library/vocabulary.h.
@@ -43,14 +36,12 @@ func (it *item) implementVocabulary() {
 func (it *item) implement(name string, call llvm.Value) llvm.Value {
 	group, frame := it.parameter(groupParameter), it.parameter(frameParameter)
 	if query, ok := groupQueries[name]; ok {
-		it.seesGroups = it.seesGroups || query.showsGroups
-		return it.byDimension(call, func(dimension int) llvm.Value { return it.read(group, query.field+field(dimension)) })
+		return it.byDimension(call, func(dimension int) llvm.Value { return it.read(group, query+field(dimension)) })
 	}
 	switch name {
 	case "__brood_global_id":
 		return it.id(call, globalIDParameter)
 	case "__brood_local_id":
-		it.seesGroups = true
 		return it.id(call, localIDParameter)
 	case "__brood_work_dim":
 		return it.read(group, workDimField)
@@ -63,7 +54,6 @@ func (it *item) implement(name string, call llvm.Value) llvm.Value {
 	case "__brood_is_private":
 		return it.isInFrame(call, it.read(group, localBytesField), it.read(group, frameBytesField))
 	case "__brood_barrier":
-		it.seesGroups = true
 		return it.callCut(barrierCall)
 	}
 	if it.lanes == 1 && name == shape.GangSize {
@@ -76,7 +66,6 @@ func (it *item) implement(name string, call llvm.Value) llvm.Value {
 }
 
 func (it *item) context() llvm.Value {
-	it.callsRuntime = true
 	return it.Load(it.pointerType(), it.fieldAddress(it.parameter(groupParameter), contextField))
 }
 

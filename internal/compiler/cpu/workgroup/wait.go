@@ -27,7 +27,14 @@ func (it *item) addYieldPoints() error {
 	if err != nil {
 		return err
 	}
-	waiting := slices.DeleteFunc(slices.Clone(graph.Loops), func(loop *flow.Loop) bool { return !it.canWait(graph, loop) })
+	var waiting []*flow.Loop
+	for _, loop := range graph.Loops {
+		if it.canWait(graph, loop, it.hasSeparateBuffers()) {
+			waiting = append(waiting, loop)
+		} else if it.canWait(graph, loop, false) {
+			it.needsSeparateBuffers = true
+		}
+	}
 	counters := make([]llvm.Value, len(waiting))
 	for i, loop := range waiting {
 		it.Before(loop.Header.Parent.Block.Terminator())
@@ -95,20 +102,23 @@ func isVolatileCopy(call llvm.Value) bool {
 }
 
 func (it *item) mayWait(graph *flow.Graph) bool {
-	return slices.ContainsFunc(graph.Loops, func(loop *flow.Loop) bool { return it.canWait(graph, loop) })
+	return slices.ContainsFunc(graph.Loops, func(loop *flow.Loop) bool { return it.canWait(graph, loop, it.hasSeparateBuffers()) })
 }
 
+func (k *kernel) hasSeparateBuffers() bool { return k.SeparateBuffers && !k.IsBlock }
+
 // canWait reports whether what a loop observes can decide when it ends.
-func (it *item) canWait(graph *flow.Graph, loop *flow.Loop) bool {
+func (it *item) canWait(graph *flow.Graph, loop *flow.Loop, separateBuffers bool) bool {
 	instructions := flow.InstructionsIn(loop.Nodes)
 	if !slices.ContainsFunc(instructions, observes) {
 		return false
 	}
+	isOnlyRead := func(address llvm.Value) bool { return it.isOnlyRead(address, instructions, separateBuffers) }
 	for _, node := range loop.Nodes {
 		if !slices.ContainsFunc(node.Successors, func(next *flow.Node) bool { return !loop.Contains(next) }) {
 			continue
 		}
-		if !node.Dominates(loop.Latch()) || it.followsObservation(graph, loop, instructions, node.Block.Terminator().Condition()) {
+		if !node.Dominates(loop.Latch()) || followsObservation(graph, loop, instructions, node.Block.Terminator().Condition(), isOnlyRead) {
 			return true
 		}
 	}
@@ -118,7 +128,7 @@ func (it *item) canWait(graph *flow.Graph, loop *flow.Loop) bool {
 // followsObservation follows plain data flow back from the condition of an exit. It takes anything that
 // passes through memory or a branch to depend on the whole loop, but for the limit of a count, as in
 // k < starts[row + 1], which is loaded in each iteration only because another buffer might overlap it.
-func (it *item) followsObservation(graph *flow.Graph, loop *flow.Loop, instructions []llvm.Value, condition llvm.Value) bool {
+func followsObservation(graph *flow.Graph, loop *flow.Loop, instructions []llvm.Value, condition llvm.Value, isOnlyRead func(llvm.Value) bool) bool {
 	fenced := slices.ContainsFunc(instructions, func(instruction llvm.Value) bool { return instruction.Opcode() == llvm.Fence })
 	counts, seen := !fenced && endsCount(graph, loop, condition), map[llvm.Value]bool{}
 	for pending := []llvm.Value{condition}; len(pending) > 0; pending = pending[1:] {
@@ -129,7 +139,7 @@ func (it *item) followsObservation(graph *flow.Graph, loop *flow.Loop, instructi
 		seen[value] = true
 		opcode := value.Opcode()
 		if observes(value) || opcode == llvm.Phi && value.Block() != loop.Header.Block ||
-			opcode == llvm.Load && (!counts || !it.isOnlyRead(value.Operand(0), instructions)) {
+			opcode == llvm.Load && (!counts || !isOnlyRead(value.Operand(0))) {
 			return true
 		}
 		pending = append(pending, value.Operands()...)
@@ -154,29 +164,21 @@ func endsCount(graph *flow.Graph, loop *flow.Loop, condition llvm.Value) bool {
 
 // isOnlyRead reports whether an address is in a buffer that no instruction writes. Another argument's buffer
 // may be the same one, unless the launch promises otherwise.
-func (it *item) isOnlyRead(address llvm.Value, instructions []llvm.Value) bool {
+func (it *item) isOnlyRead(address llvm.Value, instructions []llvm.Value, separateBuffers bool) bool {
 	for address.Opcode() == llvm.GetElementPtr {
 		address = address.Operand(0)
 	}
 	limit, isBuffer := it.bufferOffset(address)
-	needsPromise := false
 	isOther := func(root llvm.Value) bool {
-		if offset, ok := it.bufferOffset(root); (ok && offset != limit || root.IsConstant()) && it.SeparateBuffers && !it.isBlock() {
-			needsPromise = true
-			return true
-		}
-		return root.IsParameter() || root.Opcode() == llvm.Alloca
+		offset, ok := it.bufferOffset(root)
+		return root.IsParameter() || root.Opcode() == llvm.Alloca || separateBuffers && (ok && offset != limit || root.IsConstant())
 	}
-	if !isBuffer || slices.ContainsFunc(instructions, func(instruction llvm.Value) bool {
+	return isBuffer && !slices.ContainsFunc(instructions, func(instruction llvm.Value) bool {
 		mayWrite := instruction.Opcode() == llvm.Store || instruction.Opcode() == llvm.Call || rewrite.IsUpdate(instruction)
 		return mayWrite && slices.ContainsFunc(instruction.Operands(), func(operand llvm.Value) bool {
 			return operand.Type().Kind() == llvm.PointerKind && !operand.IsFunction() && !derivesFrom(operand, isOther)
 		})
-	}) {
-		return false
-	}
-	it.needsSeparateBuffers = it.needsSeparateBuffers || needsPromise
-	return true
+	})
 }
 
 // bufferOffset returns the place among the arguments of a pointer parameter, which a pointer within a struct is not.

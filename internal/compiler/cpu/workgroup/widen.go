@@ -19,53 +19,66 @@ func (it *item) gangShapes(graph *flow.Graph) *shape.Analysis {
 }
 
 func (it *item) vectorOptions(function llvm.Value) simd.Options {
-	return simd.Options{
-		Lanes: it.lanes, Model: it.Model, KeepsLongVectors: it.whole,
-		Storage: storageIn(function), Extent: it.extent,
+	return simd.Options{Lanes: it.lanes, Model: it.Model, KeepsLongVectors: it.whole, Storage: storageIn(function), Extent: it.extent}
+}
+
+// analyse brings a region into normal form, and finds its shapes anew.
+func (it *item) analyse(r *region) error {
+	graph, err := flow.Normalize(r.function)
+	if err == nil {
+		r.shapes = it.gangShapes(graph)
 	}
+	return err
+}
+
+func (it *item) outlineSerialLoops(r *region) error {
+	serial := simd.OutlineSerialLoop(r.shapes, it.vectorOptions(r.function))
+	if serial.IsNil() {
+		return nil
+	}
+	it.Explainer.noteSerialLoop(serial)
+	it.unlockAtomicsIn(serial)
+	it.scalarCode = append(it.scalarCode, serial)
+	if err := it.analyse(r); err != nil {
+		return err
+	}
+	return it.outlineSerialLoops(r)
+}
+
+func (it *item) unrollRowWalks(r *region) error {
+	if !simd.MarkRowWalks(r.shapes) {
+		return nil
+	}
+	if err := r.function.RunPasses(unrollFully+",simplifycfg,early-cse", it.Machine); err != nil {
+		return err
+	}
+	return it.analyse(r)
+}
+
+func (it *item) mergeAccesses(r *region) error {
+	if simd.MergeNeighbours(r.shapes, it.vectorOptions(r.function)) {
+		r.shapes = it.gangShapes(r.shapes.Graph)
+	}
+	return nil
 }
 
 // widen replaces a region's function by that of a gang.
-func (it *item) widen(region *region) error {
-	graph, err := flow.Normalize(region.function)
+func (it *item) widen(r *region) error {
+	widened, err := it.Explainer.widen(r.shapes, it.vectorOptions(r.function))
 	if err != nil {
 		return err
 	}
-	shapes := it.gangShapes(graph)
-	options := it.vectorOptions(region.function)
-	if serial := simd.OutlineSerialLoop(shapes, options); !serial.IsNil() {
-		it.Explainer.noteSerialLoop(serial)
-		it.unlockUnsharedAtomics(serial)
-		if err := it.vectorizeLoops(serial); err != nil {
-			return err
-		}
-		return it.widen(region)
-	}
-	if simd.MarkRowWalks(shapes) {
-		if err := region.function.RunPasses("loop-unroll<O2;no-partial;no-runtime;no-peeling>,simplifycfg,early-cse", it.Machine); err != nil {
-			return err
-		}
-		if graph, err = flow.Normalize(region.function); err != nil {
-			return err
-		}
-		shapes = it.gangShapes(graph)
-	}
-	if simd.MergeNeighbours(shapes, options) {
-		shapes = it.gangShapes(graph)
-	}
-	if it.prefetchForLaterGroups(shapes, options.Storage) {
-		shapes = it.gangShapes(graph)
-	}
-	widened, err := it.Explainer.widen(shapes, options)
-	if err != nil {
-		return err
-	}
-	region.function.Erase()
-	region.function = widened
+	r.function.Erase()
+	r.function, r.shapes = widened, nil
 	return widened.RunPasses("sroa,early-cse,adce", it.Machine)
 }
 
 // vectorizeLoops lets LLVM use vectors within a work-item, in code that runs one at a time.
-func (it *item) vectorizeLoops(function llvm.Value) error {
-	return function.RunPasses("simplifycfg,loop(indvars),loop-vectorize", it.Machine)
+func (it *item) vectorizeLoops() error {
+	for _, function := range it.scalarCode {
+		if err := function.RunPasses("simplifycfg,loop(indvars),loop-vectorize", it.Machine); err != nil {
+			return err
+		}
+	}
+	return nil
 }

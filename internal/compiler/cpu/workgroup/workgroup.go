@@ -11,9 +11,11 @@ import (
 	"strings"
 
 	"brood/internal/compiler/cpu/model"
+	"brood/internal/compiler/cpu/plan"
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/mark"
+	"brood/internal/compiler/pass"
 	"brood/internal/program"
 )
 
@@ -23,6 +25,7 @@ type Options struct {
 	Model   *model.Model
 	// UsualRanges and SeparateBuffers are those of program.Generate.
 	UsualRanges, SeparateBuffers bool
+	Runner                       *pass.Runner
 	// Explainer may be nil.
 	Explainer *Explainer
 }
@@ -42,17 +45,10 @@ func Default(module llvm.Module, kernels []llvm.Value, options Options) ([]progr
 type kernel struct {
 	llvm.Builder
 	Options
-	function     llvm.Value
-	layout       llvm.Layout
-	locals       *localMemory
-	subGroupSize int64
-	// seesGroups is set when the result can depend on how the range is cut into groups.
-	seesGroups             bool
-	hasLoops, callsRuntime bool
-	needsSeparateBuffers   bool
-	// streams is set when it has no loops, and all its accesses follow the lanes.
-	streams  bool
-	fallback string
+	plan.Facts
+	function llvm.Value
+	layout   llvm.Layout
+	locals   *localMemory
 }
 
 // strategy says how to make one version of a kernel.
@@ -74,7 +70,16 @@ type version struct {
 	run                   llvm.Value
 	regions               int
 	fixedBytes, itemBytes int64
-	waits                 bool
+	traits
+	// fallback says why it has one lane.
+	fallback string
+}
+
+// traits are what the runtime has to know of a version's code.
+type traits struct {
+	waits, hasLoops, needsSeparateBuffers bool
+	// streams is set when it has no loops, and all its accesses follow the lanes.
+	streams bool
 }
 
 func compileAll(module llvm.Module, kernels []llvm.Value, options Options, compile func(*kernel) (*version, error)) ([]program.GroupReport, error) {
@@ -82,17 +87,15 @@ func compileAll(module llvm.Module, kernels []llvm.Value, options Options, compi
 	defer b.Dispose()
 	var reports []program.GroupReport
 	for _, function := range kernels {
-		k := &kernel{Builder: b, Options: options, function: function, layout: module.Layout()}
+		k := &kernel{Builder: b, Options: options, Facts: plan.FactsOf(function), function: function, layout: module.Layout()}
 		k.locals = &localMemory{offsets: map[llvm.Value]int64{}, lineBytes: k.Model.LineBytes}
-		k.subGroupSize = subGroupSize(function)
-		k.seesGroups = k.subGroupSize > 0
 		compiled, err := compile(k)
 		if err != nil {
 			return nil, fmt.Errorf("kernel %s: %w", function.Name(), err)
 		}
 		reports = append(reports, program.GroupReport{
-			Kernel: function.Name(), Lanes: compiled.lanes, Regions: compiled.regions, Waits: compiled.waits, Fallback: k.fallback,
-			IsSized: k.requiredSize(0) > 0, NeedsSeparateBuffers: k.needsSeparateBuffers,
+			Kernel: function.Name(), Lanes: compiled.lanes, Regions: compiled.regions, Waits: compiled.waits, Fallback: compiled.fallback,
+			IsSized: k.LocalSize[0] > 0, NeedsSeparateBuffers: compiled.needsSeparateBuffers,
 		})
 		k.Explainer.choose(function.Name(), compiled.strategy)
 		function.Replace(k.describe(compiled))
@@ -116,53 +119,20 @@ func (k *kernel) compile(how strategy) (*version, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer it.function.Erase()
 	return it.finish()
 }
 
-// prepare takes the steps that do not depend on the number of lanes, if there are several.
 func (k *kernel) prepare(how strategy) (*item, error) {
-	it := k.newItem(how)
-	if err := it.optimize(); err != nil {
-		return it, err
+	it := &item{kernel: k, strategy: how, record: arena{alignment: 1}}
+	if err := preparing.Run(k.Runner, it); err != nil {
+		return nil, err
 	}
 	graph, err := flow.Normalize(it.function)
-	if err != nil {
-		return it, err
-	}
-	k.hasLoops = k.hasLoops || len(graph.Loops) > 0
-	it.answerRoutineQuestions(graph)
-	return it, nil
+	it.hasLoops = err == nil && len(graph.Loops) > 0
+	return it, err
 }
 
-// finish makes a version, in the steps that the files of this package describe.
 func (it *item) finish() (*version, error) {
-	it.markUnsharedAtomics()
-	it.placePrivateMemory()
-	if err := it.addYieldPoints(); err != nil {
-		return nil, err
-	}
-	if it.lanes > 1 && !it.waits {
-		it.fenceSubGroupBarriers()
-	} else if err := it.rejoinSubGroups(); err != nil {
-		return nil, err
-	}
-	it.Explainer.begin(it)
-	regions, err := it.cut()
-	if err != nil {
-		return nil, err
-	}
-	it.Explainer.noteRegions(regions)
-	for _, region := range regions.all {
-		if it.lanes > 1 {
-			err = it.widen(region)
-		} else if !it.plain {
-			err = it.vectorizeLoops(region.function)
-		}
-		if err != nil {
-			return nil, err
-		}
-		it.unlockUnsharedAtomics(region.function)
-	}
-	return it.drive(regions), nil
+	err := finishing.Run(it.Runner, it)
+	return it.version, err
 }

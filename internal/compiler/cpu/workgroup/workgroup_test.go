@@ -10,6 +10,8 @@ import (
 	"brood/internal/compiler/cpu/workgroup"
 	"brood/internal/compiler/golden"
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/pass"
+	"brood/internal/program"
 )
 
 // TestSIMD shows the report and the descriptor of each kernel of a file. The descriptor has the
@@ -18,7 +20,7 @@ import (
 func TestSIMD(t *testing.T) {
 	golden.CheckModules(t, "testdata/*.ll", func(t *testing.T, _ string, module llvm.Module) string {
 		kernels := slices.DeleteFunc(slices.Collect(module.Functions()), llvm.Value.IsDeclaration)
-		reports, err := workgroup.SIMD(module, kernels, workgroup.Options{Model: model.AVX2, SeparateBuffers: true})
+		reports, err := workgroup.SIMD(module, kernels, workgroup.Options{Model: model.AVX2, Runner: &pass.Runner{Passes: program.Passes{Verify: true}}, SeparateBuffers: true})
 		golden.Must(t, err)
 		golden.Must(t, module.Verify())
 		var text strings.Builder

@@ -1,0 +1,65 @@
+// Package plan decides how a kernel is vectorized, before anything is emitted.
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/mark"
+)
+
+const defaultSubGroupSize = 16
+
+// Facts are what holds for a kernel however it is compiled.
+type Facts struct {
+	// SeesGroups is set when the result can depend on how the range is cut into groups.
+	SeesGroups bool
+	// CallsRuntime is set for children, pipes and printf.
+	CallsRuntime bool
+	// IsBlock is set for a child's kernel, and IsUnoptimised under -cl-opt-disable.
+	IsBlock, IsUnoptimised bool
+	// SubGroupSize is 0 for a kernel that cannot tell its sub-groups.
+	SubGroupSize int64
+	// LocalSize is that of all launches. It is zero if only a launch tells, or if the kernel does not see
+	// its groups, which the runtime may then join.
+	LocalSize [3]int64
+	// UniformGroups is set when all groups have the enqueued size.
+	UniformGroups bool
+}
+
+var groupIntrinsics = []string{
+	"__brood_group_id", "__brood_local_id", "__brood_local_size", "__brood_enqueued_local_size", "__brood_num_groups", "__brood_barrier",
+}
+
+// FactsOf reads a kernel in which all calls have been inlined.
+func FactsOf(kernel llvm.Value) Facts {
+	marks := kernel.Attributes()
+	f := Facts{IsBlock: mark.Has(marks, mark.CaptureOffset), IsUnoptimised: mark.Has(marks, mark.Unoptimised), UniformGroups: mark.Has(marks, mark.UniformGroups)}
+	for i := range kernel.Parameters() {
+		f.SeesGroups = f.SeesGroups || mark.Has(kernel.ParameterAttributes(i), mark.Local)
+	}
+	for instruction := range kernel.Instructions() {
+		name := instruction.CalleeName()
+		if strings.HasPrefix(name, "__brood_") && strings.Contains(name, "sub_group_") {
+			f.SubGroupSize = cmp.Or(mark.Read(marks, mark.SubGroupSize), defaultSubGroupSize)
+		}
+		f.CallsRuntime = f.CallsRuntime || name == "__brood_context"
+		f.SeesGroups = f.SeesGroups || f.SubGroupSize > 0 || slices.Contains(groupIntrinsics, name) || slices.ContainsFunc(instruction.Operands(), UsesLocalVariable)
+	}
+	if f.SeesGroups {
+		for dimension, key := range mark.RequiredLocalSize {
+			f.LocalSize[dimension] = mark.Read(marks, key)
+		}
+	}
+	return f
+}
+
+// UsesLocalVariable reports whether a value is a local variable, or a constant that is made from one.
+func UsesLocalVariable(value llvm.Value) bool {
+	if value.IsGlobal() {
+		return value.Section() == mark.LocalSection
+	}
+	return value.IsConstant() && slices.ContainsFunc(value.Operands(), UsesLocalVariable)
+}

@@ -1,0 +1,68 @@
+package workgroup
+
+import (
+	"brood/internal/compiler/pass"
+)
+
+// preparing makes an item function, and simplifies it while it is still in one piece. Nothing here depends on
+// how many lanes there are, if there are several. No pass duplicates or threads branches, which would add divergent ones.
+var preparing = pass.NewTable(
+	pass.Required("item-function", pass.Infallible((*item).copyKernel)),
+	pass.Required("local-variables", pass.Infallible((*item).placeLocalVariables)),
+	pass.Required("intrinsics", pass.Infallible((*item).implementVocabulary)),
+	pass.Optional("id-ranges", pass.Infallible((*item).boundIDs)).When(inLanes),
+	pass.Required("promote", inLLVM("sroa,early-cse,memcpyopt")).When(isOptimised),
+	pass.Required("combine", combineAnd("simplifycfg")).When(isOptimised),
+	pass.Optional("hoist", (*item).hoistInvariants).When(usesShapes),
+	pass.Optional("unroll", inLLVM(unrollFully+",sroa,gvn<no-pre>,sccp")).When(usesShapes).After("hoist"),
+	pass.Optional("forward-stores", (*item).forwardStores).When(usesShapes),
+	pass.Required("combine-again", combineAnd("dse,simplifycfg")).When(usesShapes),
+	pass.Optional("join-branches", inLLVM("simplifycfg<bonus-inst-threshold=2>")).When(isUnscalarised),
+	pass.Optional("element-tests", pass.Infallible((*item).joinElementTests)).When(isUnscalarised).After("join-branches"),
+	pass.Optional("scalarize", inLLVM("scalarizer")).When(isScalarised).After("combine-again"),
+	pass.Required("clean", inLLVM("early-cse,instsimplify")).When(func(it *item) bool { return it.whole || it.lanes > 1 }),
+	pass.Required("dead-code", inLLVM("adce")).When(isOptimised),
+	pass.Required("pipe-rates", (*item).answerRoutineQuestions),
+)
+
+// finishing turns an item function into a function that runs a work-group.
+var finishing = pass.NewTable(
+	pass.Optional("unshared-atomics", pass.Infallible((*item).markUnsharedAtomics)).When(usesShapes),
+	pass.Optional("interleave-arrays", pass.Infallible((*item).interleaveArrays)).When(isScalarised),
+	pass.Required("private-memory", pass.Infallible((*item).placePrivateMemory)).After("interleave-arrays"),
+	pass.Required("yield-points", (*item).addYieldPoints).After("private-memory"),
+	pass.Required("sub-groups", (*item).placeSubGroupBarriers).After("yield-points"),
+	pass.Optional("limit-overlap", (*item).limitOverlap).When(usesShapes).After("sub-groups"),
+	pass.Required("regions", (*item).cut).After("limit-overlap"),
+	pass.Optional("scalar-loops", eachRegion((*item).outlineSerialLoops)).When(isScalarised).After("regions"),
+	pass.Optional("row-walks", eachRegion((*item).unrollRowWalks)).When(inLanes).After("scalar-loops"),
+	pass.Optional("merge-accesses", eachRegion((*item).mergeAccesses)).When(inLanes).After("row-walks"),
+	pass.Optional("prefetch", eachRegion((*item).prefetchForLaterGroups)).When(inLanes).After("merge-accesses"),
+	pass.Required("vectorize", eachRegion((*item).widen)).When(inLanes).After("prefetch"),
+	pass.Optional("vectorize-loops", (*item).vectorizeLoops).When(usesShapes).After("scalar-loops"),
+	pass.Required("unlock-atomics", pass.Infallible((*item).unlockUnsharedAtomics)).When(usesShapes).After("vectorize"),
+	pass.Required("work-item-loops", pass.Infallible((*item).drive)).After("unlock-atomics"),
+)
+
+const unrollFully = "loop-unroll<O2;no-partial;no-runtime;no-peeling>"
+
+func isOptimised(it *item) bool    { return !it.IsUnoptimised }
+func usesShapes(it *item) bool     { return !it.plain }
+func inLanes(it *item) bool        { return it.lanes > 1 }
+func isUnscalarised(it *item) bool { return it.whole }
+func isScalarised(it *item) bool   { return it.lanes > 1 && !it.whole }
+
+func inLLVM(passes string) func(*item) error {
+	return func(it *item) error { return it.function.RunPasses(passes, it.Machine) }
+}
+
+func eachRegion(run func(*item, *region) error) func(*item) error {
+	return func(it *item) error {
+		for _, region := range it.regions.all {
+			if err := run(it, region); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
