@@ -22,8 +22,22 @@ type Model struct {
 	// PermutesTwoRegisters is set when one instruction picks any elements of two registers. Otherwise it
 	// moves whole blocks of 16 bytes, or does the same within each block.
 	PermutesTwoRegisters bool
+	// PermuteIntrinsic does so for words, by a register of indices.
+	PermuteIntrinsic string
 	// HasTernaryLogic is set when one instruction computes any bitwise function of three registers.
 	HasTernaryLogic bool
+
+	Limits
+}
+
+// Limits bound the lowerings of accesses.
+type Limits struct {
+	// MaxInterleavedStride is the most bytes from lane to lane at which whole vectors beat a gather.
+	MaxInterleavedStride int64
+	// MaxMaskedFactor is the most scalars for each lane over which a mask is worth spreading.
+	MaxMaskedFactor int
+	// LanesPerLoopedStore is how many lanes of a scatter take as long as one turn of a loop over the active ones.
+	LanesPerLoopedStore int
 }
 
 // MemoryOrder is what a processor promises of plain vector accesses.

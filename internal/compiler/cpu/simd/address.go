@@ -28,9 +28,9 @@ func (w *widener) address(instruction llvm.Value) wide {
 	}
 	var result wide
 	switch from := w.values[pointer].table; {
-	case w.shapes.Of(pointer) == shape.Uniform && len(offsets) == 1:
+	case w.Shapes.Of(pointer) == shape.Uniform && len(offsets) == 1:
 		result.table = w.newTable(w.scalar(pointer), offsets[0], source)
-	case from != nil && w.shapes.AllUniform(offsets):
+	case from != nil && w.Shapes.AllUniform(offsets):
 		result.table = &table{w.Index(source, from.base, w.addressIndices(instruction, w.scalar)...), from.index, from.element}
 	default:
 		result.parts = []llvm.Value{w.Index(source, w.vector(pointer), w.addressIndices(instruction, w.vector)...)}
@@ -45,7 +45,7 @@ func (w *widener) newTable(base, index llvm.Value, element llvm.Type) *table {
 	if opcode := index.Opcode(); opcode == llvm.SExt || opcode == llvm.ZExt && index.IsNonNegative() {
 		if sum := index.Operand(0); sum.Opcode() == llvm.Add && sum.HasNoSignedWrap() {
 			for i := range 2 {
-				if fixed, moving := sum.Operand(i), sum.Operand(1-i); w.shapes.Of(fixed) == shape.Uniform {
+				if fixed, moving := sum.Operand(i), sum.Operand(1-i); w.Shapes.Of(fixed) == shape.Uniform {
 					return &table{w.Index(element, base, w.first(fixed)), w.Cast(llvm.SExt, w.vector(moving), index.Type().Vector(w.Lanes)), element}
 				}
 			}
@@ -74,7 +74,7 @@ func (w *widener) pointersAt(pointer llvm.Value, offset int64) llvm.Value {
 	if t := w.values[pointer].table; t != nil {
 		return w.pointers(t, offset)
 	}
-	if form := w.shapes.Of(pointer); form.IsStrided() {
+	if form := w.Shapes.Of(pointer); form.IsStrided() {
 		return w.line(w.Advance(w.first(pointer), w.Int64(offset)), form.Stride)
 	}
 	return w.Advance(w.vector(pointer), w.Int64(offset))

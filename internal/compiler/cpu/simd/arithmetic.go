@@ -31,7 +31,7 @@ func (w *widener) eachPart(instruction llvm.Value, operands []llvm.Value, build 
 		inputs[i] = w.parts(operand)
 	}
 	var results []llvm.Value
-	for part, result := range w.leaves(instruction.Type()) {
+	for part, result := range w.ScalarsOf(instruction.Type()) {
 		x := make([]llvm.Value, len(inputs))
 		for i, input := range inputs {
 			x[i] = input[part%len(input)]
@@ -46,7 +46,7 @@ func (w *widener) operation(instruction llvm.Value, x []llvm.Value, result llvm.
 	var value llvm.Value
 	switch opcode := instruction.Opcode(); {
 	case opcode.IsIntegerDivision():
-		return w.divide(opcode, x[0], divisor{x[1], w.shapes.Of(instruction.Operand(1)) == shape.Uniform && instruction.Type().Len() == 0})
+		return w.divide(opcode, x[0], divisor{x[1], w.Shapes.Of(instruction.Operand(1)) == shape.Uniform && instruction.Type().Len() == 0})
 	case opcode.IsBinary():
 		value = w.Binary(opcode, x[0], x[1])
 	case opcode == llvm.ZExt && instruction.IsNonNegative():
@@ -72,11 +72,11 @@ func (w *widener) operation(instruction llvm.Value, x []llvm.Value, result llvm.
 
 // regroup translates a bitcast that changes the number of scalars, such as uchar4 to uint.
 func (w *widener) regroup(cast llvm.Value) []llvm.Value {
-	from, to := w.leaves(cast.Operand(0).Type()), w.leaves(cast.Type())
+	from, to := w.ScalarsOf(cast.Operand(0).Type()), w.ScalarsOf(cast.Type())
 	if max(len(from), len(to))%min(len(from), len(to)) != 0 {
 		return w.eachLane(cast)
 	}
-	fromBits, toBits := w.layout.Bits(from[0].Type), w.layout.Bits(to[0].Type)
+	fromBits, toBits := w.Layout.Bits(from[0].Type), w.Layout.Bits(to[0].Type)
 	widest := w.Context.Int(max(fromBits, toBits))
 	inputs := slices.Clone(w.parts(cast.Operand(0)))
 	for i, input := range inputs {

@@ -3,6 +3,7 @@ package simd
 import (
 	"slices"
 
+	"brood/internal/compiler/cpu/model"
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/shape"
@@ -43,7 +44,7 @@ type lanes struct {
 func linearize(w *widener) {
 	l := &linearizer{
 		widener: w,
-		graph:   w.shapes.Graph,
+		graph:   w.Shapes.Graph,
 		places:  map[*flow.Node]*place{},
 		resets:  map[*flow.Loop]llvm.Block{nil: w.Block()},
 		phis:    map[llvm.Value]wide{},
@@ -59,7 +60,7 @@ func linearize(w *widener) {
 
 func (l *linearizer) findSameLanes(node *flow.Node) *flow.Node {
 	if node.IsHeader() {
-		if l.shapes.IsDivergent(node.Loop) {
+		if l.Shapes.IsDivergent(node.Loop) {
 			return nil
 		}
 		return node.Parent
@@ -80,7 +81,7 @@ func (l *linearizer) node(node *flow.Node) {
 	if node.IsHeader() {
 		l.resets[node.Loop] = here.entry
 		l.continueIn("iteration")
-		if l.shapes.IsDivergent(node.Loop) {
+		if l.Shapes.IsDivergent(node.Loop) {
 			here.deferred = here.deferred.With(node.Loop.Exits...)
 		}
 	}
@@ -118,7 +119,7 @@ const cheapInstructions = 12
 // deservesSkip reports whether a node and its descendants should be skipped when no lane wants
 // them. It must be if the node has an effect, or makes a uniform choice.
 func (l *linearizer) deservesSkip(node *flow.Node) bool {
-	if condition := node.Block.Terminator().Condition(); !condition.IsNil() && l.shapes.Of(condition) == shape.Uniform {
+	if condition := node.Block.Terminator().Condition(); !condition.IsNil() && l.Shapes.Of(condition) == shape.Uniform {
 		return true
 	}
 	if slices.ContainsFunc(node.Successors, func(next *flow.Node) bool { return next.IsHeader() && next.Index > node.Index }) {
@@ -146,13 +147,13 @@ func (l *linearizer) isHarmless(instruction llvm.Value) bool {
 	case llvm.Phi, llvm.Br, llvm.ICmp, llvm.FCmp, llvm.Select, llvm.FNeg, llvm.Freeze:
 		return true
 	case llvm.Store: // by one masked instruction, which costs less than a branch that is hard to predict
-		f, isPlain := fieldOf(l.layout, instruction)
-		return isPlain && l.Model.MasksAreFree && f.isScalar(l.layout) && l.shapes.Of(f.pointer) == shape.Shape{Stride: f.size}
+		store, _ := l.ViewOf(instruction)
+		return l.Model.MasksAreFree && store.IsPlainNumber() && store.Shape == shape.Shape{Stride: store.Size}
 	case llvm.GetElementPtr, llvm.BitCast:
 		return instruction.Type().Len() == 0 && instruction.Operand(0).Type().Len() == 0
 	case llvm.Call:
-		_, pure := vectorForms[instruction.IntrinsicName()]
-		return pure && !l.shapes.AllUniform(instruction.Operands()) // a scalar call may promise noundef
+		_, pure := model.VectorForms[instruction.IntrinsicName()]
+		return pure && !l.Shapes.AllUniform(instruction.Operands()) // a scalar call may promise noundef
 	default:
 		return opcode.IsCast() || opcode.IsBinary() && !opcode.IsIntegerDivision() && opcode != llvm.FRem
 	}
@@ -167,7 +168,7 @@ func (l *linearizer) leave(node *flow.Node) {
 		l.leaveFunction(here.deferred)
 	case condition.IsNil():
 		l.follow(node, node.Successors, []lanes{all})
-	case l.shapes.Of(condition) == shape.Uniform:
+	case l.Shapes.Of(condition) == shape.Uniform:
 		sides := []llvm.Block{l.AddBlock("yes"), l.AddBlock("no")}
 		l.Branch(l.scalar(condition), sides[0], sides[1])
 		for i, side := range sides {

@@ -19,7 +19,7 @@ func (l *linearizer) arrive(from, to *flow.Node, taking lanes) {
 	var chosen llvm.Value
 	switch {
 	case to.IsHeader():
-	case l.shapes.IsJoin(to):
+	case l.Shapes.IsJoin(to):
 		chosen = taking.mask
 	case taking.mayBeEmpty && len(to.Predecessors) > 1:
 		chosen = l.any(taking.mask)
@@ -48,7 +48,7 @@ func (l *linearizer) arrive(from, to *flow.Node, taking lanes) {
 			continue
 		}
 		for i, part := range l.parts(value) {
-			if l.staysWhole(phi) && chosen == taking.mask {
+			if l.StaysInOnePiece(phi) && chosen == taking.mask {
 				store(variables.parts[i], part, l.Extract(chosen, i))
 			} else {
 				store(variables.parts[i], part, chosen)
@@ -78,7 +78,7 @@ func (l *linearizer) phiVariables(phi llvm.Value, node *flow.Node) wide {
 			fresh = llvm.Type.Undefined
 		}
 	}
-	form := l.shapes.Of(phi)
+	form := l.Shapes.Of(phi)
 	if form == shape.Uniform {
 		variables.scalar = l.variable(node, fresh(phi.Type()))
 	} else if !form.Varying {

@@ -7,16 +7,15 @@ import (
 
 // eachLane runs an instruction that has no vector form once for each active lane, in order.
 func (w *widener) eachLane(instruction llvm.Value) []llvm.Value {
-	w.tell(instruction, EachLane)
 	readers := make([]func(lane llvm.Value) llvm.Value, instruction.OperandCount())
 	for i, operand := range instruction.Operands() {
 		readers[i] = w.laneReader(operand)
-		if isSerialLoop(instruction) && w.shapes.Of(operand).Varying {
+		if isSerialLoop(instruction) && w.Shapes.Of(operand).Varying {
 			readers[i] = w.readAhead(readers[i])
 		}
 	}
 	var results []laneArray
-	for _, leaf := range w.leaves(instruction.Type()) {
+	for _, leaf := range w.ScalarsOf(instruction.Type()) {
 		results = append(results, w.newLaneArray(leaf.Type))
 	}
 	w.forActiveLanes(func(lane llvm.Value) {
@@ -70,7 +69,7 @@ func (w *widener) readAhead(read func(lane llvm.Value) llvm.Value) func(lane llv
 
 // laneReader prepares a value so that a loop can read it lane by lane.
 func (w *widener) laneReader(original llvm.Value) func(lane llvm.Value) llvm.Value {
-	form, t := w.shapes.Of(original), original.Type()
+	form, t := w.Shapes.Of(original), original.Type()
 	if form == shape.Uniform {
 		return func(llvm.Value) llvm.Value { return w.scalar(original) }
 	}
@@ -107,7 +106,7 @@ type laneArray struct {
 func (w *widener) newLaneArray(element llvm.Type) laneArray {
 	stored := element
 	if element.Kind() == llvm.IntegerKind {
-		stored = w.Context.Int(8 * int(w.layout.Size(element)))
+		stored = w.Context.Int(8 * int(w.Layout.Size(element)))
 	}
 	return laneArray{w, w.Variable(stored.Vector(w.Lanes)), element, stored}
 }

@@ -1,132 +1,153 @@
 package simd
 
 import (
-	"brood/internal/compiler/cpu/model"
+	"slices"
+
+	"brood/internal/compiler/cpu/access"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/rewrite"
 )
 
-// access is a load or store whose address or value is not uniform.
-type access struct {
+// transfer builds the code of an access, as its classification says.
+type transfer struct {
 	*widener
-	instruction, pointer llvm.Value
-	leaves               []leaf
+	access.Access
 	// stored is nil for a load.
 	stored []llvm.Value
 }
 
-func (w *widener) load(load llvm.Value) []llvm.Value {
-	return access{w, load, load.Operand(0), w.leaves(load.Type()), nil}.build()
+func (w *widener) transfer(a access.Access) wide {
+	t := transfer{widener: w, Access: a}
+	switch {
+	case a.Kind == access.Uniform && a.ByScalars:
+		return wide{scalar: t.loadByScalars()}
+	case a.Kind == access.Uniform:
+		return wide{scalar: w.once(a.Instruction, w.scalar)}
+	case a.Kind == access.Combined:
+		return wide{parts: w.combineUpdates(a.Instruction)}
+	case w.StaysInOnePiece(a.Value()):
+		return wide{parts: w.repeated(a.Instruction)}
+	case a.IsStore():
+		t.stored = w.parts(a.Value())
+	}
+	if !rewrite.IsPlain(a.Instruction) && a.Kind != access.PerLane { // the processor keeps the order, so only the compiler must be held back
+		w.CompilerFence()
+		defer w.CompilerFence()
+	}
+	if a.Unstrided == nil {
+		return wide{parts: t.guarded(a.Lowering)}
+	}
+	return wide{parts: t.either(rewrite.Likely(w.Builder, w.Freeze(w.holds(a.Address))), func() []llvm.Value { return t.guarded(a.Lowering) }, a.Unstrided)}
 }
 
-func (w *widener) store(store llvm.Value) {
-	value := store.Operand(0)
-	access{w, store, store.Operand(1), w.leaves(value.Type()), w.parts(value)}.build()
+func (t transfer) either(condition llvm.Value, then func() []llvm.Value, otherwise *access.Lowering) []llvm.Value {
+	return rewrite.If(t.Builder, condition, then, func() []llvm.Value { return t.guarded(otherwise) })
 }
 
-func (a access) build() []llvm.Value {
-	if !a.hasWholeBytes() || !a.keepsOrderInVectors() {
-		return a.eachLane(a.instruction)
-	}
-	if !rewrite.IsPlain(a.instruction) { // only the compiler has to be held back
-		a.CompilerFence()
-		defer a.CompilerFence()
-	}
-	switch form := a.shapes.Of(a.pointer); {
-	case form.Varying || !a.canUseStride(form.Stride):
-		return a.scattered()
-	case form.Presumed:
-		holds := rewrite.Likely(a.Builder, a.Freeze(a.holds(a.pointer)))
-		return rewrite.If(a.Builder, holds, func() []llvm.Value { return a.strided(form.Stride) }, a.scattered)
+// guarded builds a lowering with its guard and its fallbacks.
+func (t transfer) guarded(l *access.Lowering) []llvm.Value {
+	build := func() []llvm.Value { return t.lower(l) }
+	switch l.Guard {
+	case access.AllLanes, access.AllLanesOrOnePage:
+		passes := t.all(t.mask)
+		if l.Guard == access.AllLanesOrOnePage {
+			passes = t.Or(passes, t.isInOnePage(t.start(), t.bytes()))
+		}
+		if l.Kind == access.Vector {
+			passes = rewrite.Likely(t.Builder, passes)
+		}
+		return t.either(passes, build, l.Fallback)
+	case access.InObject:
+		return t.either(rewrite.Likely(t.Builder, t.isInObject()), build, l.Fallback)
+	case access.ManyLanes:
+		few := t.ICmp(llvm.ULE, t.activeCount(), t.Int32(int64(t.Lanes/t.Model.LanesPerLoopedStore)))
+		return rewrite.If(t.Builder, few, func() []llvm.Value { return t.guarded(l.Fallback) }, build)
+	case access.IndexFits:
+		if l.Kind == access.Pattern {
+			return t.inPattern(l)
+		}
+		return t.fromWindow(l)
 	default:
-		return a.strided(form.Stride)
+		return build()
 	}
 }
 
-func (a access) keepsOrderInVectors() bool {
-	ordering := a.instruction.Ordering()
-	return ordering == llvm.NotAtomic || a.Model.Order == model.TotalStoreOrder && (a.stored == nil || ordering != llvm.SequentiallyConsistent)
-}
-
-func (a access) hasWholeBytes() bool {
-	for _, leaf := range a.leaves {
-		if int64(a.layout.Bits(leaf.Type)) != 8*a.layout.Size(leaf.Type) {
-			return false
+func (t transfer) lower(l *access.Lowering) (parts []llvm.Value) {
+	if l.ByScalars && len(t.Scalars) > 1 {
+		for i := range t.Scalars {
+			part := t
+			if part.Scalars = t.Scalars[i : i+1]; t.stored != nil {
+				part.stored = t.stored[i : i+1]
+			}
+			parts = slices.Concat(parts, part.lower(l))
 		}
+		return parts
 	}
-	return true
-}
-
-// part narrows the access to one of its scalars.
-func (a access) part(index int) access {
-	a.leaves = a.leaves[index : index+1]
-	if a.stored != nil {
-		a.stored = a.stored[index : index+1]
+	switch first := t.Scalars[0]; l.Kind {
+	case access.OneAddress:
+		return t.atOneAddress()
+	case access.Vector:
+		return t.interleaved(t.maskType().AllOnes())
+	case access.MaskedVector:
+		return t.interleaved(t.mask)
+	case access.Blend:
+		t.blend()
+	case access.Gather:
+		return []llvm.Value{t.masked("llvm.masked.gather", first.Vector(t.Lanes).Zero(), t.pointersAt(t.Address, first.Offset), t.mask)}
+	case access.Scatter:
+		t.masked("llvm.masked.scatter", t.stored[0], t.pointersAt(t.Address, first.Offset), t.mask)
+	case access.Rows:
+		return t.rows(l.Guard == access.AllLanes)
+	default:
+		return t.eachLane(t.Instruction)
 	}
-	return a
+	return nil
 }
 
-func (a access) byParts(build func(access) []llvm.Value) []llvm.Value {
-	var results []llvm.Value
-	for i := range a.leaves {
-		results = append(results, build(a.part(i))...)
+func (t transfer) atOneAddress() []llvm.Value {
+	address := t.Advance(t.first(t.Address), t.Int64(t.Scalars[0].Offset))
+	if t.stored == nil {
+		return []llvm.Value{t.splat(t.load(t.Scalars[0].Type, address))}
 	}
-	return results
+	t.Store(t.ExtractElement(t.stored[0], t.lastActiveLane()), address).SetAlignment(t.alignment())
+	return nil
 }
 
-func (a access) canUseStride(stride int64) bool { return stride == 0 || a.spans(stride) != nil }
-
-func (a access) strided(stride int64) []llvm.Value {
-	if stride == 0 {
-		return a.atOneAddress()
+func (t transfer) loadByScalars() llvm.Value {
+	vector := t.Instruction.Type().Poison()
+	for i, part := range t.Scalars {
+		vector = t.With(vector, t.load(part.Type, t.Advance(t.scalar(t.Address), t.Int64(part.Offset))), i)
 	}
-	return a.inSpans(a.spans(stride))
+	return vector
 }
 
-// atOneAddress loads once for all lanes, or stores what the last would have left.
-func (a access) atOneAddress() []llvm.Value {
-	a.tell(a.instruction, Once)
-	return a.byParts(func(part access) []llvm.Value {
-		address := a.Advance(a.first(a.pointer), a.Int64(part.leaves[0].offset))
-		if part.stored != nil {
-			a.Store(a.ExtractElement(part.stored[0], a.lastActiveLane()), address).SetAlignment(part.alignment())
-			return nil
-		}
-		value := a.Load(part.leaves[0].Type, address)
-		value.SetAlignment(part.alignment())
-		return []llvm.Value{a.splat(value)}
-	})
-}
-
-func isPlainVectorLoad(instruction llvm.Value) bool {
-	return instruction.Opcode() == llvm.Load && instruction.Type().Kind() == llvm.VectorKind && rewrite.IsPlain(instruction)
-}
-
-// loadByScalars loads a uniform vector. A scalar spreads over the lanes for free as it is loaded, and
-// would take shuffles to come out of a register.
-func (w *widener) loadByScalars(load llvm.Value) llvm.Value {
-	whole := load.Type().Poison()
-	for i, part := range w.leaves(load.Type()) {
-		value := w.Load(part.Type, w.Advance(w.scalar(load.Operand(0)), w.Int64(part.offset)))
-		value.SetAlignment(min(load.Alignment(), w.layout.Alignment(part.Type)))
-		whole = w.With(whole, value, i)
-	}
-	return whole
+func (t transfer) load(of llvm.Type, address llvm.Value) llvm.Value {
+	value := t.Load(of, address)
+	value.SetAlignment(t.alignment())
+	return value
 }
 
 // masked calls one of LLVM's masked accesses. For a load, the value fills the idle lanes.
-func (a access) masked(name string, value, address, mask llvm.Value) llvm.Value {
+func (t transfer) masked(name string, value, address, mask llvm.Value) llvm.Value {
 	arguments, addressAt := []llvm.Value{address, mask, value}, 0
-	if a.stored != nil {
+	if t.stored != nil {
 		arguments, addressAt = []llvm.Value{value, address, mask}, 1
 	}
-	call := a.Intrinsic(name, []llvm.Type{value.Type(), address.Type()}, arguments...)
-	call.ParameterAttributes(addressAt).SetInt("align", a.alignment())
+	call := t.Intrinsic(name, []llvm.Type{value.Type(), address.Type()}, arguments...)
+	call.ParameterAttributes(addressAt).SetInt("align", t.alignment())
 	return call
 }
 
 // alignment is what holds for every scalar of every lane.
-func (a access) alignment() int64 {
-	size := a.layout.Size(a.leaves[0].Type) | a.leaves[0].offset
-	return min(a.instruction.Alignment(), size&-size)
+func (t transfer) alignment() int64 {
+	size := t.elementBytes() | t.Scalars[0].Offset
+	return min(t.Instruction.Alignment(), size&-size)
+}
+
+func (t transfer) elementBytes() int64 { return t.Layout.Size(t.Scalars[0].Type) }
+
+// isInOnePage tests that some bytes can be read if any of them can.
+func (w *widener) isInOnePage(start llvm.Value, bytes int64) llvm.Value {
+	within := w.And(w.Freeze(w.Cast(llvm.PtrToInt, start, w.Context.Int(64))), w.Int64(w.Model.PageBytes-1))
+	return w.ICmp(llvm.SLE, within, w.Int64(w.Model.PageBytes-bytes))
 }

@@ -13,7 +13,7 @@ func Prefetch(b llvm.Builder, address llvm.Value) {
 // prefetch asks for each line of the lanes once, if they are near each other. Idle lanes do no harm.
 func (w *widener) prefetch(call llvm.Value) {
 	lineBytes := w.Model.LineBytes
-	form := w.shapes.Of(call.Operand(0))
+	form := w.Shapes.Of(call.Operand(0))
 	step := max(form.Stride, -form.Stride)
 	if form.Varying || step > lineBytes {
 		w.eachLane(call)

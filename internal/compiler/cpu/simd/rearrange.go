@@ -32,7 +32,7 @@ func (w *widener) rearrange(instruction llvm.Value) []llvm.Value {
 		return results
 	case llvm.ExtractValue:
 		start := w.firstPart(instruction)
-		return whole[start : start+len(w.leaves(instruction.Type()))]
+		return whole[start : start+len(w.ScalarsOf(instruction.Type()))]
 	default:
 		copy(whole[w.firstPart(instruction):], w.parts(instruction.Operand(1)))
 		return whole
@@ -54,7 +54,7 @@ func (w *widener) firstPart(instruction llvm.Value) int {
 	count, t := 0, instruction.Operand(0).Type()
 	for _, index := range instruction.Indices() {
 		for before := range index {
-			count += len(w.leaves(t.Member(before)))
+			count += len(w.ScalarsOf(t.Member(before)))
 		}
 		t = t.Member(index)
 	}

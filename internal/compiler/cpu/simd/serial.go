@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"brood/internal/compiler/cpu/access"
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/rewrite"
@@ -31,7 +32,7 @@ const (
 // runs so. Such a loop is mostly gathers, and if it diverges would idle about half of its lanes. It
 // returns the helper for one loop, or null if there is none. The function must then be analysed again.
 func OutlineSerialLoop(shapes *shape.Analysis, options Options) llvm.Value {
-	if options.KeepsLongVectors { // whose lanes are there to overlap each other
+	if options.Unscalarised { // whose lanes are there to overlap each other
 		return llvm.Value{}
 	}
 	index := slices.IndexFunc(shapes.Graph.Loops, func(loop *flow.Loop) bool {
@@ -110,11 +111,11 @@ func costsOf(shapes *shape.Analysis, loop *flow.Loop, node *flow.Node, options O
 		switch opcode := instruction.Opcode(); {
 		case opcode == llvm.Br && node != loop.Latch() && shapes.Of(instruction.Condition()) != shape.Uniform:
 			scalar += guessCost
-		case IsScattered(shapes, instruction) && loaded.joins(instruction):
+		case access.IsScattered(shapes, instruction) && loaded.joins(options, instruction):
 			scalar, vector = scalar+2*scalarCost, vector+transposeCost
-		case IsScattered(shapes, instruction):
+		case access.IsScattered(shapes, instruction):
 			scalar, vector = scalar+2*scalarCost, vector+gatherCostByLane*options.Lanes
-		case FollowsLanes(shapes, instruction, options.Storage):
+		case access.FollowsLanes(shapes, instruction, options.ObjectOf):
 			scalar, vector = scalar+lineCost, vector+vectorCost
 		case opcode != llvm.Phi && opcode != llvm.GetElementPtr:
 			scalar, vector = scalar+scalarCost, vector+vectorCost
@@ -124,17 +125,17 @@ func costsOf(shapes *shape.Analysis, loop *flow.Loop, node *flow.Node, options O
 }
 
 // loadedRows has the offset of a block's last scattered load from each origin.
-type loadedRows map[origin]int64
+type loadedRows map[access.Origin]int64
 
-// joins notes an access, and reports whether MergeNeighbours is likely to make it part of an earlier load.
-func (rows loadedRows) joins(instruction llvm.Value) bool {
-	f, ok := fieldOf(instruction.Block().Function().Module().Layout(), instruction)
-	if !ok || instruction.Opcode() != llvm.Load {
+// joins notes an access, and reports whether Merge is likely to make it part of an earlier load.
+func (rows loadedRows) joins(options Options, instruction llvm.Value) bool {
+	f, _ := options.ViewOf(instruction)
+	if !rewrite.IsPlain(instruction) || instruction.Opcode() != llvm.Load {
 		return false
 	}
-	last, seen := rows[f.origin]
-	rows[f.origin] = f.offset
-	return seen && f.size <= 8 && max(f.offset-last, last-f.offset) <= (1+mostSkipped)*f.size
+	last, seen := rows[f.Origin]
+	rows[f.Origin] = f.Offset
+	return seen && f.Size <= 8 && max(f.Offset-last, last-f.Offset) <= 4*f.Size
 }
 
 // waitCost is the least for an iteration, given what it needs of the one before other than counters.
@@ -175,24 +176,4 @@ func delayOf(instruction llvm.Value) int {
 func needsGang(instruction llvm.Value) bool {
 	name := instruction.CalleeName()
 	return name == shape.GangRank || name == shape.GangSize || shape.IsGangOnce(instruction) || instruction.Opcode() == llvm.Fence
-}
-
-// FollowsLanes reports whether the lanes access neighbouring parts of a buffer.
-func FollowsLanes(shapes *shape.Analysis, instruction llvm.Value, storage func(llvm.Value) Storage) bool {
-	access, ok := rewrite.AccessOf(instruction)
-	return ok && shapes.Of(access.Address).Stride != 0 && !IsScattered(shapes, instruction) && storage(access.Address) == Buffer
-}
-
-// IsScattered reports whether an instruction has to access memory for each lane apart.
-func IsScattered(shapes *shape.Analysis, instruction llvm.Value) bool {
-	access, ok := rewrite.AccessOf(instruction)
-	if !ok {
-		return false
-	}
-	form := shapes.Of(access.Address)
-	if rewrite.IsUpdate(instruction) {
-		return form != shape.Uniform
-	}
-	size := instruction.Block().Function().Module().Layout().Size(access.Value.Type())
-	return form.Varying || max(form.Stride, -form.Stride) > max(size, min(widestStride, 2*longestMaskedPeriod*size))
 }

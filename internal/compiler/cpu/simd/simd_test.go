@@ -4,11 +4,13 @@ import (
 	"strings"
 	"testing"
 
+	"brood/internal/compiler/cpu/access"
 	"brood/internal/compiler/cpu/model"
 	"brood/internal/compiler/cpu/simd"
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/golden"
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/pass"
 	"brood/internal/compiler/shape"
 )
 
@@ -25,12 +27,16 @@ func TestWiden(t *testing.T) {
 		if strings.HasSuffix(path, "weak_order.ll") {
 			target.Order = model.Weak
 		}
-		options := simd.Options{Lanes: 4, Model: &target, Storage: func(llvm.Value) simd.Storage { return simd.Local }}
-		shapes := analyse()
-		for !simd.OutlineSerialLoop(shapes, options).IsNil() {
-			shapes = analyse()
+		options := func() simd.Options {
+			return simd.Options{Gang: access.Gang{
+				Model: &target, Runner: &pass.Runner{}, Shapes: analyse(), Layout: module.Layout(), Lanes: 4,
+				ObjectOf: func(llvm.Value) access.Object { return access.Local },
+			}}
 		}
-		widened, err := simd.Widen(shapes, options)
+		for o := options(); !simd.OutlineSerialLoop(o.Shapes, o).IsNil(); {
+			o = options()
+		}
+		widened, err := simd.Widen(options())
 		if err != nil {
 			return err.Error() + "\n"
 		}

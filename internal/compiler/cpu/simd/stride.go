@@ -43,7 +43,7 @@ func (w *widener) firstLane(instruction llvm.Value) (first, holds llvm.Value) {
 	case llvm.PtrToInt, llvm.IntToPtr:
 		return w.Cast(opcode, x, w.firstType(instruction.Type())), holds
 	case llvm.SExt, llvm.ZExt:
-		if w.shapes.ExtendsExactly(instruction) {
+		if w.Shapes.ExtendsExactly(instruction) {
 			return x, holds
 		}
 		extended, unwrapped := w.extendFirstLane(operands[0], opcode)
@@ -57,7 +57,7 @@ func (w *widener) firstLane(instruction llvm.Value) (first, holds llvm.Value) {
 
 // extendFirstLane also tests that the integer does not wrap between the first lane and the last.
 func (w *widener) extendFirstLane(narrow llvm.Value, extension llvm.Opcode) (first, unwrapped llvm.Value) {
-	t, span := narrow.Type(), w.shapes.Of(narrow).Stride*int64(w.Lanes-1)
+	t, span := narrow.Type(), w.Shapes.Of(narrow).Stride*int64(w.Lanes-1)
 	lane := w.narrow(w.first(narrow), t)
 	lowest, highest, atMost := int64(0), int64(-1), llvm.ULE
 	if extension == llvm.SExt {

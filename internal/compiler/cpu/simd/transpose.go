@@ -20,7 +20,7 @@ func (w *widener) halves(registers []llvm.Value) bool {
 }
 
 func (w *widener) scalarBytes(registers []llvm.Value) int {
-	return int(w.layout.Size(registers[0].Type().Element()))
+	return int(w.Layout.Size(registers[0].Type().Element()))
 }
 
 // fromRows turns the rows of all lanes, in as many registers as a row has scalars, into parts.

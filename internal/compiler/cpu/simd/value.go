@@ -22,29 +22,6 @@ type wide struct {
 	table *table
 }
 
-// leaf is a scalar within a type.
-type leaf struct {
-	llvm.Type
-	offset int64
-}
-
-func (w *widener) leaves(t llvm.Type) []leaf {
-	switch t.Kind() {
-	case llvm.VoidKind:
-		return nil
-	case llvm.VectorKind, llvm.ArrayKind, llvm.StructKind:
-		var leaves []leaf
-		for i := range t.Len() {
-			for _, inner := range w.leaves(t.Member(i)) {
-				leaves = append(leaves, leaf{inner.Type, w.layout.Offset(t, i) + inner.offset})
-			}
-		}
-		return leaves
-	default:
-		return []leaf{{Type: t}}
-	}
-}
-
 // split returns the scalars within a value of one lane.
 func (w *widener) split(value llvm.Value) []llvm.Value {
 	switch value.Type().Kind() {
@@ -89,7 +66,7 @@ func (w *widener) scalar(original llvm.Value) llvm.Value {
 
 // first returns the first lane of a value that is not varying.
 func (w *widener) first(original llvm.Value) llvm.Value {
-	if w.shapes.Of(original) == shape.Uniform {
+	if w.Shapes.Of(original) == shape.Uniform {
 		return w.extend(w.scalar(original))
 	}
 	return w.values[original].first
@@ -97,7 +74,7 @@ func (w *widener) first(original llvm.Value) llvm.Value {
 
 // holds returns whether a value that is not varying follows its stride.
 func (w *widener) holds(original llvm.Value) llvm.Value {
-	if w.shapes.Of(original).Presumed {
+	if w.Shapes.Of(original).Presumed {
 		return w.values[original].holds
 	}
 	return w.Context.Int(1).AllOnes()
@@ -105,8 +82,8 @@ func (w *widener) holds(original llvm.Value) llvm.Value {
 
 // parts returns the vectors of a value of any shape.
 func (w *widener) parts(original llvm.Value) []llvm.Value {
-	switch form := w.shapes.Of(original); {
-	case form == shape.Uniform && w.staysWhole(original):
+	switch form := w.Shapes.Of(original); {
+	case form == shape.Uniform && w.StaysInOnePiece(original):
 		return slices.Repeat([]llvm.Value{w.scalar(original)}, w.Lanes)
 	case form == shape.Uniform:
 		return w.splatEach(w.split(w.scalar(original)))

@@ -3,32 +3,22 @@ package simd
 import (
 	"slices"
 
+	"brood/internal/compiler/cpu/access"
+	"brood/internal/compiler/cpu/model"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/rewrite"
 )
 
-// Under Options.KeepsLongVectors, the parts of a long vector are not its scalars but its lanes: each
+// In an unscalarised gang, the parts of a long vector are not its scalars but its lanes: each
 // work-item's vector stays whole, and its instructions are repeated. The processor then overlaps them.
-
-// shortestLongVector leaves out float4 and its kin, which hold a point or a colour.
-const shortestLongVector = 8
-
-// IsLongVector reports whether a type is a vector of the kind with which code is vectorized by hand.
-func IsLongVector(t llvm.Type) bool {
-	return t.Kind() == llvm.VectorKind && t.Len() >= shortestLongVector
-}
-
-func (w *widener) staysWhole(value llvm.Value) bool {
-	return w.KeepsLongVectors && IsLongVector(value.Type())
-}
 
 // partTypes returns the types of the parts of a varying value.
 func (w *widener) partTypes(value llvm.Value) []llvm.Type {
-	if w.staysWhole(value) {
+	if w.StaysInOnePiece(value) {
 		return slices.Repeat([]llvm.Type{value.Type()}, w.Lanes)
 	}
 	var types []llvm.Type
-	for _, leaf := range w.leaves(value.Type()) {
+	for _, leaf := range w.ScalarsOf(value.Type()) {
 		types = append(types, leaf.Vector(w.Lanes))
 	}
 	return types
@@ -36,7 +26,6 @@ func (w *widener) partTypes(value llvm.Value) []llvm.Type {
 
 // repeated translates an instruction that takes or gives a whole vector.
 func (w *widener) repeated(instruction llvm.Value) []llvm.Value {
-	w.tell(instruction, EachLane)
 	var parts []llvm.Value
 	for _, t := range w.partTypes(instruction) {
 		parts = append(parts, t.Poison())
@@ -45,7 +34,7 @@ func (w *widener) repeated(instruction llvm.Value) []llvm.Value {
 		results := w.inLane(instruction, lane)
 		switch {
 		case len(results) == 0:
-		case w.staysWhole(instruction):
+		case w.StaysInOnePiece(instruction):
 			parts[lane] = results[0]
 		default:
 			for i, scalar := range w.split(results[0]) {
@@ -66,10 +55,10 @@ func (w *widener) inLane(instruction llvm.Value, lane int) []llvm.Value {
 		return []llvm.Value{w.once(instruction, func(operand llvm.Value) llvm.Value { return w.ofLane(operand, lane) })}[:len(nothing)]
 	}
 	opcode := instruction.Opcode()
-	if _, isPure := vectorForms[instruction.IntrinsicName()]; isPure {
+	if _, isPure := model.VectorForms[instruction.IntrinsicName()]; isPure {
 		return []llvm.Value{w.callInLane(instruction, lane)}
 	}
-	if !touchesMemory(instruction) && !opcode.IsIntegerDivision() && (opcode != llvm.ExtractElement && opcode != llvm.InsertElement || hasConstantPlace(instruction)) {
+	if !access.TouchesMemory(instruction) && !opcode.IsIntegerDivision() && (opcode != llvm.ExtractElement && opcode != llvm.InsertElement || hasConstantPlace(instruction)) {
 		return run()
 	}
 	return rewrite.If(w.Builder, w.Extract(w.mask, lane), run, func() []llvm.Value { return nothing })
@@ -91,11 +80,11 @@ func (w *widener) callInLane(call llvm.Value, lane int) llvm.Value {
 }
 
 func (w *widener) ofLane(original llvm.Value, lane int) llvm.Value {
-	if w.shapes.AllUniform([]llvm.Value{original}) {
+	if w.Shapes.AllUniform([]llvm.Value{original}) {
 		return w.scalar(original)
 	}
 	parts := w.parts(original)
-	if w.staysWhole(original) {
+	if w.StaysInOnePiece(original) {
 		return parts[lane]
 	}
 	return w.assemble(original.Type(), func(part int) llvm.Value { return w.Extract(parts[part], lane) })

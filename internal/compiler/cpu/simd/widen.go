@@ -8,7 +8,7 @@ package simd
 import (
 	"slices"
 
-	"brood/internal/compiler/cpu/model"
+	"brood/internal/compiler/cpu/access"
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/pass"
@@ -16,39 +16,17 @@ import (
 	"brood/internal/compiler/shape"
 )
 
-// Options describes the vectors to make.
+// Options is the plan that the emitter follows.
 type Options struct {
-	Lanes int
-	Model *model.Model
-	// KeepsLongVectors leaves each work-item's long vectors whole.
-	KeepsLongVectors bool
-	// Storage tells what a pointer leads into.
-	Storage func(pointer llvm.Value) Storage
-	// Extent gives the start and the size of all Local or all Private memory, in the gang's function.
-	Extent func(b llvm.Builder, storage Storage) (start, bytes llvm.Value)
-	// Observer may be nil.
-	Observer Observer
+	access.Gang
+	// Extent gives the start and the size of all local or all private memory, in the gang's function.
+	Extent func(b llvm.Builder, object access.Object) (start, bytes llvm.Value)
 }
-
-// Storage is a kind of memory. The kinds are apart, and LLVM knows the size of none but Unknown.
-type Storage int
-
-// The kinds of storage.
-const (
-	Unknown Storage = iota
-	// Buffer may stream from memory, where masked loads are up to three times slower than plain ones.
-	Buffer
-	// Local and Private are likely to hit the cache.
-	Local
-	Private
-)
 
 // widener holds the state of one function's translation.
 type widener struct {
 	Options
 	llvm.Builder
-	shapes *shape.Analysis
-	layout llvm.Layout
 	values map[llvm.Value]wide
 	// mask has the lanes that run the code being built.
 	mask llvm.Value
@@ -57,7 +35,8 @@ type widener struct {
 // Widen adds the gang's version of a void function that the analysis describes, and leaves the
 // original unchanged. A strided parameter is given by its first lane. One more parameter is the mask
 // of the lanes that run, which must not be empty.
-func Widen(shapes *shape.Analysis, options Options) (llvm.Value, error) {
+func Widen(options Options) (llvm.Value, error) {
+	shapes := options.Shapes
 	function := shapes.Graph.Nodes[0].Block.Function()
 	if err := check(shapes); err != nil {
 		return llvm.Value{}, err
@@ -65,8 +44,6 @@ func Widen(shapes *shape.Analysis, options Options) (llvm.Value, error) {
 	w := &widener{
 		Options: options,
 		Builder: function.Type().Context().NewBuilder(),
-		shapes:  shapes,
-		layout:  function.Module().Layout(),
 		values:  map[llvm.Value]wide{},
 	}
 	defer w.Dispose()
@@ -121,19 +98,18 @@ func isHint(instruction llvm.Value) bool {
 }
 
 func (w *widener) instruction(instruction llvm.Value) wide {
-	form := w.shapes.Of(instruction)
+	if classified, ok := w.Classify(instruction); ok {
+		return w.transfer(classified)
+	}
+	form := w.Shapes.Of(instruction)
 	switch name := instruction.CalleeName(); {
 	case name == shape.GangSize:
 		return wide{scalar: w.activeCount()}
-	case form == shape.Uniform && w.shapes.AllUniform(instruction.Operands()):
-		w.tell(instruction, Once)
-		if isPlainVectorLoad(instruction) && !w.staysWhole(instruction) && w.layout.Bits(instruction.Type().Element()) >= 32 {
-			return wide{scalar: w.loadByScalars(instruction)}
-		}
+	case form == shape.Uniform && w.Shapes.AllUniform(instruction.Operands()):
 		return wide{scalar: w.once(instruction, w.scalar)}
 	case form.Varying:
 		return w.varying(instruction)
-	case w.shapes.IsLinear(instruction):
+	case w.Shapes.IsLinear(instruction):
 		return w.linear(instruction, form)
 	default:
 		return w.tested(w.varying(instruction), form)
@@ -150,19 +126,12 @@ func (w *widener) once(instruction llvm.Value, operand func(llvm.Value) llvm.Val
 }
 
 func (w *widener) varying(instruction llvm.Value) wide {
-	if w.KeepsLongVectors && slices.ContainsFunc(append(instruction.Operands(), instruction), w.staysWhole) {
+	if w.Unscalarised && slices.ContainsFunc(append(instruction.Operands(), instruction), w.StaysInOnePiece) {
 		return wide{parts: w.repeated(instruction)}
 	}
 	switch instruction.Opcode() {
 	case llvm.GetElementPtr:
 		return w.address(instruction)
-	case llvm.Load:
-		return wide{parts: w.load(instruction)}
-	case llvm.Store:
-		w.store(instruction)
-		return wide{}
-	case llvm.AtomicRMW:
-		return wide{parts: w.update(instruction)}
 	case llvm.Call:
 		return wide{parts: w.call(instruction)}
 	case llvm.ExtractElement, llvm.InsertElement, llvm.ShuffleVector, llvm.ExtractValue, llvm.InsertValue:

@@ -3,6 +3,7 @@ package simd
 import (
 	"slices"
 
+	"brood/internal/compiler/cpu/access"
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/rewrite"
@@ -44,8 +45,8 @@ func measure(shapes *shape.Analysis, nodes []*flow.Node, loop *flow.Loop, option
 			bytes, _ := instruction.Operand(2).Int()
 			code.copiedBytes += bytes
 		}
-		if access, ok := rewrite.AccessOf(instruction); ok {
-			code.noteAccess(shapes, instruction, fromData[access.Address], options)
+		if parts, ok := rewrite.AccessOf(instruction); ok {
+			code.noteAccess(shapes, instruction, fromData[parts.Address], options)
 		}
 		for _, operand := range instruction.Operands() {
 			if shapes.Of(operand).Varying && !isCarried(loop, instruction) {
@@ -77,18 +78,18 @@ func bringsData(graph *flow.Graph, loop *flow.Loop, instruction llvm.Value) bool
 }
 
 func (code *work) noteAccess(shapes *shape.Analysis, instruction llvm.Value, followsData bool, options Options) {
-	access, _ := rewrite.AccessOf(instruction)
-	form, size := shapes.Of(access.Address), instruction.Block().Function().Module().Layout().Size(access.Value.Type())
+	parts, _ := rewrite.AccessOf(instruction)
+	form, size := shapes.Of(parts.Address), instruction.Block().Function().Module().Layout().Size(parts.Value.Type())
 	if form == shape.Uniform {
-		code.updatesOnce = code.updatesOnce || instruction.Opcode() == llvm.AtomicRMW && instruction.Update() != llvm.UpdateXchg && options.Storage(access.Address) != Local
+		code.updatesOnce = code.updatesOnce || instruction.Opcode() == llvm.AtomicRMW && instruction.Update() != llvm.UpdateXchg && options.ObjectOf(parts.Address) != access.Local
 		return
 	}
 	code.widestAccess = max(code.widestAccess, size)
-	code.movesLongs = code.movesLongs || size == 8 && access.Value.Type().Kind() != llvm.VectorKind
-	code.scatters = code.scatters || IsScattered(shapes, instruction) && !isSameElement(shapes, access.Address)
+	code.movesLongs = code.movesLongs || size == 8 && parts.Value.Type().Kind() != llvm.VectorKind
+	code.scatters = code.scatters || access.IsScattered(shapes, instruction) && !isSameElement(shapes, parts.Address)
 	switch {
-	case !IsScattered(shapes, instruction):
-		code.streams = code.streams || form.Stride <= size && FollowsLanes(shapes, instruction, options.Storage)
+	case !access.IsScattered(shapes, instruction):
+		code.streams = code.streams || form.Stride <= size && access.FollowsLanes(shapes, instruction, options.ObjectOf)
 	case followsData && size >= 4 && size <= 8:
 		code.looksUp = true
 	default:

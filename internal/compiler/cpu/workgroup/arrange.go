@@ -1,6 +1,7 @@
 package workgroup
 
 import (
+	"brood/internal/compiler/cpu/access"
 	"brood/internal/compiler/cpu/simd"
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
@@ -50,7 +51,7 @@ func (it *item) bestInRows(graph *flow.Graph) strategy {
 		}
 	}
 	it.streams = !it.hasLoops && scatteredWeight(shapes) == 0
-	best.lanes *= simd.RegistersForEachValue(shapes, it.vectorOptions(it.function))
+	best.lanes *= simd.RegistersForEachValue(shapes, simd.Options{Gang: *it.gangOf(shapes)})
 	return best
 }
 
@@ -67,7 +68,7 @@ func fitLanes(lanes int, items int64) int {
 func scatteredWeight(shapes *shape.Analysis) int {
 	return weight(shapes.Graph, func(instruction llvm.Value) int {
 		switch {
-		case !simd.IsScattered(shapes, instruction):
+		case !access.IsScattered(shapes, instruction):
 			return 0
 		case instruction.Opcode() == llvm.Store: // which must fetch its line and write it back
 			return 3

@@ -4,7 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"brood/internal/compiler/cpu/simd"
+	"brood/internal/compiler/cpu/access"
 	"brood/internal/compiler/llvm"
 )
 
@@ -77,7 +77,7 @@ func elementTestOf(term llvm.Value) (test elementTest, element int64, ok bool) {
 	if predicate := term.Predicate(); extract.Opcode() != llvm.ExtractElement && (predicate == llvm.EQ || predicate == llvm.NE) {
 		extract, scalar = scalar, extract
 	}
-	if extract.Opcode() != llvm.ExtractElement || !simd.IsLongVector(extract.Operand(0).Type()) {
+	if extract.Opcode() != llvm.ExtractElement || !access.IsLongVector(extract.Operand(0).Type()) {
 		return elementTest{}, 0, false
 	}
 	element, ok = extract.Operand(1).Int()

@@ -3,13 +3,12 @@ package workgroup
 import (
 	"slices"
 
+	"brood/internal/compiler/cpu/access"
 	"brood/internal/compiler/cpu/simd"
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
-	"brood/internal/compiler/rewrite"
 	"brood/internal/compiler/shape"
 	"brood/internal/program"
-	"brood/internal/quantity"
 )
 
 // note drops what is cheap and has no place, such as the loads of the kernel's arguments.
@@ -45,23 +44,24 @@ func loopPlace(loop *flow.Loop) program.Place {
 	return program.Place{}
 }
 
-// widen is simd.Widen, with notes of what becomes of branches, loops, accesses and calls.
-func (e *Explainer) widen(shapes *shape.Analysis, options simd.Options) (llvm.Value, error) {
+// noteGang says what will become of a region's branches, loops, accesses and calls.
+func (e *Explainer) noteGang(gang *access.Gang) {
 	if e == nil {
-		return simd.Widen(shapes, options)
+		return
 	}
-	e.noteControl(shapes)
-	ways := map[llvm.Value][]simd.Way{}
-	options.Observer = func(instruction llvm.Value, way simd.Way) { ways[instruction] = append(ways[instruction], way) }
-	widened, err := simd.Widen(shapes, options)
-	for instruction, built := range ways {
-		if at := PlaceOf(instruction); e.written[operation{at, instruction.Opcode()}] {
-			if kind, text := describeWays(shapes, instruction, built); text != "" {
-				e.note(at, kind, text)
-			}
+	e.noteControl(gang.Shapes)
+	for _, instruction := range flow.InstructionsIn(gang.Shapes.Graph.Nodes) {
+		at := PlaceOf(instruction)
+		if !e.written[operation{at, instruction.Opcode()}] {
+			continue
+		}
+		if classified, ok := gang.Classify(instruction); ok {
+			kind, text := classified.Describe()
+			e.note(at, kind, text)
+		} else if text := describeCall(gang, instruction); text != "" {
+			e.note(at, program.LaneByLane, text)
 		}
 	}
-	return widened, err
 }
 
 func (e *Explainer) noteControl(shapes *shape.Analysis) {
@@ -87,76 +87,18 @@ func (e *Explainer) noteControl(shapes *shape.Analysis) {
 	}
 }
 
-var accessNouns = map[llvm.Opcode]string{
-	llvm.Load: "load", llvm.Store: "store", llvm.AtomicRMW: "atomic update", llvm.AtomicCmpXchg: "atomic update",
-}
-
-// describeWays returns no text for what is not worth a note.
-func describeWays(shapes *shape.Analysis, instruction llvm.Value, ways []simd.Way) (program.NoteKind, string) {
-	access, isAccess := rewrite.AccessOf(instruction)
-	if !isAccess {
-		if ways[0] != simd.EachLane || shape.IsGangOnce(instruction) {
-			return "", ""
-		}
-		return program.LaneByLane, describeSerialOperation(instruction)
-	}
-	noun, address := accessNouns[instruction.Opcode()], shapes.Of(access.Address)
-	var kind program.NoteKind
-	var text string
-	switch ways[0] {
-	case simd.Once:
-		kind, text = program.SharedAccess, "one "+noun+" for all lanes"
-	case simd.InVectors:
-		kind, text = program.VectorAccess, "vector "+noun+": "+describeAddress(address)
-	case simd.Gathered:
-		return program.Gather, "gather: " + describeAddress(address)
-	case simd.InPattern:
-		return program.Gather, "gather, or a vector load if the lanes keep to the pattern of the index"
-	case simd.FromWindow:
-		return program.Gather, "gather, or a vector load if the addresses turn out near each other"
-	case simd.InRows:
-		if noun == "load" {
-			return program.Gather, "gather, with the fields beside it: " + describeAddress(address)
-		}
-		return program.LaneByLane, "store lane by lane, with the fields beside it: " + describeAddress(address)
-	case simd.Scattered:
-		return program.LaneByLane, "store lane by lane, or by a scatter if most are active: " + describeAddress(address)
-	case simd.EachLane:
-		return program.LaneByLane, noun + " lane by lane: " + describeAddress(address)
-	}
-	switch {
-	case address.Presumed:
-		text += " (tested as it runs; else lane by lane)"
-	case slices.ContainsFunc(ways, func(way simd.Way) bool { return way >= simd.Gathered }):
-		text += " (lane by lane if some are idle)"
-	}
-	return kind, text
-}
-
-func describeSerialOperation(instruction llvm.Value) string {
-	switch name := instruction.IntrinsicName(); {
+// describeCall returns no text unless an instruction is a call that each lane makes by itself.
+func describeCall(gang *access.Gang, call llvm.Value) string {
+	switch name := call.IntrinsicName(); {
+	case call.Opcode() != llvm.Call || gang.Shapes.Of(call) == shape.Uniform || simd.HasVectorForm(call):
+		return ""
 	case name == "llvm.memcpy" || name == "llvm.memmove" || name == "llvm.memset":
 		return "copy or fill of memory, lane by lane"
 	case name != "":
 		return name + " lane by lane: it has no vector form"
-	case instruction.Opcode() != llvm.Call:
-		return "operation lane by lane: it has no vector form"
-	case instruction.Callee().IsDeclaration():
+	case call.Callee().IsDeclaration():
 		return "call into the runtime, lane by lane"
 	default:
-		return "" // a serial loop, which has its note
-	}
-}
-
-func describeAddress(address shape.Shape) string {
-	switch {
-	case address.Varying:
-		return "the address has no fixed step from lane to lane"
-	case address.Stride == 0:
-		return "all have one address"
-	case address.Stride < 0:
-		return "lanes are " + quantity.Counted(uint64(-address.Stride), "byte") + " apart, backwards"
-	default:
-		return "lanes are " + quantity.Counted(uint64(address.Stride), "byte") + " apart"
+		return "" // a scalar loop, which has its note
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"brood/internal/compiler/cpu/access"
 	"brood/internal/compiler/cpu/simd"
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
@@ -48,7 +49,7 @@ func (k *kernel) wholeVectorLanes() int {
 }
 
 func (k *kernel) isFull(t llvm.Type) bool {
-	return simd.IsLongVector(t) && k.layout.Bits(t) >= k.Model.Lanes*32
+	return access.IsLongVector(t) && k.layout.Bits(t) >= k.Model.Lanes*32
 }
 
 func isArithmetic(instruction llvm.Value) bool {
@@ -90,11 +91,11 @@ func (k *kernel) carriedRegisters(graph *flow.Graph) (most int) {
 // mostlyMovesVectors reports whether turning long vectors into lanes would be most of the work.
 func (k *kernel) mostlyMovesVectors(graph *flow.Graph) bool {
 	return weight(graph, func(instruction llvm.Value) int {
-		access, isAccess := rewrite.AccessOf(instruction)
+		parts, isAccess := rewrite.AccessOf(instruction)
 		switch opcode := instruction.Opcode(); {
-		case isAccess && simd.IsLongVector(access.Value.Type()) && k.layout.Bits(access.Value.Type()) >= k.Model.Lanes*8:
-			return access.Value.Type().Len() / scalarsForAShuffle
-		case isAccess, isArithmetic(instruction) && (opcode != llvm.Add || simd.IsLongVector(instruction.Type())): // a scalar sum is likely an index
+		case isAccess && access.IsLongVector(parts.Value.Type()) && k.layout.Bits(parts.Value.Type()) >= k.Model.Lanes*8:
+			return parts.Value.Type().Len() / scalarsForAShuffle
+		case isAccess, isArithmetic(instruction) && (opcode != llvm.Add || access.IsLongVector(instruction.Type())): // a scalar sum is likely an index
 			return -1
 		default:
 			return 0

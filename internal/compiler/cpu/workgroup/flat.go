@@ -1,7 +1,7 @@
 package workgroup
 
 import (
-	"brood/internal/compiler/cpu/simd"
+	"brood/internal/compiler/cpu/access"
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/shape"
@@ -30,7 +30,7 @@ func (it *item) gainsFromFlat(graph *flow.Graph) bool {
 	const instructionsForAGather = 24
 	cost := func(shapes *shape.Analysis) int {
 		return weight(graph, func(instruction llvm.Value) int {
-			if simd.IsScattered(shapes, instruction) {
+			if access.IsScattered(shapes, instruction) {
 				return instructionsForAGather
 			}
 			return 1

@@ -1,6 +1,7 @@
 package workgroup
 
 import (
+	"brood/internal/compiler/cpu/access"
 	"brood/internal/compiler/cpu/simd"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/rewrite"
@@ -20,19 +21,19 @@ func (it *item) prefetchForLaterGroups(r *region) error {
 	if !it.SeesGroups || it.LocalSize[1] == 1 || it.flat || it.IsBlock {
 		return nil
 	}
-	shapes, storage := r.shapes, storageIn(r.function)
+	shapes, storage := r.shapes, objectsIn(r.function)
 	fetched := map[llvm.Value]bool{}
 	for _, node := range shapes.Graph.Nodes {
 		for instruction := range node.Block.Instructions() {
-			if node.Loop != nil || len(fetched) == mostPrefetches || !simd.FollowsLanes(shapes, instruction, storage) {
+			if node.Loop != nil || len(fetched) == mostPrefetches || !access.FollowsLanes(shapes, instruction, storage) {
 				continue
 			}
-			access, _ := rewrite.AccessOf(instruction)
+			parts, _ := rewrite.AccessOf(instruction)
 			later := laterGroup{it.kernel, node.Block.Function(), map[llvm.Value]llvm.Value{}}
 			it.Before(instruction)
-			if address := later.value(access.Address); !fetched[access.Address] && !address.IsNil() && address != access.Address {
+			if address := later.value(parts.Address); !fetched[parts.Address] && !address.IsNil() && address != parts.Address {
 				simd.Prefetch(it.Builder, address)
-				fetched[access.Address] = true
+				fetched[parts.Address] = true
 			}
 		}
 	}

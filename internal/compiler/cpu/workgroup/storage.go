@@ -3,22 +3,22 @@ package workgroup
 import (
 	"slices"
 
-	"brood/internal/compiler/cpu/simd"
+	"brood/internal/compiler/cpu/access"
 	"brood/internal/compiler/llvm"
 )
 
-// storageIn tells what the pointers of an item function, or of a region, lead into.
-func storageIn(function llvm.Value) func(pointer llvm.Value) simd.Storage {
-	return func(pointer llvm.Value) simd.Storage {
+// objectsIn tells what the pointers of an item function, or of a region, lead into.
+func objectsIn(function llvm.Value) func(pointer llvm.Value) access.Object {
+	return func(pointer llvm.Value) access.Object {
 		switch {
 		case pointsInto(pointer, function.Parameter(frameParameter)):
-			return simd.Local
+			return access.Local
 		case pointsInto(pointer, function.Parameter(recordParameter)):
-			return simd.Private
+			return access.Private
 		case derivesFrom(pointer, isArgument):
-			return simd.Buffer
+			return access.Buffer
 		default:
-			return simd.Unknown
+			return access.Unknown
 		}
 	}
 }
@@ -27,9 +27,9 @@ func isArgument(value llvm.Value) bool {
 	return value.Opcode() == llvm.Load && pointsInto(value.Operand(0), value.Block().Function().Parameter(argumentsParameter))
 }
 
-func (it *item) extent(b llvm.Builder, storage simd.Storage) (start, bytes llvm.Value) {
+func (it *item) extent(b llvm.Builder, storage access.Object) (start, bytes llvm.Value) {
 	gang := b.Block().Function()
-	if storage == simd.Private {
+	if storage == access.Private {
 		return gang.Parameter(recordParameter), b.Int64(it.record.bytes)
 	}
 	reader := *it.kernel

@@ -1,6 +1,7 @@
 package workgroup
 
 import (
+	"brood/internal/compiler/cpu/access"
 	"brood/internal/compiler/cpu/simd"
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
@@ -18,8 +19,11 @@ func (it *item) gangShapes(graph *flow.Graph) *shape.Analysis {
 	return shape.OfGang(graph, parameters, it.lanes)
 }
 
-func (it *item) vectorOptions(function llvm.Value) simd.Options {
-	return simd.Options{Lanes: it.lanes, Model: it.Model, KeepsLongVectors: it.whole, Storage: storageIn(function), Extent: it.extent}
+func (it *item) gangOf(shapes *shape.Analysis) *access.Gang {
+	return &access.Gang{
+		Model: it.Model, Runner: it.Runner, Shapes: shapes, Layout: it.layout, Lanes: it.lanes, Unscalarised: it.whole,
+		ObjectOf: objectsIn(shapes.Graph.Nodes[0].Block.Function()),
+	}
 }
 
 // analyse brings a region into normal form, and finds its shapes anew.
@@ -32,7 +36,7 @@ func (it *item) analyse(r *region) error {
 }
 
 func (it *item) outlineSerialLoops(r *region) error {
-	serial := simd.OutlineSerialLoop(r.shapes, it.vectorOptions(r.function))
+	serial := simd.OutlineSerialLoop(r.shapes, simd.Options{Gang: *it.gangOf(r.shapes)})
 	if serial.IsNil() {
 		return nil
 	}
@@ -46,7 +50,7 @@ func (it *item) outlineSerialLoops(r *region) error {
 }
 
 func (it *item) unrollRowWalks(r *region) error {
-	if !simd.MarkRowWalks(r.shapes) {
+	if !it.gangOf(r.shapes).MarkRowWalks() {
 		return nil
 	}
 	if err := r.function.RunPasses(unrollFully+",simplifycfg,early-cse", it.Machine); err != nil {
@@ -56,7 +60,7 @@ func (it *item) unrollRowWalks(r *region) error {
 }
 
 func (it *item) mergeAccesses(r *region) error {
-	if simd.MergeNeighbours(r.shapes, it.vectorOptions(r.function)) {
+	if it.gangOf(r.shapes).Merge() {
 		r.shapes = it.gangShapes(r.shapes.Graph)
 	}
 	return nil
@@ -64,7 +68,9 @@ func (it *item) mergeAccesses(r *region) error {
 
 // widen replaces a region's function by that of a gang.
 func (it *item) widen(r *region) error {
-	widened, err := it.Explainer.widen(r.shapes, it.vectorOptions(r.function))
+	gang := it.gangOf(r.shapes)
+	it.Explainer.noteGang(gang)
+	widened, err := simd.Widen(simd.Options{Gang: *gang, Extent: it.extent})
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package simd
 import (
 	"slices"
 
+	"brood/internal/compiler/cpu/access"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/rewrite"
 )
@@ -53,7 +54,7 @@ func (w *widener) toWords(parts []llvm.Value) (registers []llvm.Value) {
 
 func (w *widener) fillsBlocks(registers []llvm.Value) bool {
 	period, size := len(registers), w.scalarBytes(registers)
-	return !w.Model.PermutesTwoRegisters && period > 1 && period == ceilPowerOfTwo(period) && size >= wordBytes && w.Lanes*size >= blockBytes
+	return !w.Model.PermutesTwoRegisters && period > 1 && period == access.CeilPowerOfTwo(period) && size >= wordBytes && w.Lanes*size >= blockBytes
 }
 
 // fromBlocks works register by register, as LLVM would merge the shuffles of longer vectors into slower ones.

@@ -1,9 +1,9 @@
-package simd
+package access
 
 import "brood/internal/compiler/llvm"
 
-// origin is an address but for a constant. Addresses with equal origins lie a known distance apart.
-type origin struct {
+// Origin is an address but for a constant. Addresses with equal origins lie a known distance apart.
+type Origin struct {
 	base llvm.Value
 	// terms are added to the base. Those after the first count are zero.
 	terms [4]term
@@ -21,8 +21,8 @@ type term struct {
 const deepestSum = 6
 
 // splitAddress takes the constants out of an address.
-func splitAddress(layout llvm.Layout, pointer llvm.Value) (from origin, offset int64) {
-	s := addressSum{origin: origin{base: pointer}}
+func splitAddress(layout llvm.Layout, pointer llvm.Value) (from Origin, offset int64) {
+	s := addressSum{Origin: Origin{base: pointer}}
 	for ; s.base.Opcode() == llvm.GetElementPtr && s.base.OperandCount() == 2; s.base = s.base.Operand(0) {
 		index := s.base.Operand(1)
 		if index.Type().Kind() != llvm.IntegerKind || index.Type().Bits() != 64 {
@@ -31,13 +31,13 @@ func splitAddress(layout llvm.Layout, pointer llvm.Value) (from origin, offset i
 		s.add(term{value: index, scale: layout.Size(s.base.SourceType())}, deepestSum)
 	}
 	if s.count > len(s.terms) {
-		return origin{base: pointer}, 0
+		return Origin{base: pointer}, 0
 	}
-	return s.origin, s.offset
+	return s.Origin, s.offset
 }
 
 type addressSum struct {
-	origin
+	Origin
 	offset int64
 }
 

@@ -1,0 +1,134 @@
+package access
+
+import (
+	"slices"
+
+	"brood/internal/compiler/llvm"
+	"brood/internal/program"
+	"brood/internal/quantity"
+)
+
+// Access is a view, with the plan for its code.
+type Access struct {
+	View
+	Scalars []Scalar
+	*Lowering
+	// Unstrided runs where a speculated stride turns out wrong. It is nil if Lowering does not rest on one.
+	Unstrided *Lowering
+}
+
+// Lowering is one way in which code serves the lanes.
+type Lowering struct {
+	Kind Kind
+	// Guard is tested as the kernel runs. Where it fails, Fallback runs instead.
+	Guard    Guard
+	Fallback *Lowering
+	// ByScalars gives each scalar of the value an access of its own.
+	ByScalars bool
+	// Places has, for a Pattern, the place of each lane's scalar from the lowest.
+	Places []int
+}
+
+// Kind is a kind of lowering.
+type Kind int
+
+// The kinds. From Pattern on, the lanes' addresses are too far apart or too irregular for one vector.
+const (
+	// Uniform is the scalar instruction itself, as all its operands are uniform.
+	Uniform Kind = iota
+	// OneAddress loads once for all lanes, or stores what the last would have left.
+	OneAddress
+	// Combined makes one atomic update of those of all lanes.
+	Combined
+	// Vector covers the lanes with whole vectors in memory, and shuffles if they hold interleaved scalars.
+	Vector
+	// MaskedVector does so under the mask.
+	MaskedVector
+	// Blend stores whole vectors, and writes back what it finds in the places of idle lanes.
+	Blend
+	// Pattern loads a vector, and gives it the shuffle that an index such as x / 2 or x ^ 1 usually asks for.
+	Pattern
+	// Window loads two vectors, and permutes them by the index.
+	Window
+	// Gather and Scatter are those instructions.
+	Gather
+	Scatter
+	// Rows moves each lane's neighbouring scalars in one access, and transposes them.
+	Rows
+	// PerLane is a loop over the active lanes, or in an unscalarised gang a copy for each lane.
+	PerLane
+)
+
+// Guard is a test of the lanes.
+type Guard int
+
+// The guards.
+const (
+	Always Guard = iota
+	AllLanes
+	// AllLanesOrOnePage passes too if what idle lanes would read lies in the page of an active one.
+	AllLanesOrOnePage
+	// InObject tests that the vectors lie within the group's local memory, or the gang's private memory.
+	InObject
+	// IndexFits tests that the active lanes keep to the pattern or the window, and that this lies in one page.
+	IndexFits
+	// ManyLanes fails if few are active.
+	ManyLanes
+)
+
+// IsScattered reports whether the lanes access memory apart from each other.
+func (l *Lowering) IsScattered() bool { return l.Kind >= Pattern }
+
+// Describe gives the note of `brood explain`.
+func (a Access) Describe() (program.NoteKind, string) {
+	noun := "atomic update"
+	if opcode := a.Instruction.Opcode(); opcode == llvm.Load {
+		noun = "load"
+	} else if opcode == llvm.Store {
+		noun = "store"
+	}
+	switch where, isRow := a.describeAddress(), len(a.Scalars) > 1 && !a.ByScalars; {
+	case a.Kind <= Combined:
+		return program.SharedAccess, "one " + noun + " for all lanes" + a.describeFallback()
+	case a.Kind <= Blend:
+		return program.VectorAccess, "vector " + noun + ": " + where + a.describeFallback()
+	case a.Kind == Pattern:
+		return program.Gather, "gather, or a vector load if the lanes keep to the pattern of the index"
+	case a.Kind == Window:
+		return program.Gather, "gather, or a vector load if the addresses turn out near each other"
+	case a.Kind == Scatter:
+		return program.LaneByLane, "store lane by lane, or by a scatter if most are active: " + where
+	case a.Kind == PerLane:
+		return program.LaneByLane, noun + " lane by lane: " + where
+	case a.IsStore():
+		return program.LaneByLane, "store lane by lane, with the fields beside it: " + where
+	case isRow:
+		return program.Gather, "gather, with the fields beside it: " + where
+	default:
+		return program.Gather, "gather: " + where
+	}
+}
+
+func (a Access) describeFallback() string {
+	switch {
+	case a.Unstrided != nil:
+		return " (tested as it runs; else lane by lane)"
+	case a.Fallback != nil && slices.Contains([]Kind{Gather, Scatter, Rows, PerLane}, a.Fallback.Kind):
+		return " (lane by lane if some are idle)"
+	default:
+		return ""
+	}
+}
+
+func (v View) describeAddress() string {
+	switch stride := v.Shape.Stride; {
+	case v.Shape.Varying:
+		return "the address has no fixed step from lane to lane"
+	case stride == 0:
+		return "all have one address"
+	case stride < 0:
+		return "lanes are " + quantity.Counted(uint64(-stride), "byte") + " apart, backwards"
+	default:
+		return "lanes are " + quantity.Counted(uint64(stride), "byte") + " apart"
+	}
+}
