@@ -25,7 +25,7 @@ void brood_cores_of_threads(cpu_set_t *cores) {
     closedir(threads);
 }
 
-// A runtime leaves out of its places the cores that the process was started without, as by taskset.
+// The places of OMP_PLACES and OMP_PROC_BIND leave out the cores that the process was started without, as by taskset.
 static void add_places(cpu_set_t *cores, void *runtime) {
     int (*count_places)(void) = dlsym(runtime, "omp_get_num_places");
     int (*count_cores)(int) = dlsym(runtime, "omp_get_place_num_procs");

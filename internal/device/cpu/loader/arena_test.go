@@ -6,6 +6,8 @@ import (
 	"os"
 	"slices"
 	"testing"
+
+	"golang.org/x/sys/unix"
 )
 
 func countMappings(t *testing.T) int {
@@ -43,7 +45,7 @@ func TestAllocationsAreZeroedApartAndUsedAgain(t *testing.T) {
 	random, live := rand.New(rand.NewPCG(3, 4)), make([]allocation, 50)
 	expectAll := func(m allocation, want byte) {
 		for _, memory := range [][]byte{m.code.in(m.chunk.memory), m.data.in(m.chunk.memory)} {
-			if slices.Min(memory) != want || slices.Max(memory) != want {
+			if bytes.Count(memory, []byte{want}) != len(memory) {
 				t.Fatalf("%d bytes that should be %d are from %d to %d", len(memory), want, slices.Min(memory), slices.Max(memory))
 			}
 		}
@@ -52,6 +54,10 @@ func TestAllocationsAreZeroedApartAndUsedAgain(t *testing.T) {
 		i := random.IntN(len(live))
 		if live[i].chunk != nil {
 			expectAll(live[i], byte(i+1))
+			if random.IntN(8) == 0 {
+				_ = unix.Mlock(live[i].code.in(live[i].chunk.memory)) // where the limit allows it
+				_ = unix.Mlock(live[i].data.in(live[i].chunk.memory))
+			}
 			live[i].release()
 		}
 		m, err := arena.allocate(1+random.Uint64N(3*pageBytes), random.Uint64N(1<<random.IntN(15)))

@@ -133,18 +133,26 @@ func (c *chunk) writeCode(code block, write func(pages []byte) error) error {
 
 // wipe makes the blocks of an image zeros, which take no memory if they are whole pages.
 func (c *chunk) wipe(code, data block) error {
-	if c.alias != nil {
-		if err := c.writeCode(code, func(pages []byte) error { return unix.Madvise(pages, unix.MADV_REMOVE) }); err != nil {
-			return err
-		}
-	}
-	if err := unix.Madvise(code.in(c.memory), unix.MADV_DONTNEED); err != nil {
-		return err
-	}
 	end := data.start + data.size
 	firstPage := min(alignUp(data.start, pageBytes), end)
 	endOfPages := max(end&^(pageBytes-1), firstPage)
 	clear(c.memory[data.start:firstPage])
 	clear(c.memory[endOfPages:end])
-	return unix.Madvise(c.memory[firstPage:endOfPages], unix.MADV_DONTNEED)
+	discard(c.memory[firstPage:endOfPages], unix.MADV_DONTNEED)
+
+	// Of a file's pages, that drops only the copies in which a debugger has set breakpoints.
+	if unix.Madvise(code.in(c.memory), unix.MADV_DONTNEED) == nil && c.alias == nil {
+		return nil
+	}
+	return c.writeCode(code, func(pages []byte) error {
+		discard(pages, unix.MADV_REMOVE)
+		return nil
+	})
+}
+
+// discard clears the pages that Linux will not take back, as in a host that has locked its memory.
+func discard(pages []byte, advice int) {
+	if unix.Madvise(pages, advice) != nil {
+		clear(pages)
+	}
 }
