@@ -1,6 +1,8 @@
 package core
 
 import (
+	"math"
+
 	"github.com/tidwall/btree"
 
 	"brood/internal/program"
@@ -25,6 +27,7 @@ func (m *mapping) claim() error {
 	defer s.mu.Unlock()
 	if s.claims == nil {
 		s.claims = &btree.Map[uint64, *mapping]{}
+		s.claims.Set(math.MaxUint64, nil) // beyond every range; an empty tree would drop its root at each unmap
 	}
 	for rival := s.claimWithin(area); rival != nil; rival = s.claimWithin(area) {
 		taken := rival.area()

@@ -13,6 +13,8 @@ import (
 type mapping struct {
 	life   lifetime // from Unmap on, so that the view is given back even if that command fails
 	buffer *Buffer
+	// uses is what the unmap holds: this and then the buffer. The map holds only the buffer.
+	uses   [2]*lifetime
 	view   []byte
 	offset uint64
 	access program.Access
@@ -42,7 +44,8 @@ func (q *Queue) Map(b *Buffer, offset, size uint64, access program.Access, after
 	}
 	var e *Event
 	if err = m.claim(); err == nil {
-		e, err = q.enqueueTransfer(transfer{q.mappingCost(m), func() error { return m.show(q) }}, after, b)
+		do := func() error { return m.show(q) }
+		e, err = q.enqueue(command{work: transfer{q.mappingCost(m), do}, uses: m.uses[1:]}, after)
 	}
 	if err != nil {
 		m.withdraw()
@@ -72,7 +75,7 @@ func (q *Queue) Unmap(b *Buffer, first *byte, after []*Event) (*Event, error) {
 		return b.write(q.memoryPlace, m.written.offset, m.written.view)
 	}
 	m.life.begin(func(func(func())) { m.giveBack() })
-	e, err := q.enqueue(command{work: transfer{q.mappingCost(m), do}, uses: []*lifetime{&m.life, &b.life}}, after)
+	e, err := q.enqueue(command{work: transfer{q.mappingCost(m), do}, uses: m.uses[:]}, after)
 	if err != nil {
 		_ = m.claim() // fails only if the range has been mapped again
 		m.record()
@@ -105,6 +108,7 @@ func (b *Buffer) newMapping(place int, offset, size uint64, access program.Acces
 		return nil, err
 	}
 	m := &mapping{buffer: b, offset: offset, access: access}
+	m.uses = [2]*lifetime{&m.life, &b.life}
 	if access != program.ReadOnly {
 		m.written = m
 	}
