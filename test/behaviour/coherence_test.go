@@ -307,3 +307,25 @@ func TestGPUMovesRowsThatAreFarApart(t *testing.T) {
 	finish(r.queue.ReadRect(buffer, rows, got, core.Rect{}, region, nil))
 	expectEqual(t, "the rows", got[:5], []byte("abcd."))
 }
+
+// Each rectangle spans nearly all of the matrix, so the commands run side by side.
+func TestColumnsWrittenAtOnceAllArrive(t *testing.T) {
+	eachDevice(t, func(t *testing.T, open opener) {
+		const rows, pitch = 2048, 2048
+		r, got := newEmptyRig(t, open(t)), make([]byte, rows*pitch)
+		matrix := must(r.context.NewBuffer(rows*pitch, core.BufferOptions{Contents: got}))
+		defer matrix.Release()
+		column := func(x uint64) core.Rect { return core.Rect{Origin: [3]uint64{x}, RowPitch: pitch} }
+		region, letters := core.Region{1, rows, 1}, bytes.Repeat([]byte("w"), rows)
+		finish(r.queue.WriteRect(matrix, column(0), bytes.Repeat([]byte("c"), rows), core.Rect{}, region, nil))
+		for x := uint64(1); x < 9; x += 2 {
+			must(r.queue.WriteRect(matrix, column(x), letters, core.Rect{}, region, nil))
+			must(r.queue.CopyRect(matrix, column(0), matrix, column(x+1), region, nil))
+		}
+		check(r.queue.Finish())
+		finish(r.queue.Read(matrix, 0, got, nil))
+		if whole := bytes.Count(got, []byte("cwcwcwcwc\x00")); whole != rows {
+			t.Errorf("%d of %d rows have all their columns", whole, rows)
+		}
+	})
+}
