@@ -15,7 +15,7 @@ func (j *job) compile(source *program.Compile) (llvm.Module, program.Failure, er
 		return llvm.Module{}, program.InvalidOptions, err
 	}
 	withLines := options
-	withLines.Debug = options.Debug || j.explain != nil
+	withLines.Debug = options.Debug || j.explain != nil || j.wantsLines
 	result := frontend.Frontend{Language: j.target.Language, Base: j.library.BaseHeader}.Compile(source, withLines)
 	j.response = program.Response{Log: result.Log, Includes: result.Includes, Absent: result.Absent, Volatile: result.ReadsClock}
 	if len(result.Bitcode) == 0 {

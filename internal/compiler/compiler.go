@@ -19,6 +19,7 @@ import (
 	"brood/internal/compiler/builtin"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/pass"
+	"brood/internal/compiler/portable"
 	"brood/internal/program"
 )
 
@@ -35,7 +36,12 @@ func (c Compiler) Handle(request program.Request) program.Response {
 	if j.runner.Passes = request.Passes; request.Passes.Verify {
 		j.context.VerifyEachPass()
 	}
-	if failure, err := j.run(request); failure != program.NoFailure {
+	failure, err := j.run(request)
+	if errors.As(err, new(portable.RecursionError)) && request.Compile != nil {
+		j.wantsLines = true
+		failure, err = j.run(request)
+	}
+	if failure != program.NoFailure {
 		return program.Response{
 			Failure: failure, Log: j.response.Log + errorLines(err),
 			Includes: j.response.Includes, Absent: j.response.Absent, Volatile: j.response.Volatile,
@@ -54,6 +60,8 @@ type job struct {
 	library  builtin.Library
 	runner   pass.Runner
 	response program.Response
+	// wantsLines is set for a second run, which only finds the place of an error.
+	wantsLines bool
 }
 
 func (j *job) run(request program.Request) (program.Failure, error) {

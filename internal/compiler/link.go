@@ -33,7 +33,7 @@ func (j *job) link(request *program.Link, modules []llvm.Module) (program.Failur
 		}
 	}
 	if !options.CreateLibrary {
-		if err := portable.Check(linked, j.library.Defines); err != nil {
+		if err := j.check(linked); err != nil {
 			return program.LinkFailed, err
 		}
 		lower.BlockingPipes(linked)
@@ -44,4 +44,16 @@ func (j *job) link(request *program.Link, modules []llvm.Module) (program.Failur
 	}
 	j.response.Library, j.response.Module = options.CreateLibrary, linked.Bitcode()
 	return program.NoFailure, nil
+}
+
+// check tries to unfold recursion only where there is some, so that other programs pay nothing.
+func (j *job) check(linked llvm.Module) error {
+	err := portable.Check(linked, j.library.Defines)
+	if !errors.As(err, new(portable.RecursionError)) {
+		return err
+	}
+	if err := lower.UnfoldRecursion(linked); err != nil {
+		return internalError(err)
+	}
+	return portable.Check(linked, j.library.Defines)
 }

@@ -57,6 +57,7 @@ const (
 	ICmp           Opcode = C.LLVMICmp
 	FCmp           Opcode = C.LLVMFCmp
 	Call           Opcode = C.LLVMCall
+	CallBr         Opcode = C.LLVMCallBr
 	Select         Opcode = C.LLVMSelect
 	ExtractElement Opcode = C.LLVMExtractElement
 	InsertElement  Opcode = C.LLVMInsertElement

@@ -41,8 +41,9 @@ type checker struct {
 	faults    []error
 }
 
-func (c *checker) report(format string, arguments ...any) {
-	fault := fmt.Errorf(format, arguments...)
+func (c *checker) report(format string, arguments ...any) { c.add(fmt.Errorf(format, arguments...)) }
+
+func (c *checker) add(fault error) {
 	if !slices.ContainsFunc(c.faults, func(known error) bool { return known.Error() == fault.Error() }) {
 		c.faults = append(c.faults, fault)
 	}
@@ -60,18 +61,10 @@ func (c *checker) checkParameters(kernel llvm.Value) {
 
 // checkCalls walks the calls below a function, to which the chain of callers led.
 func (c *checker) checkCalls(function llvm.Value, callers []llvm.Value) {
-	if start := slices.Index(callers, function); start >= 0 {
-		var names []string
-		for _, caller := range callers[start:] {
-			names = append(names, sourceName(caller))
-		}
-		c.report("OpenCL C does not allow recursion (%s calls %s): use a loop, or enqueue_kernel",
-			strings.Join(slices.Compact(names), " calls "), sourceName(function))
-		return
-	}
 	if c.finished[function] {
 		return
 	}
+	callers = append(callers, function)
 	for instruction := range function.Instructions() {
 		if instruction.Opcode() == llvm.Alloca && (instruction.Block() != function.Entry() || !instruction.Operand(0).IsConstant()) {
 			c.report("'%s' allocates private memory at run time: use an array of a fixed size", sourceName(function))
@@ -79,8 +72,13 @@ func (c *checker) checkCalls(function llvm.Value, callers []llvm.Value) {
 		if instruction.Opcode() == llvm.Alloca {
 			c.checkPrivateSize(function, instruction)
 		}
-		if instruction.Opcode() == llvm.Call && c.checkCallee(function, instruction) {
-			c.checkCalls(instruction.Callee(), append(callers, function))
+		if opcode := instruction.Opcode(); opcode != llvm.Call && opcode != llvm.CallBr || !c.checkCallee(function, instruction) {
+			continue
+		}
+		if start := slices.Index(callers, instruction.Callee()); start >= 0 {
+			c.add(recursionOf(callers[start:], instruction))
+		} else {
+			c.checkCalls(instruction.Callee(), callers)
 		}
 	}
 	c.finished[function] = true

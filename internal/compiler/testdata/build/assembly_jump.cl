@@ -1,0 +1,5 @@
+kernel void k(void)
+{
+    __asm__ goto("" : : : : end);
+end:;
+}
