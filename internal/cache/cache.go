@@ -6,9 +6,9 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/fxamacker/cbor/v2"
@@ -64,7 +64,7 @@ func (c *Cache) Do(request *program.Request) (*program.Response, error) {
 		return response, err
 	}
 	key := anywhere
-	if len(response.Includes) > 0 || len(response.Absent) > 0 {
+	if slices.ContainsFunc(response.Lookups, isRelative) {
 		key = here
 	}
 	_ = c.keep(key, response) // the next request just misses
@@ -99,7 +99,7 @@ func describe(paths []string) (string, error) {
 	return text.String(), nil
 }
 
-// keys names a request twice. A response that looked at no file holds in any working directory;
+// keys names a request twice. A response that sought no relative path holds in any working directory;
 // one that did holds only in the request's.
 func keys(identity string, request program.Request) (anywhere, here string, err error) {
 	var directory string
@@ -137,39 +137,4 @@ func (c *Cache) lookUp(request *program.Request, key string) *program.Response {
 		return nil
 	}
 	return &stored.Response
-}
-
-// filesAreUnchanged reports whether the compiler would find the same includes again.
-func filesAreUnchanged(response *program.Response, directory string) bool {
-	resolve := func(path string) string {
-		if filepath.IsAbs(path) {
-			return path
-		}
-		return directory + "/" + path // not Join, whose handling of ".." ignores symbolic links
-	}
-	for _, path := range response.Absent {
-		if info, err := os.Stat(resolve(path)); err == nil && !info.IsDir() {
-			return false
-		}
-	}
-	for path, sum := range response.Includes {
-		if !hasChecksum(resolve(path), sum) {
-			return false
-		}
-	}
-	return true
-}
-
-func hasChecksum(path string, sum [sha256.Size]byte) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = file.Close() }() // it was only read
-	hash := sha256.New()
-	_, err = io.Copy(hash, file)
-	return err == nil && [sha256.Size]byte(hash.Sum(nil)) == sum
 }

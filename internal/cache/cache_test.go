@@ -112,7 +112,10 @@ func TestIncludesAreChecked(t *testing.T) {
 	request.Compile.Directory = t.TempDir()
 	header, shadow := filepath.Join(request.Compile.Directory, "h"), filepath.Join(t.TempDir(), "h")
 	f.must(os.WriteFile(header, []byte("one"), 0o600))
-	f.compiler.response = program.Response{Includes: map[string][32]byte{"h": sha256.Sum256([]byte("one"))}, Absent: []string{shadow}}
+	f.compiler.response = program.Response{
+		Includes: map[string][32]byte{header: sha256.Sum256([]byte("one"))},
+		Lookups:  []program.Lookup{{Path: shadow}, {Path: "h", Found: program.Found{Object: 1}}},
+	}
 	f.expect(false, "first", request)
 	f.expect(true, "unchanged", request)
 	f.expect(false, "another directory", compile("a"))

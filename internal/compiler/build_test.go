@@ -69,8 +69,8 @@ func TestIncludesAreRecorded(t *testing.T) {
 	if len(response.Includes) != 1 || response.Includes[filepath.Join(directory, "second/disk.h")] != sha256.Sum256(text) {
 		t.Errorf("read %v, want second/disk.h alone", response.Includes)
 	}
-	if !slices.Contains(response.Absent, filepath.Join(directory, "first/disk.h")) {
-		t.Errorf("absent: %v, want first/disk.h among them", response.Absent)
+	if !slices.Contains(response.Lookups, program.Lookup{Path: "first/disk.h"}) {
+		t.Errorf("sought %v, want first/disk.h in vain among them", response.Lookups)
 	}
 }
 

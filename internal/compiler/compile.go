@@ -17,7 +17,9 @@ func (j *job) compile(source *program.Compile) (llvm.Module, program.Failure, er
 	withLines := options
 	withLines.Debug = options.Debug || j.explain != nil || j.wantsLines
 	result := frontend.Frontend{Language: j.target.Language, Base: j.library.BaseHeader}.Compile(source, withLines)
-	j.response = program.Response{Log: result.Log, Includes: result.Includes, Absent: result.Absent, Volatile: result.ReadsClock}
+	j.response = program.Response{
+		Log: result.Log, Includes: result.Includes, Lookups: frontend.Lookups(source, result), Volatile: result.ReadsClock,
+	}
 	if len(result.Bitcode) == 0 {
 		return llvm.Module{}, program.CompileFailed, nil // the log has said why
 	}

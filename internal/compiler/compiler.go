@@ -44,7 +44,7 @@ func (c Compiler) Handle(request program.Request) program.Response {
 	if failure != program.NoFailure {
 		return program.Response{
 			Failure: failure, Log: j.response.Log + errorLines(err),
-			Includes: j.response.Includes, Absent: j.response.Absent, Volatile: j.response.Volatile,
+			Includes: j.response.Includes, Lookups: j.response.Lookups, Volatile: j.response.Volatile,
 		}
 	}
 	j.response.Times, j.response.Volatile = j.runner.Times, j.response.Volatile || request.Passes.Time

@@ -29,10 +29,11 @@ var (
 )
 
 // callsOfEveryOverload writes a kernel from the declarations in Clang's long header, opencl-c.h.
-func callsOfEveryOverload(t *testing.T, standard string) (source string, count int) {
+// It takes those that a pattern matches, with the features that are not left out.
+func callsOfEveryOverload(t *testing.T, standard string, wanted *regexp.Regexp, leftOut ...string) (source string, count int) {
 	t.Helper()
 	preprocess := exec.Command("clang-22", "-x", "cl", "-target", "spir64", "-cl-no-stdinc", "-cl-std="+standard, "-E", "-P",
-		"-Xclang", "-cl-ext=-all,+"+strings.Join(feature.Names(), ",+"), "-")
+		"-Xclang", "-cl-ext=-all,+"+strings.Join(append([]string{strings.Join(feature.Names(), ",+")}, leftOut...), ",-"), "-")
 	preprocess.Stdin = strings.NewReader("#include <opencl-c-base.h>\nDECLARATIONS;\n#include <opencl-c.h>\n")
 	header, err := preprocess.Output()
 	if err != nil {
@@ -43,7 +44,7 @@ func callsOfEveryOverload(t *testing.T, standard string) (source string, count i
 	var calls strings.Builder
 	variables := map[string]string{}
 	for _, match := range declaration.FindAllStringSubmatch(declarations, -1) {
-		if unsupported.MatchString(match[0]) {
+		if unsupported.MatchString(match[0]) || !wanted.MatchString(match[1]) {
 			continue
 		}
 		var arguments []string
@@ -71,7 +72,7 @@ func TestEveryOverloadLinks(t *testing.T) {
 	for _, standard := range []string{"CL1.2", "CL2.0", "CL3.0"} {
 		t.Run(standard, func(t *testing.T) {
 			t.Parallel()
-			source, count := callsOfEveryOverload(t, standard)
+			source, count := callsOfEveryOverload(t, standard, regexp.MustCompile(""))
 			if count < 8000 {
 				t.Fatalf("found only %d declarations", count)
 			}
@@ -82,6 +83,22 @@ func TestEveryOverloadLinks(t *testing.T) {
 				checkDefinitions(t, linked.Module, architecture)
 			}
 		})
+	}
+}
+
+func TestOldLanguagesHaveEveryAtomicAndSubGroupFunction(t *testing.T) {
+	source, count := callsOfEveryOverload(t, "CL3.0", regexp.MustCompile("^atomic_|sub_group"),
+		feature.GenericAddressSpace, feature.DeviceEnqueue, feature.Pipes)
+	if count < 800 {
+		t.Fatalf("found only %d declarations", count)
+	}
+	// The header has float atomics on generic pointers even so.
+	source = strings.ReplaceAll(source, "volatile atomic_", "volatile global atomic_")
+	for _, options := range []string{"", "-cl-std=CL1.0"} {
+		linked := succeed(t, program.Request{Compile: &program.Compile{Source: []byte(source), Options: "-w " + options}, Link: &program.Link{}})
+		for _, architecture := range arch.All {
+			checkDefinitions(t, linked.Module, architecture)
+		}
 	}
 }
 

@@ -2,7 +2,10 @@
 // and the compiler's front end both read it, so that what is advertised is what compiles.
 package feature
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Kind tells an extension from an optional feature of OpenCL C 3.0.
 type Kind uint8
@@ -96,6 +99,18 @@ func Select(language []string, kind Kind) []Feature {
 		}
 	}
 	return rows
+}
+
+// Backported lists the part of a target's Language that OpenCL C 1.x has too: the extensions, and
+// the features that tell which atomic functions there are.
+func Backported(language []string) []string {
+	var names []string
+	for _, row := range table {
+		if (row.Kind == Extension || strings.Contains(row.Name, "_atomic_")) && slices.Contains(language, row.Name) {
+			names = append(names, row.Name)
+		}
+	}
+	return names
 }
 
 // LanguageVersions lists the versions of OpenCL C that the compiler accepts, oldest first.

@@ -88,8 +88,8 @@ type Response struct {
 	Module []byte
 	// Includes maps each file that Compile read from disk to the SHA-256 of its contents.
 	Includes map[string][32]byte
-	// Absent lists the paths at which Compile looked for an include and found nothing.
-	Absent []string
+	// Lookups lists the files and folders that Compile sought, whether or not they were there.
+	Lookups []Lookup
 	// Volatile is set when the result depends on the clock, so that it must not be cached.
 	Volatile bool
 	// Libraries lists the shared libraries that the result depends on. The pool fills it in.

@@ -57,7 +57,7 @@ func FuzzProtocol(f *testing.F) {
 			Link:    &program.Link{Modules: [][]byte{{1}, {2}}},
 		},
 		program.Request{Generate: &program.Generate{Module: []byte{1}, Kernel: "k"}},
-		program.Response{Failure: program.LinkFailed, Log: "error", Includes: map[string][32]byte{"/a.h": {1}}, Absent: []string{"/b.h"}},
+		program.Response{Failure: program.LinkFailed, Log: "error", Includes: map[string][32]byte{"/a.h": {1}}, Lookups: []program.Lookup{{Path: "/b.h"}}},
 		program.Response{
 			Kernels: []program.Kernel{{Name: "k", Parameters: []program.Parameter{{Name: "p", Size: 8}}}},
 			Code:    []byte{1}, Reports: []program.GroupReport{{Kernel: "k", Lanes: 4}},

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -34,8 +35,10 @@ brood_clang_result brood_clang_run(brood_clang *job, brood_text directory, brood
 
 // A path that the run looked for on disk.
 typedef struct {
-    brood_text path;
-    bool found;
+    brood_text path, absolute_path;
+    bool exists, is_folder;
+    uint64_t device, inode;
+    bool was_read;
     brood_text contents;
 } brood_clang_lookup;
 

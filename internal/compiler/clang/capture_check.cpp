@@ -36,18 +36,6 @@ const VarDecl *variableOf(const Expr *expression) {
     return reference ? dyn_cast<VarDecl>(reference->getDecl()) : nullptr;
 }
 
-// Returns the literal that an argument stands for, or null if it is no block.
-const BlockExpr *literalOf(const Expr *argument) {
-    std::set<const VarDecl *> seen;
-    while (argument && argument->getType()->isBlockPointerType()) {
-        if (auto *literal = dyn_cast<BlockExpr>(argument->IgnoreParenCasts()))
-            return literal;
-        const VarDecl *variable = variableOf(argument);
-        argument = variable && seen.insert(variable).second ? variable->getInit() : nullptr;
-    }
-    return nullptr;
-}
-
 class Checker : public ASTConsumer {
 public:
     explicit Checker(CaptureAddresses &addresses) : addresses(addresses) {}
@@ -135,6 +123,22 @@ private:
 };
 
 } // namespace
+
+const BlockExpr *literalOf(const Expr *value) {
+    std::set<const VarDecl *> seen;
+    while (value && value->getType()->isBlockPointerType()) {
+        value = value->IgnoreParenCasts();
+        if (auto *literal = dyn_cast<BlockExpr>(value))
+            return literal;
+        if (auto *braces = dyn_cast<InitListExpr>(value); braces && braces->getNumInits() == 1) {
+            value = braces->getInit(0);
+            continue;
+        }
+        const VarDecl *variable = variableOf(value);
+        value = variable && seen.insert(variable).second ? variable->getInit() : nullptr;
+    }
+    return nullptr;
+}
 
 std::unique_ptr<ASTConsumer> checkCaptures(CaptureAddresses &addresses) { return std::make_unique<Checker>(addresses); }
 

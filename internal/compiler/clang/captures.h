@@ -10,8 +10,10 @@
 
 namespace clang {
 class ASTConsumer;
+class BlockExpr;
 class DeclRefExpr;
 class Diagnostic;
+class Expr;
 class Preprocessor;
 class Token;
 } // namespace clang
@@ -50,6 +52,9 @@ private:
     std::set<clang::SourceLocation> placeholders;
     bool foundMore = false;
 };
+
+// Returns the literal that a value stands for, or null if it is no block.
+const clang::BlockExpr *literalOf(const clang::Expr *value);
 
 // Returns a consumer that warns of enqueued blocks that capture pointers into their parent's memory,
 // and finds the arrays that blocks see by reference.

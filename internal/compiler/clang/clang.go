@@ -37,11 +37,19 @@ type Result struct {
 	// It is empty if the source has errors.
 	Bitcode []byte
 	Log     string
-	// Includes has the SHA-256 of each file read from disk, and Absent the paths sought in vain.
+	// Includes has the SHA-256 of each file read from disk, by its absolute path.
 	Includes map[string][32]byte
-	Absent   []string
+	// Lookups has every path sought on disk, whether or not it was there.
+	Lookups []Lookup
 	// ReadsClock is set when the source expands __DATE__, __TIME__ or __TIMESTAMP__.
 	ReadsClock bool
+}
+
+// Lookup is a path as it was sought, and what was there.
+type Lookup struct {
+	Path             string
+	Exists, IsFolder bool
+	Device, Inode    uint64
 }
 
 // Compile runs the front end.
@@ -64,10 +72,12 @@ func Compile(job Job) Result {
 	}
 	for i := range outcome.lookup_count {
 		lookup := C.brood_clang_get_lookup(native, i)
-		if path := string(clone(lookup.path)); lookup.found {
-			result.Includes[path] = sha256.Sum256(clone(lookup.contents))
-		} else {
-			result.Absent = append(result.Absent, path)
+		result.Lookups = append(result.Lookups, Lookup{
+			Path: string(clone(lookup.path)), Exists: bool(lookup.exists), IsFolder: bool(lookup.is_folder),
+			Device: uint64(lookup.device), Inode: uint64(lookup.inode),
+		})
+		if lookup.was_read {
+			result.Includes[string(clone(lookup.absolute_path))] = sha256.Sum256(clone(lookup.contents))
 		}
 	}
 	return result

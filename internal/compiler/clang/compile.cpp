@@ -1,12 +1,17 @@
 // Sets Clang up for one source and runs it.
+#include "backport.h"
 #include "block_marks.h"
 #include "blocking.h"
 #include "bridge.h"
 #include "captures.h"
+#include "decay.h"
 #include "disk.h"
 #include "element_types.h"
+#include "failure.h"
 #include "normalise.h"
+#include "overloads.h"
 #include "pipes.h"
+#include "validate.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
@@ -28,10 +33,11 @@ struct brood_clang {
     std::vector<std::string> arguments;
     IntrusiveRefCntPtr<llvm::vfs::InMemoryFileSystem> memory = new llvm::vfs::InMemoryFileSystem;
     brood::CaptureAddresses addresses;
+    brood::ArrayArguments arrays;
 
     std::string bitcode, log;
     std::vector<brood::Lookup> lookups;
-    bool readsClock = false;
+    bool readsClock = false, madeInvalidCode = false;
 };
 
 namespace {
@@ -43,16 +49,16 @@ brood_text view(const std::string &text) { return {text.data(), text.size()}; }
 
 class Printer : public TextDiagnosticPrinter {
 public:
-    Printer(raw_ostream &log, DiagnosticOptions &options, brood::CaptureAddresses &addresses)
-        : TextDiagnosticPrinter(log, options), addresses(addresses) {}
+    Printer(raw_ostream &log, DiagnosticOptions &options, brood_clang &job) : TextDiagnosticPrinter(log, options), job(job) {}
 
     void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) override {
-        addresses.observe(diagnostic);
+        job.addresses.observe(diagnostic);
+        job.arrays.observe(diagnostic);
         TextDiagnosticPrinter::HandleDiagnostic(level, diagnostic);
     }
 
 private:
-    brood::CaptureAddresses &addresses;
+    brood_clang &job;
 };
 
 class ClockWatcher : public PPCallbacks {
@@ -126,13 +132,18 @@ protected:
         Preprocessor &preprocessor = compiler.getPreprocessor();
         preprocessor.addPPCallbacks(std::make_unique<ClockWatcher>(job.readsClock));
         job.addresses.startParse();
-        preprocessor.setTokenWatcher([this, &preprocessor](const Token &token) {
+        job.arrays.startParse();
+        preprocessor.setTokenWatcher([this, &compiler, &preprocessor](const Token &token) {
             job.addresses.onToken(preprocessor, token);
+            job.arrays.onToken(preprocessor, token);
             pipeArguments.onToken(preprocessor, token);
             blockingNames.onToken(preprocessor, token);
+            overloads.onToken(compiler.getSema(), token);
         });
         std::vector<std::unique_ptr<ASTConsumer>> consumers;
+        consumers.push_back(brood::backportExtensions());
         consumers.push_back(job.addresses.mender());
+        consumers.push_back(brood::validateExpressions());
         consumers.push_back(brood::checkCaptures(job.addresses));
         consumers.push_back(brood::normaliseBlocks());
         consumers.push_back(std::make_unique<PipeFinder>(pipes));
@@ -146,6 +157,7 @@ private:
     brood_clang &job;
     brood::PipeArguments pipeArguments;
     brood::BlockingNames blockingNames;
+    brood::BuiltInOverloads overloads;
     std::vector<PipeParameter> pipes;
 };
 
@@ -174,14 +186,17 @@ void parse(brood_clang &job, IntrusiveRefCntPtr<llvm::vfs::FileSystem> files, St
     llvm::LLVMContext context;
     CompilerInstance compiler(invocation);
     compiler.setVirtualFileSystem(files);
-    compiler.createDiagnostics(new Printer(log, compiler.getDiagnosticOpts(), job.addresses));
+    compiler.createDiagnostics(new Printer(log, compiler.getDiagnosticOpts(), job));
     compiler.setVerboseOutputStream(log);
     Action action(context, job);
     if (!compiler.ExecuteAction(action))
         return;
     std::unique_ptr<llvm::Module> module = action.finish();
-    if (!module || llvm::verifyModule(*module, &log)) {
-        log << name << ": error: Clang made invalid code of this program; please report it to Brood\n";
+    if (!module)
+        return;
+    if (llvm::verifyModule(*module)) {
+        job.madeInvalidCode = true;
+        log << brood::describeInvalidCode(*module, name);
         return;
     }
     llvm::raw_string_ostream bitcode(job.bitcode);
@@ -205,13 +220,29 @@ brood_clang_result brood_clang_run(brood_clang *job, brood_text directory, brood
     files->pushOverlay(job->memory);
     if (directory.size > 0)
         (void)files->setCurrentWorkingDirectory(view(directory)); // if it is gone, so are its includes
+    brood::locateCrashes();
     do
         parse(*job, files, view(name), view(source));
-    while (job->addresses.needAnotherParse());
+    while (job->addresses.needAnotherParse() || job->arrays.needAnotherParse());
+    if (job->madeInvalidCode) {
+        job->arguments.insert(job->arguments.end(), {"-debug-info-kind=line-tables-only", "-fdebug-compilation-dir=."});
+        parse(*job, files, view(name), view(source));
+    }
     return {view(job->bitcode), view(job->log), job->readsClock, job->lookups.size()};
 }
 
 brood_clang_lookup brood_clang_get_lookup(const brood_clang *job, size_t index) {
     const brood::Lookup &lookup = job->lookups[index];
-    return {view(lookup.path), lookup.contents.has_value(), lookup.contents ? view(*lookup.contents) : brood_text{}};
+    brood_clang_lookup result = {view(lookup.path), view(lookup.absolutePath), false, false, 0, 0, false, {}};
+    if (lookup.status) {
+        result.exists = true;
+        result.is_folder = lookup.status->isDirectory();
+        result.device = lookup.status->getUniqueID().getDevice();
+        result.inode = lookup.status->getUniqueID().getFile();
+    }
+    if (lookup.contents) {
+        result.was_read = true;
+        result.contents = view(*lookup.contents);
+    }
+    return result;
 }

@@ -31,8 +31,11 @@ RecordingDisk::RecordingDisk(std::vector<Lookup> &lookups)
 
 ErrorOr<vfs::Status> RecordingDisk::status(const Twine &path) {
     auto result = ProxyFileSystem::status(path);
-    if (!result)
-        record(path, std::nullopt);
+    if (indices.emplace(path.str(), lookups.size()).second) {
+        SmallString<256> absolute(path.str());
+        (void)makeAbsolute(absolute); // a path that stays relative is still the one that was sought
+        lookups.push_back({path.str(), absolute.str().str(), result ? std::optional(*result) : std::nullopt, std::nullopt});
+    }
     return result;
 }
 
@@ -46,16 +49,9 @@ ErrorOr<std::unique_ptr<vfs::File>> RecordingDisk::openFileForRead(const Twine &
     if (!buffer)
         return buffer.getError();
     std::string contents = (*buffer)->getBuffer().str();
-    record(path, contents);
+    if (Lookup &lookup = lookups[indices[path.str()]]; !lookup.contents)
+        lookup.contents = contents;
     return std::make_unique<Snapshot>(*details, std::move(contents));
-}
-
-void RecordingDisk::record(const Twine &path, std::optional<std::string> contents) {
-    SmallString<256> absolute;
-    path.toVector(absolute);
-    (void)makeAbsolute(absolute); // a path that stays relative is still the one that was sought
-    if (recorded.insert(absolute.str().str()).second)
-        lookups.push_back({absolute.str().str(), std::move(contents)});
 }
 
 } // namespace brood

@@ -58,9 +58,8 @@ private:
         auto *expression = dyn_cast_or_null<Expr>(statement);
         if (!expression || expression->containsErrors() || expression->getType().isNull())
             return statement;
-        // Clang follows a block to its literal through casts and variables, but not parentheses.
         if (expression->getType()->isBlockPointerType())
-            return expression->IgnoreParens();
+            return unwrapBlock(expression);
         // Clang leaves such a pointer generic, whatever its type says. In a subscript, that does no harm.
         if (pointsIntoCapture(expression) && !isa_and_nonnull<ArraySubscriptExpr>(parent))
             return convert(expression, expression->getType(), CK_AddressSpaceConversion);
@@ -68,6 +67,21 @@ private:
         if (auto *call = dyn_cast<CallExpr>(expression); call && call->getBuiltinCallee() == Builtin::BIenqueue_kernel)
             call->setArg(1, convert(call->getArg(1), context->IntTy, CK_IntegralCast));
         return expression;
+    }
+
+    // Clang follows a block to its literal through implicit casts and variables, and nothing else.
+    Expr *unwrapBlock(Expr *block) const {
+        block = block->IgnoreParens();
+        if (auto *braces = dyn_cast<InitListExpr>(block); braces && braces->getNumInits() == 1)
+            return braces->getInit(0);
+        if (!isa<CStyleCastExpr>(block))
+            return block;
+        Expr *operand = block;
+        while (isa<CastExpr>(operand) && cast<CastExpr>(operand)->getCastKind() != CK_LValueToRValue)
+            operand = cast<CastExpr>(operand)->getSubExpr()->IgnoreParens();
+        if (isa<BlockExpr>(operand)) // which, unlike all other blocks, is not generic
+            return convert(operand, block->getType(), CK_AddressSpaceConversion);
+        return operand->getType()->isBlockPointerType() ? operand : block;
     }
 
     Expr *convert(Expr *value, QualType type, CastKind kind) const {

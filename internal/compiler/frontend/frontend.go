@@ -4,11 +4,11 @@ package frontend
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 
 	"brood/internal/compiler/clang"
 	"brood/internal/compiler/option"
+	"brood/internal/feature"
 	"brood/internal/program"
 )
 
@@ -51,7 +51,7 @@ func (f Frontend) Compile(source *program.Compile, options option.Compile) clang
 	}
 	result := clang.Compile(clang.Job{
 		Arguments: f.arguments(options, len(source.Headers) > 0),
-		Name:      cmp.Or(source.FileName, unnamedSource),
+		Name:      nameOf(source),
 		Source:    withoutEditorMarks(source.Source),
 		Files:     files,
 		Directory: source.Directory,
@@ -59,11 +59,10 @@ func (f Frontend) Compile(source *program.Compile, options option.Compile) clang
 	if len(result.Bitcode) == 0 {
 		result.Log = advise(result.Log)
 	}
-	result.Absent = slices.DeleteFunc(result.Absent, func(sought string) bool {
-		return strings.HasPrefix(sought, headerFolder) || path.Base(sought) == unnamedSource
-	})
 	return result
 }
+
+func nameOf(source *program.Compile) string { return cmp.Or(source.FileName, unnamedSource) }
 
 func headerPath(name string) string {
 	if path.IsAbs(name) {
@@ -77,6 +76,11 @@ func (f Frontend) arguments(options option.Compile, hasHeaders bool) []string {
 		"-cl-std=" + options.Standard,
 		strings.Join(append([]string{"-cl-ext=-all"}, f.Language...), ",+"),
 	}, fixedArguments...)
+	if strings.HasPrefix(options.Standard, "CL1.") {
+		for _, name := range feature.Backported(f.Language) {
+			arguments = append(arguments, "-D", name)
+		}
+	}
 	if options.Debug {
 		arguments = append(arguments, "-debug-info-kind=line-tables-only", "-fdebug-compilation-dir=.")
 	}

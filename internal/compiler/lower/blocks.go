@@ -28,7 +28,7 @@ func Blocks(module llvm.Module) {
 		for _, call := range callsOf(k.invoke) {
 			k.flattenCall(b, call)
 		}
-		discard(k.literal)
+		k.literal.Replace(b.Cast(llvm.IntToPtr, b.Int64(1), k.literal.Type())) // a block is never null
 		discard(k.invoke)
 	}
 }

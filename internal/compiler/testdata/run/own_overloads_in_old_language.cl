@@ -1,0 +1,2 @@
+// Options: -cl-std=CL1.2
+#include "own_overloads.h"
