@@ -99,7 +99,8 @@ func (u *unfolder) unfold(function llvm.Value) {
 	if function != source.function || source.reachesCycle {
 		source.active++
 		u.depth++
-		for u.simplify(function); u.redirectCalls(function); u.simplify(function) {
+		for folded := true; folded; folded = u.redirectCalls(function) {
+			u.simplify(function)
 		}
 		u.depth--
 		source.active--
