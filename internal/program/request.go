@@ -107,5 +107,5 @@ type Response struct {
 	Reports []GroupReport
 
 	Explanation Explanation `cbor:",omitzero"`
-	Times []PassTime `cbor:",omitempty"`
+	Times       []PassTime  `cbor:",omitempty"`
 }
