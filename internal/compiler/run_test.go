@@ -14,13 +14,14 @@ type results struct {
 }
 
 // TestRun runs the kernels of testdata/run, which check themselves, in the order of their source.
+// test/behaviour runs them on a GPU too, except for those in the folder cpu.
 func TestRun(t *testing.T) {
 	for name, options := range map[string]cpu.Options{
 		"simd":                {},
 		"default":             {DefaultGroupCompiler: true, Lanes: 4},
 		"captures by pointer": {CapturesByPointer: true},
 	} {
-		for _, path := range cases(t, "testdata/run/*.cl") {
+		for _, path := range append(cases(t, "testdata/run/*.cl"), cases(t, "testdata/run/cpu/*.cl")...) {
 			t.Run(name+"/"+filepath.Base(path), func(t *testing.T) {
 				t.Parallel()
 				runChecks(t, options, path)

@@ -1,5 +1,5 @@
 // Vectors that are aligned only to their elements.
-#include "check.h"
+#include "../check.h"
 
 typedef struct {
     int4 low, high;
