@@ -2,7 +2,7 @@
 
 #include "backport.h"
 
-#include <clang/AST/Attr.h>
+#include <clang/AST/Decl.h>
 #include <clang/Basic/Builtins.h>
 #include <clang/Sema/Lookup.h>
 #include <clang/Sema/Sema.h>
@@ -11,8 +11,6 @@ using namespace clang;
 
 namespace brood {
 namespace {
-
-bool isOverloadable(const NamedDecl *declaration) { return declaration->hasAttr<OverloadableAttr>(); }
 
 // Looking up one of Clang's own built-ins, such as enqueue_kernel, would declare it for good.
 bool isClangBuiltIn(const Sema &sema, const IdentifierInfo &name) {
@@ -50,7 +48,7 @@ void BuiltInOverloads::declare(Sema &sema, IdentifierInfo &name) {
     own.suppressDiagnostics();
     sema.LookupName(own, sema.getCurScope());
     bool isBackported = isBackportedFunction(sema, name);
-    if (!(own.empty() ? isBackported : llvm::any_of(own, isOverloadable)) || isClangBuiltIn(sema, name))
+    if (!(own.empty() ? isBackported : llvm::any_of(own, llvm::IsaPred<FunctionDecl>)) || isClangBuiltIn(sema, name))
         return;
 
     LookupResult builtIns(sema, &name, SourceLocation(), Sema::LookupOrdinaryName);

@@ -12,7 +12,7 @@ class Token;
 
 namespace brood {
 
-// Lets a call choose among the program's overloads of a name and the built-in function's.
+// Lets a call choose among the program's functions of a name and the built-in function's.
 //
 // Clang declares the built-in's forms only if it finds nothing else of that name. This puts them in
 // scope while the parser is at the parenthesis after the name, which is when it looks a callee up.

@@ -54,9 +54,26 @@ TEST(in_a_function)
 OVERLOAD int fmax(int x, int y) { return -1; }
 
 static float step(float x, float y) { return x + y; }
+int powr(int, int);
+int powr(int base, int exponent) { return base << exponent; }
+static float clamp(float x) { return clamp(x, 0.0f, 1.0f); }
+static int doubled(int powr) { return 2 * (powr); }
 
-TEST(other_declarations_hide_the_built_in)
+TEST(plain_functions_are_overloads_too)
+{
+    float x = OPAQUE(2.25f);
+    CHECK(fabs(powr(x, 0.5f) - 1.5f) < 1e-4f && powr(OPAQUE(3), 2) == 12 && clamp(x) == 1);
+    CHECK(step(1.0f, x) == 3.25f && step((float2)(1), (float2)(x)).y == 1);
+}
+
+// A kernel with a built-in's name.
+TEST(dot)
+{
+    CHECK(dot((float2)(OPAQUE(1.0f), 2), (float2)(3, 4)) == 11);
+}
+
+TEST(variables_hide_the_built_in)
 {
     int pow = OPAQUE(2), length = 3;
-    CHECK((pow) * (length) == 6 && step(1, 2) == 3 && step(1.0f, 2) == 3);
+    CHECK((pow) * (length) == 6 && doubled(pow) == 4);
 }
