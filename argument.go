@@ -6,9 +6,9 @@ import (
 	"reflect"
 	"strings"
 
-	"brood/internal/array"
-	"brood/internal/core"
-	"brood/internal/program"
+	"brood/internal/command/array"
+	"brood/internal/contract/program"
+	"brood/internal/runtime/core"
 )
 
 // LocalMemory is the argument for a local pointer.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"brood/internal/core"
+	"brood/internal/runtime/core"
 )
 
 // Buffer is an array in a device's global memory. T is a number of fixed size, or an array or

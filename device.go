@@ -6,9 +6,9 @@ import (
 	"slices"
 	"sync"
 
-	"brood/internal/core"
 	"brood/internal/device"
-	"brood/internal/session"
+	"brood/internal/runtime/core"
+	"brood/internal/runtime/session"
 )
 
 // DeviceInfo describes a device.

@@ -6,8 +6,8 @@ import (
 	"reflect"
 	"unsafe"
 
-	"brood/internal/array"
-	"brood/internal/program"
+	"brood/internal/command/array"
+	"brood/internal/contract/program"
 )
 
 // elementType is the Go type of a value, or of the elements of a buffer, pipe or local array.

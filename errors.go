@@ -4,14 +4,14 @@ import (
 	"errors"
 	"fmt"
 
-	"brood/internal/compilation"
-	"brood/internal/core"
+	"brood/internal/runtime/core"
+	"brood/internal/toolchain/client"
 )
 
 // Errors that [errors.Is] can find.
 var (
 	// ErrNoCompiler means that brood-compile is not installed. The error's text says what to do.
-	ErrNoCompiler = compilation.ErrMissing
+	ErrNoCompiler = client.ErrMissing
 	// ErrOutOfMemory means that the device lacks the memory for a buffer, pipe or launch.
 	ErrOutOfMemory = core.ErrOutOfMemory
 	// ErrClosed means that a device, program, buffer or pipe was used after Close.

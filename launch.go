@@ -7,7 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"brood/internal/core"
+	"brood/internal/runtime/core"
 )
 
 // Range is the work-items of a launch. Each slice has a number for each of one to three dimensions.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"brood/internal/core"
+	"brood/internal/runtime/core"
 )
 
 // Pipe is a queue of packets from kernel to kernel. T is as for a [Buffer]. As in OpenCL, the host

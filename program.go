@@ -8,9 +8,9 @@ import (
 	"slices"
 	"sync"
 
-	"brood/internal/core"
-	"brood/internal/rescue"
-	"brood/internal/session"
+	"brood/internal/host/rescue"
+	"brood/internal/runtime/core"
+	"brood/internal/runtime/session"
 )
 
 // Program is a built program.

@@ -17,7 +17,7 @@ BUILTIN := internal/compiler/builtin
 PREPARED_BUILTINS := $(BUILTIN)/prepared/stamp
 BUILTIN_INPUTS := $(wildcard $(LIBCLC) $(OPENCL_BASE_HEADER)) \
 	$(shell find $(BUILTIN)/library) $(wildcard internal/device/*/native/library.h) \
-	$(filter-out %_test.go,$(wildcard $(addsuffix /*.*,$(BUILTIN)/prepare $(BUILTIN)/catalog internal/feature \
+	$(filter-out %_test.go,$(wildcard $(addsuffix /*.*,$(BUILTIN)/prepare $(BUILTIN)/catalog internal/contract/feature \
 		$(addprefix internal/compiler/,arch clang frontend llvm/extract lower mark))))
 
 $(PREPARED_BUILTINS): $(BUILTIN_INPUTS)

@@ -20,7 +20,7 @@ build/shim/opencl.i: internal/capi/opencl.h
 	@mkdir -p $(@D)
 	$(CC) $(CPPFLAGS) -E -P -o $@ $<
 
-build/shim/dispatch.c: build/shim/opencl.i $(wildcard shim/*.h shim/generate/*.* internal/capi/*.go internal/feature/*.go)
+build/shim/dispatch.c: build/shim/opencl.i $(wildcard shim/*.h shim/generate/*.* internal/capi/*.go internal/contract/feature/*.go)
 	$(GO) run ./shim/generate $< shim/platform.h internal/capi >$@
 
 build/libbrood.so: $(SHIM_SOURCES) $(wildcard shim/*.h internal/capi/*.h) shim/exports.map

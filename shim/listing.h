@@ -1,5 +1,5 @@
 // Which devices the platform lists, and as what. The settings behind that are described in
-// internal/setting; they are read here because listing does not load the core.
+// internal/runtime/setting; they are read here because listing does not load the core.
 #ifndef BROOD_LISTING_H
 #define BROOD_LISTING_H
 

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"brood/internal/compiler"
-	"brood/internal/protocol"
+	"brood/internal/contract/protocol"
 )
 
 func main() {

@@ -1,9 +1,9 @@
 package main
 
 import (
+	"brood/internal/contract/program"
 	cpu "brood/internal/device/cpu/native"
 	nvidia "brood/internal/device/nvidia/native"
-	"brood/internal/program"
 )
 
 // forOwnRuntime refuses a host of another build, whose runtime the code would not fit. A Go program

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"brood/internal/contract/program"
 	"brood/internal/device/nvidia"
-	"brood/internal/program"
 )
 
 func TestAHostOfAnotherBuildIsRefused(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"brood/internal/program"
-	"brood/internal/protocol"
+	"brood/internal/contract/program"
+	"brood/internal/contract/protocol"
 	"brood/internal/quantity"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"brood/internal/core"
-	"brood/internal/program"
+	"brood/internal/contract/program"
+	"brood/internal/runtime/core"
 )
 
 // slot is one parameter of one stage.

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"slices"
 
-	"brood/internal/array"
-	"brood/internal/core"
-	"brood/internal/program"
+	"brood/internal/command/array"
+	"brood/internal/contract/program"
+	"brood/internal/runtime/core"
 )
 
 // buffer is an array on the device, with the parameters that it was given to.

@@ -3,10 +3,10 @@ package main
 import (
 	"os"
 
+	"brood/internal/contract/program"
+	"brood/internal/contract/ptx"
 	"brood/internal/device/nvidia"
-	"brood/internal/program"
-	"brood/internal/ptx"
-	"brood/internal/session"
+	"brood/internal/runtime/session"
 )
 
 type buildCommand struct {

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"brood/internal/terminal"
+	"brood/internal/command/terminal"
 )
 
 // Results go to standard output, and all else to standard error.

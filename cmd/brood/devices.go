@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"strings"
 
-	"brood/internal/core"
+	"brood/internal/command/terminal"
 	"brood/internal/device"
 	"brood/internal/quantity"
-	"brood/internal/terminal"
+	"brood/internal/runtime/core"
 )
 
 type devicesCommand struct {

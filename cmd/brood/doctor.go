@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"brood/internal/doctor"
-	"brood/internal/terminal"
+	"brood/internal/command/doctor"
+	"brood/internal/command/terminal"
 )
 
 type doctorCommand struct {

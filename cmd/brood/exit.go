@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"brood/internal/core"
+	"brood/internal/runtime/core"
 )
 
 // The exit codes other than 0. Go's runtime exits with 2 if Brood itself crashes.

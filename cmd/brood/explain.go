@@ -5,11 +5,11 @@ import (
 	"errors"
 	"os"
 
+	"brood/internal/command/explain"
+	"brood/internal/command/terminal"
+	"brood/internal/contract/program"
+	"brood/internal/contract/ptx"
 	"brood/internal/device/nvidia"
-	"brood/internal/explain"
-	"brood/internal/program"
-	"brood/internal/ptx"
-	"brood/internal/terminal"
 )
 
 type explainCommand struct {

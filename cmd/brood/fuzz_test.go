@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"brood/internal/array"
-	"brood/internal/program"
+	"brood/internal/command/array"
+	"brood/internal/contract/program"
 )
 
 // The words are read as a command line, as one to complete, and each as a value. Nothing is run.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"os"
 
-	"brood/internal/array"
-	"brood/internal/program"
+	"brood/internal/command/array"
+	"brood/internal/contract/program"
 )
 
 // contents is an array that has yet to be read.

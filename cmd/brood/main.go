@@ -9,9 +9,9 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"brood/internal/core"
-	"brood/internal/release"
-	"brood/internal/terminal"
+	"brood/internal/command/terminal"
+	"brood/internal/contract/release"
+	"brood/internal/runtime/core"
 )
 
 type commands struct {

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"brood/internal/array"
+	"brood/internal/command/array"
 )
 
 // output is a buffer that is to be printed or saved.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"time"
 
-	"brood/internal/array"
-	"brood/internal/core"
+	"brood/internal/command/array"
 	"brood/internal/quantity"
+	"brood/internal/runtime/core"
 )
 
 // runReport is what `brood run --json` prints.

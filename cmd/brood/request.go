@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"os"
 
-	"brood/internal/binary"
-	"brood/internal/core"
-	"brood/internal/program"
+	"brood/internal/contract/program"
+	"brood/internal/runtime/core"
+	"brood/internal/toolchain/binary"
 )
 
 // compileJob reads the file for a command or flag, named by asker, that goes to the compiler itself.

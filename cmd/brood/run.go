@@ -3,8 +3,8 @@ package main
 import (
 	"errors"
 
-	"brood/internal/array"
-	"brood/internal/core"
+	"brood/internal/command/array"
+	"brood/internal/runtime/core"
 )
 
 type runCommand struct {

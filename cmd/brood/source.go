@@ -6,8 +6,8 @@ import (
 	"io"
 	"os"
 
-	"brood/internal/core"
-	"brood/internal/session"
+	"brood/internal/runtime/core"
+	"brood/internal/runtime/session"
 )
 
 // sourceFlags say what to build, for the commands that do.

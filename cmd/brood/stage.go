@@ -3,8 +3,8 @@ package main
 import (
 	"strings"
 
-	"brood/internal/core"
 	"brood/internal/quantity"
+	"brood/internal/runtime/core"
 )
 
 // stage is one launch of a run.

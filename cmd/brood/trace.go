@@ -10,10 +10,10 @@ import (
 	"slices"
 	"syscall"
 
-	"brood/internal/core"
-	"brood/internal/icd"
+	"brood/internal/command/icd"
+	"brood/internal/device/trace"
 	"brood/internal/quantity"
-	"brood/internal/trace"
+	"brood/internal/runtime/core"
 )
 
 type traceCommand struct {

@@ -6,10 +6,10 @@ import (
 	"math"
 	"strings"
 
-	"brood/internal/array"
-	"brood/internal/core"
-	"brood/internal/program"
+	"brood/internal/command/array"
+	"brood/internal/contract/program"
 	"brood/internal/quantity"
+	"brood/internal/runtime/core"
 )
 
 // form is how a value is written.

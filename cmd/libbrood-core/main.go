@@ -2,7 +2,7 @@
 // -buildmode=c-shared, and only the shim (libbrood.so) opens it.
 package main
 
-// #cgo CFLAGS: -D_GNU_SOURCE -Wall -Wextra -Werror -I${SRCDIR}/../../internal/affinity
+// #cgo CFLAGS: -D_GNU_SOURCE -Wall -Wextra -Werror -I${SRCDIR}/../../internal/host/affinity
 // #cgo LDFLAGS: -Wl,--wrap=pthread_create
 import "C"
 

@@ -6,8 +6,8 @@ import "C"
 import (
 	"unsafe"
 
-	"brood/internal/core"
-	"brood/internal/program"
+	"brood/internal/contract/program"
+	"brood/internal/runtime/core"
 )
 
 func (k *clKernel) parameter(index C.cl_uint) *program.Parameter {

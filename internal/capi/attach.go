@@ -17,7 +17,7 @@ import (
 	"unsafe"
 
 	"brood/internal/capi/handle"
-	"brood/internal/core"
+	"brood/internal/runtime/core"
 )
 
 // maxHandles bounds the objects that are alive at once. It costs addresses, not memory.

@@ -7,7 +7,7 @@ import (
 	"cmp"
 	"unsafe"
 
-	"brood/internal/core"
+	"brood/internal/runtime/core"
 )
 
 type clBuffer struct {

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unsafe"
 
-	"brood/internal/binary"
-	"brood/internal/core"
+	"brood/internal/runtime/core"
+	"brood/internal/toolchain/binary"
 )
 
 // buildStep holds the arguments that clBuildProgram, clCompileProgram and clLinkProgram share. Each

@@ -3,7 +3,7 @@ package capi
 // #include "opencl.h"
 import "C"
 
-import "brood/internal/core"
+import "brood/internal/runtime/core"
 
 // command holds the arguments that every clEnqueue call takes.
 type command struct {

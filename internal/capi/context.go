@@ -8,7 +8,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"brood/internal/core"
+	"brood/internal/runtime/core"
 )
 
 type clContext struct {

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"unsafe"
 
-	"brood/internal/core"
 	"brood/internal/device"
+	"brood/internal/runtime/core"
 )
 
 // clDevice is a device under its handle. That of a root device is the shim's, and is never released.

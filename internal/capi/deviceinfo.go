@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"brood/internal/contract/feature"
+	"brood/internal/contract/release"
 	"brood/internal/device"
-	"brood/internal/feature"
-	"brood/internal/release"
 )
 
 // deviceInfo holds the value of every device query.

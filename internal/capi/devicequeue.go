@@ -6,8 +6,8 @@ import "C"
 import (
 	"unsafe"
 
-	"brood/internal/core"
-	"brood/internal/feature"
+	"brood/internal/contract/feature"
+	"brood/internal/runtime/core"
 )
 
 type deviceQueue struct {

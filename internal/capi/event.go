@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"unsafe"
 
-	"brood/internal/core"
+	"brood/internal/runtime/core"
 )
 
 // clEvent holds its queue or, being a user event without one, its context.

@@ -6,7 +6,7 @@ import "C"
 import (
 	"unsafe"
 
-	"brood/internal/core"
+	"brood/internal/runtime/core"
 )
 
 type clKernel struct {

@@ -7,7 +7,7 @@ import (
 	"cmp"
 	"unsafe"
 
-	"brood/internal/core"
+	"brood/internal/runtime/core"
 )
 
 const pipeFlags = C.CL_MEM_READ_WRITE | C.CL_MEM_HOST_NO_ACCESS

@@ -10,8 +10,8 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"brood/internal/core"
-	"brood/internal/program"
+	"brood/internal/contract/program"
+	"brood/internal/runtime/core"
 )
 
 type clProgram struct {

@@ -6,7 +6,7 @@ import "C"
 import (
 	"unsafe"
 
-	"brood/internal/core"
+	"brood/internal/runtime/core"
 )
 
 func triple(first *C.size_t) [3]uint64 {

@@ -6,7 +6,7 @@ import "C"
 import (
 	"errors"
 
-	"brood/internal/core"
+	"brood/internal/runtime/core"
 )
 
 // refusal ends an API call with an error code. It is thrown by refuse and caught by answer, and

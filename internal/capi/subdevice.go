@@ -8,7 +8,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"brood/internal/core"
+	"brood/internal/runtime/core"
 )
 
 // subDevice is a part of a device. The contexts that have it, and its own parts, keep it alive.

@@ -6,9 +6,9 @@ import "C"
 import (
 	"unsafe"
 
-	"brood/internal/core"
+	"brood/internal/contract/feature"
 	"brood/internal/device"
-	"brood/internal/feature"
+	"brood/internal/runtime/core"
 )
 
 const sizeBytes = C.sizeof_size_t

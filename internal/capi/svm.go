@@ -8,7 +8,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"brood/internal/core"
+	"brood/internal/runtime/core"
 )
 
 // A device has either no shared virtual memory or all kinds of it.

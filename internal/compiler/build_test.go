@@ -15,9 +15,9 @@ import (
 
 	"brood/internal/compiler"
 	"brood/internal/compiler/golden"
+	"brood/internal/contract/program"
+	"brood/internal/contract/protocol"
 	"brood/internal/device/cpu"
-	"brood/internal/program"
-	"brood/internal/protocol"
 )
 
 // TestBuild holds the log and the kernels' descriptions for each source in testdata/build.

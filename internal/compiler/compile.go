@@ -5,7 +5,7 @@ import (
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/option"
 	"brood/internal/compiler/pipeline"
-	"brood/internal/program"
+	"brood/internal/contract/program"
 )
 
 // compile makes a portable module of a source.

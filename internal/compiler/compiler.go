@@ -20,7 +20,7 @@ import (
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/pass"
 	"brood/internal/compiler/portable"
-	"brood/internal/program"
+	"brood/internal/contract/program"
 )
 
 // Compiler holds what stays the same from one request to the next.

@@ -15,7 +15,7 @@ import (
 	"brood/internal/compiler/pass"
 	"brood/internal/compiler/pipeline"
 	"brood/internal/compiler/portable"
-	"brood/internal/program"
+	"brood/internal/contract/program"
 )
 
 var decidedSources = []string{

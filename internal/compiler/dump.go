@@ -8,7 +8,7 @@ import (
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/pass"
 	"brood/internal/compiler/pipeline"
-	"brood/internal/program"
+	"brood/internal/contract/program"
 )
 
 // dump writes the stages of one unit to the compiler's DumpFolder, as NAME.NNN-PASS.ll and NAME.s.

@@ -13,7 +13,7 @@ import (
 	"brood/internal/compiler/mark"
 	"brood/internal/compiler/pipeline"
 	"brood/internal/compiler/portable"
-	"brood/internal/program"
+	"brood/internal/contract/program"
 )
 
 // bodySuffix ends the name of a block's function. Without it, that is the name of the block's kernel.

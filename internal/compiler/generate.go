@@ -6,7 +6,7 @@ import (
 
 	"brood/internal/compiler/pipeline"
 	"brood/internal/compiler/portable"
-	"brood/internal/program"
+	"brood/internal/contract/program"
 )
 
 // generate makes the target's code of one kernel, or of the program's variables.

@@ -12,9 +12,9 @@ import (
 	"sync"
 	"testing"
 
+	"brood/internal/contract/program"
 	"brood/internal/device"
 	"brood/internal/device/cpu"
-	"brood/internal/program"
 )
 
 // These agree with testdata/groups/items.h.

@@ -10,10 +10,10 @@ import (
 	"testing"
 
 	"brood/internal/compiler"
+	"brood/internal/contract/feature"
+	"brood/internal/contract/program"
 	"brood/internal/device"
 	"brood/internal/device/cpu"
-	"brood/internal/feature"
-	"brood/internal/program"
 )
 
 var plainTarget = program.Target{Architecture: "x86-64", Language: feature.Names(), Lanes: 4}

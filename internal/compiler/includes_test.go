@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"brood/internal/cache"
-	"brood/internal/program"
+	"brood/internal/contract/program"
+	"brood/internal/toolchain/cache"
 )
 
 // countingCompiler is the compiler in this process, for a cache to stand in front of.

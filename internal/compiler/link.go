@@ -7,7 +7,7 @@ import (
 	"brood/internal/compiler/lower"
 	"brood/internal/compiler/option"
 	"brood/internal/compiler/portable"
-	"brood/internal/program"
+	"brood/internal/contract/program"
 )
 
 // link joins the request's modules with those just compiled, and describes the result.

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"brood/internal/contract/program"
+	"brood/internal/contract/ptx"
 	"brood/internal/device/nvidia"
-	"brood/internal/program"
-	"brood/internal/ptx"
 )
 
 const repository = "../.."

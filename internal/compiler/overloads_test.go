@@ -12,8 +12,8 @@ import (
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/pass"
 	"brood/internal/compiler/pipeline"
-	"brood/internal/feature"
-	"brood/internal/program"
+	"brood/internal/contract/feature"
+	"brood/internal/contract/program"
 )
 
 var (

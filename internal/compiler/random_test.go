@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"brood/internal/contract/program"
 	"brood/internal/device/cpu"
-	"brood/internal/program"
 )
 
 var (

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"brood/internal/program"
+	"brood/internal/contract/program"
 )
 
 // Results are the same whichever way the lanes go, so only these notes show that a quick way is kept.

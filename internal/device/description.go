@@ -5,8 +5,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"brood/internal/headroom"
-	"brood/internal/program"
+	"brood/internal/contract/program"
+	"brood/internal/host/headroom"
 )
 
 // Kind is the type of a device.

@@ -6,7 +6,7 @@ import (
 	"io"
 	"time"
 
-	"brood/internal/program"
+	"brood/internal/contract/program"
 )
 
 // Device runs kernels. All its methods are safe for concurrent use.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"text/template"
 
-	"brood/internal/feature"
+	"brood/internal/contract/feature"
 )
 
 //go:embed dispatch.c.tmpl

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"testing"
 
-	"brood/internal/core"
-	"brood/internal/program"
+	"brood/internal/contract/program"
+	"brood/internal/runtime/core"
 )
 
 const (

@@ -3,7 +3,7 @@ package behaviour
 import (
 	"testing"
 
-	"brood/internal/core"
+	"brood/internal/runtime/core"
 )
 
 var nullBuffer *core.Buffer

@@ -4,7 +4,7 @@ import (
 	"sync"
 	"testing"
 
-	"brood/internal/core"
+	"brood/internal/runtime/core"
 )
 
 // ticker launches one kernel again and again on an in-order queue, over a range with edges.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"testing"
 
-	"brood/internal/core"
 	"brood/internal/device/cpu"
+	"brood/internal/runtime/core"
 )
 
 // The compiler's own tests run the kernels of this folder on the CPU.

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"testing"
 
-	"brood/internal/core"
 	"brood/internal/device/cpu"
+	"brood/internal/runtime/core"
 )
 
 func TestEveryItemRunsOnceWithTheRightIds(t *testing.T) {

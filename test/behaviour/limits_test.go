@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"brood/internal/core"
 	"brood/internal/device/nvidia"
+	"brood/internal/runtime/core"
 	standin "brood/test/standin/driver"
 )
 

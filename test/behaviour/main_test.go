@@ -11,10 +11,10 @@ import (
 	"testing"
 	"time"
 
-	"brood/internal/compilation"
-	"brood/internal/core"
 	"brood/internal/device/cpu"
 	"brood/internal/device/nvidia"
+	"brood/internal/runtime/core"
+	"brood/internal/toolchain/client"
 	"brood/test/recording"
 )
 
@@ -38,7 +38,7 @@ func runTests(m *testing.M) int {
 	defer os.RemoveAll(scratch)
 	answers.Folder = cmp.Or(*recorded, scratch)
 	if *compilerPath != "" {
-		pool := compilation.NewPool(*compilerPath, time.Minute)
+		pool := client.NewPool(*compilerPath, time.Minute)
 		defer pool.Close()
 		answers.Compiler = pool
 	}

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"brood/internal/core"
+	"brood/internal/runtime/core"
 )
 
 func eachOrder(chosen, rest []int, try func([]int)) {

@@ -14,7 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/sys/unix"
 
-	"brood/internal/core"
+	"brood/internal/runtime/core"
 )
 
 func check(err error) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"brood/internal/core"
+	"brood/internal/runtime/core"
 )
 
 // Ranges have edges, pipes wrap round, and some calls find no room or no packet.

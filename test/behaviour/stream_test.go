@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"brood/internal/core"
+	"brood/internal/runtime/core"
 )
 
 func waitForAll(launches []launch) {

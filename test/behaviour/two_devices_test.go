@@ -4,8 +4,8 @@ import (
 	"errors"
 	"testing"
 
-	"brood/internal/core"
-	"brood/internal/program"
+	"brood/internal/contract/program"
+	"brood/internal/runtime/core"
 )
 
 // eachPair runs a test in a context of the CPU and the GPU, with either of them first.

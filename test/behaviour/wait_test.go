@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"brood/internal/core"
+	"brood/internal/runtime/core"
 )
 
 // The awaited launch needs the other, so a worker must get to run that even if there is only one.

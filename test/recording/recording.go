@@ -15,8 +15,8 @@ import (
 
 	"github.com/fxamacker/cbor/v2"
 
-	"brood/internal/core"
-	"brood/internal/program"
+	"brood/internal/contract/program"
+	"brood/internal/runtime/core"
 )
 
 // Recording is a compiler that answers from a folder.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"brood/internal/program"
+	"brood/internal/contract/program"
 	"brood/test/recording"
 )
 

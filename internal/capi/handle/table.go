@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"brood/internal/headroom"
+	"brood/internal/host/headroom"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"brood/internal/compiler/llvm"
-	"brood/internal/ptx"
+	"brood/internal/contract/ptx"
 )
 
 // Architecture is a family of processors.

@@ -8,8 +8,8 @@ import (
 
 	"brood/internal/compiler/clang"
 	"brood/internal/compiler/option"
-	"brood/internal/feature"
-	"brood/internal/program"
+	"brood/internal/contract/feature"
+	"brood/internal/contract/program"
 )
 
 // BaseHeader is the name of Clang's header of OpenCL's types and constants.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"brood/internal/compiler/clang"
-	"brood/internal/program"
+	"brood/internal/contract/program"
 )
 
 // Lookups lists the lookups on disk on which the result of compiling a source depends.

@@ -6,7 +6,7 @@ import (
 
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/portable"
-	"brood/internal/program"
+	"brood/internal/contract/program"
 )
 
 const (

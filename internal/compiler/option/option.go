@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"brood/internal/feature"
+	"brood/internal/contract/feature"
 )
 
 // Compile holds the options of a compilation.

@@ -8,7 +8,7 @@ import (
 
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/pass"
-	"brood/internal/program"
+	"brood/internal/contract/program"
 )
 
 type subject struct {

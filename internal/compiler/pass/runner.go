@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"brood/internal/compiler/llvm"
-	"brood/internal/program"
+	"brood/internal/contract/program"
 )
 
 // Switch names an optional pass, or a choice that a pass may make.

@@ -8,7 +8,7 @@ import (
 	"brood/internal/compiler/cpu/workgroup"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/pass"
-	"brood/internal/program"
+	"brood/internal/contract/program"
 )
 
 // Unit is a module on its way through passes.

@@ -8,7 +8,7 @@ import (
 
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/mark"
-	"brood/internal/program"
+	"brood/internal/contract/program"
 )
 
 // The attributes that the front end leaves on parameters.

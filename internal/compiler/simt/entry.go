@@ -4,7 +4,7 @@ import (
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/mark"
 	"brood/internal/compiler/portable"
-	"brood/internal/ptx"
+	"brood/internal/contract/ptx"
 )
 
 // The marks that AddEntries leaves on entries for Compile, beside those of package mark.

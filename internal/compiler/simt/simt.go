@@ -11,8 +11,8 @@ import (
 
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/mark"
-	"brood/internal/program"
-	"brood/internal/ptx"
+	"brood/internal/contract/program"
+	"brood/internal/contract/ptx"
 )
 
 // NVPTX's address spaces. Private and local pointers are generic ones until LLVM infers better,

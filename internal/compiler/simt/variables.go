@@ -6,7 +6,7 @@ import (
 
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/mark"
-	"brood/internal/ptx"
+	"brood/internal/contract/ptx"
 )
 
 const constantKind = "constant"

@@ -8,12 +8,12 @@ import (
 
 	"github.com/klauspost/cpuid/v2"
 
-	"brood/internal/affinity"
+	"brood/internal/contract/feature"
+	"brood/internal/contract/program"
 	"brood/internal/device"
 	"brood/internal/device/cpu/native"
-	"brood/internal/feature"
-	"brood/internal/program"
-	"brood/internal/trace"
+	"brood/internal/device/trace"
+	"brood/internal/host/affinity"
 )
 
 const (

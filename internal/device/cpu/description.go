@@ -10,9 +10,9 @@ import (
 
 	"github.com/klauspost/cpuid/v2"
 
+	"brood/internal/contract/program"
 	"brood/internal/device"
 	"brood/internal/device/cpu/native"
-	"brood/internal/program"
 )
 
 // pciVendors has the ids that CL_DEVICE_VENDOR_ID reports.

@@ -3,8 +3,8 @@ package cpu
 import (
 	"fmt"
 
+	"brood/internal/contract/program"
 	"brood/internal/device/cpu/native"
-	"brood/internal/program"
 )
 
 const (

@@ -10,10 +10,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"brood/internal/affinity"
+	"brood/internal/contract/program"
 	"brood/internal/device"
 	"brood/internal/device/cpu/native"
-	"brood/internal/program"
+	"brood/internal/host/affinity"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 
 	"github.com/klauspost/cpuid/v2"
 
+	"brood/internal/contract/program"
 	"brood/internal/device"
-	"brood/internal/program"
 )
 
 func TestInstructionSetFollowsFeatureBits(t *testing.T) {

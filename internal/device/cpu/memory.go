@@ -3,9 +3,9 @@ package cpu
 import (
 	"fmt"
 
+	"brood/internal/contract/program"
 	"brood/internal/device"
 	"brood/internal/device/cpu/native"
-	"brood/internal/program"
 )
 
 // memory is a buffer or a pipe. The host and the device see the same bytes.

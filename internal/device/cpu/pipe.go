@@ -5,9 +5,9 @@ import (
 	"math"
 	"sync"
 
+	"brood/internal/contract/program"
 	"brood/internal/device"
 	"brood/internal/device/cpu/native"
-	"brood/internal/program"
 )
 
 // pipe implements device.Pipe.

@@ -5,10 +5,10 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"brood/internal/contract/program"
 	"brood/internal/device"
 	"brood/internal/device/cpu/loader"
 	"brood/internal/device/cpu/native"
-	"brood/internal/program"
 )
 
 // kernelPrefix begins the symbol of a kernel's descriptor.

@@ -7,7 +7,7 @@ import (
 	"brood/internal/device"
 	"brood/internal/device/cpu/loader"
 	"brood/internal/device/cpu/native"
-	"brood/internal/trace"
+	"brood/internal/device/trace"
 )
 
 // tracer gives names to what the native runtime records, and passes it on. A process has at most

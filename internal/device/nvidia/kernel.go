@@ -7,12 +7,12 @@ import (
 	"math"
 	"slices"
 
+	"brood/internal/contract/program"
+	"brood/internal/contract/ptx"
 	"brood/internal/device"
 	"brood/internal/device/nvidia/cuda"
 	"brood/internal/device/nvidia/native"
 	"brood/internal/device/nvidia/wave"
-	"brood/internal/program"
-	"brood/internal/ptx"
 )
 
 // kernel implements device.Kernel.

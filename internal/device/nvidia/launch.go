@@ -7,7 +7,7 @@ import (
 	"brood/internal/device/nvidia/cuda"
 	"brood/internal/device/nvidia/native"
 	"brood/internal/device/printf"
-	"brood/internal/rescue"
+	"brood/internal/host/rescue"
 )
 
 // maxRunners is how many of the host's launches the GPU is given at once.

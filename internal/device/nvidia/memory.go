@@ -3,10 +3,10 @@ package nvidia
 import (
 	"fmt"
 
+	"brood/internal/contract/program"
 	"brood/internal/device"
 	"brood/internal/device/nvidia/cuda"
 	"brood/internal/device/nvidia/native"
-	"brood/internal/program"
 )
 
 // memory is a plain allocation on the GPU. It implements device.Memory and device.Remote.

@@ -8,12 +8,12 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"brood/internal/contract/feature"
+	"brood/internal/contract/program"
+	"brood/internal/contract/ptx"
 	"brood/internal/device"
 	"brood/internal/device/nvidia/cuda"
 	"brood/internal/device/nvidia/native"
-	"brood/internal/feature"
-	"brood/internal/program"
-	"brood/internal/ptx"
 )
 
 const (

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"sync"
 
+	"brood/internal/contract/program"
+	"brood/internal/contract/ptx"
 	"brood/internal/device"
 	"brood/internal/device/nvidia/cuda"
 	"brood/internal/device/nvidia/native"
 	"brood/internal/device/nvidia/wave"
-	"brood/internal/program"
-	"brood/internal/ptx"
 )
 
 // loadedProgram implements device.Program.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"brood/internal/rescue"
+	"brood/internal/host/rescue"
 )
 
 func TestHugeCallIsCut(t *testing.T) {

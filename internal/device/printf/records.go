@@ -5,7 +5,7 @@ import (
 	"errors"
 	"io"
 
-	"brood/internal/rescue"
+	"brood/internal/host/rescue"
 )
 
 const (

@@ -3,7 +3,7 @@ package main
 import (
 	"encoding/binary"
 
-	"brood/internal/core"
+	"brood/internal/runtime/core"
 )
 
 type broodEngine struct {

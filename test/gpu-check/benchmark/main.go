@@ -11,9 +11,9 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"brood/internal/compilation"
-	"brood/internal/core"
 	"brood/internal/device/nvidia"
+	"brood/internal/runtime/core"
+	"brood/internal/toolchain/client"
 	"brood/test/recording"
 	"brood/test/standin/driver"
 )
@@ -47,7 +47,7 @@ func benchmark(out io.Writer, o options) error {
 	gpu := core.NewDevice(gpus[0])
 	compiler := &recording.Recording{Folder: o.recording}
 	if o.compiler != "" {
-		pool := compilation.NewPool(o.compiler, time.Minute)
+		pool := client.NewPool(o.compiler, time.Minute)
 		defer pool.Close()
 		compiler.Compiler = pool
 	}

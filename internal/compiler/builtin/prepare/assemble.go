@@ -13,8 +13,8 @@ import (
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/lower"
 	"brood/internal/compiler/option"
-	"brood/internal/feature"
-	"brood/internal/program"
+	"brood/internal/contract/feature"
+	"brood/internal/contract/program"
 )
 
 // assembler joins libclc and Brood's own library into one module for an architecture.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"brood/internal/compiler/llvm"
-	"brood/internal/program"
+	"brood/internal/contract/program"
 	"brood/internal/quantity"
 )
 

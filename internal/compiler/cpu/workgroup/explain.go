@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"brood/internal/compiler/llvm"
-	"brood/internal/program"
+	"brood/internal/contract/program"
 )
 
 // Explainer collects, in terms of the source, what the compiler decides. A nil one collects nothing.

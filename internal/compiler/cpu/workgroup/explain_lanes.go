@@ -8,7 +8,7 @@ import (
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/shape"
-	"brood/internal/program"
+	"brood/internal/contract/program"
 )
 
 // note drops what is cheap and has no place, such as the loads of the kernel's arguments.

@@ -7,7 +7,7 @@ import (
 
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/pass"
-	"brood/internal/program"
+	"brood/internal/contract/program"
 )
 
 // SIMD runs neighbouring work-items in the lanes of a vector. A version of one lane serves narrow

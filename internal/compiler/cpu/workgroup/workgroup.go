@@ -16,7 +16,7 @@ import (
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/mark"
 	"brood/internal/compiler/pass"
-	"brood/internal/program"
+	"brood/internal/contract/program"
 )
 
 // Options describes the target.

@@ -11,7 +11,7 @@ import (
 	"brood/internal/compiler/golden"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/pass"
-	"brood/internal/program"
+	"brood/internal/contract/program"
 )
 
 // TestSIMD shows the report and the descriptor of each kernel of a file. The descriptor has the

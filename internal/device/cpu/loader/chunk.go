@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"brood/internal/headroom"
+	"brood/internal/host/headroom"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"brood/internal/headroom"
+	"brood/internal/host/headroom"
 )
 
 // LoadForProfiler loads an object, writes it as a library in a folder, and maps its code from there. A

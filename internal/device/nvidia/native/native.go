@@ -11,7 +11,7 @@ import (
 	"encoding/hex"
 	"unsafe"
 
-	"brood/internal/ptx"
+	"brood/internal/contract/ptx"
 )
 
 //go:embed library.h

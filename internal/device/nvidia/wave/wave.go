@@ -13,9 +13,9 @@ import (
 	"fmt"
 	"time"
 
+	"brood/internal/contract/ptx"
 	"brood/internal/device"
 	"brood/internal/device/nvidia/native"
-	"brood/internal/ptx"
 )
 
 // Block is a block that the driver has compiled. Commands name it by its index.

@@ -9,9 +9,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"brood/internal/contract/ptx"
 	"brood/internal/device"
 	"brood/internal/device/nvidia/native"
-	"brood/internal/ptx"
 )
 
 const (

@@ -1,0 +1,152 @@
+package core
+
+import (
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"brood/internal/contract/program"
+	"brood/internal/device"
+	"brood/internal/toolchain/binary"
+)
+
+// deviceKernel is a kernel of an executable.
+type deviceKernel struct {
+	executable  *executable
+	description *program.Kernel
+	code        *lazy[binary.Code] // the executable's, for every range
+	// The first launch gets code for its own local size. Others share code for the usual ranges,
+	// which is generated sooner than that for the whole lot.
+	first, usual lazy[sizedKernel]
+	whole        lazy[device.Kernel]
+	// wholeItems counts the work-items for which sized code might have stood in.
+	wholeItems atomic.Uint64
+}
+
+// sizedKernel serves the usual ranges whose groups all have one size, or any size if that is zero.
+type sizedKernel struct {
+	device.Kernel
+	size                 [3]uint64
+	needsSeparateBuffers bool
+}
+
+// loadFor makes the kernel runnable over a range, whose local size may be unknown. The caller holds the executable.
+func (k *deviceKernel) loadFor(r *device.Range, hasSeparateBuffers func() bool) (device.Kernel, error) {
+	sized, err := k.specialise(r)
+	if err == nil && (sized.Kernel == nil || sized.needsSeparateBuffers && !hasSeparateBuffers()) {
+		return k.load()
+	}
+	return sized.Kernel, err
+}
+
+// specialise returns no kernel where a range gets the code for every range.
+func (k *deviceKernel) specialise(r *device.Range) (sizedKernel, error) {
+	if !k.executable.device.HasUsualRanges || !isUsual(r) {
+		return sizedKernel{}, nil
+	}
+	if k.code.value.Load() != nil {
+		return k.specialiseIfBusy(r), nil
+	}
+	first, err := k.first.get(func() (sizedKernel, error) { return k.loadSized(groupSize(r), k.executable.demand) })
+	if err != nil || first.Kernel != nil && (first.size[0] == 0 || first.size == groupSize(r)) {
+		return first, err
+	}
+	return k.usual.get(func() (sizedKernel, error) { return k.loadSized([3]uint64{}, k.executable.demand) })
+}
+
+// busyItems take about as long to run as a small kernel takes to compile, or longer.
+const busyItems = 1 << 26
+
+// specialiseIfBusy keeps to the code that there is, as from a program binary, until a kernel with barriers has
+// done so much work that code for its local size is worth waiting for. It is no error if there is no compiler.
+func (k *deviceKernel) specialiseIfBusy(r *device.Range) sizedKernel {
+	size := groupSize(r)
+	gains := slices.ContainsFunc(k.code.value.Load().Reports, func(report program.GroupReport) bool {
+		return report.Kernel == k.description.Name && report.Regions > 1
+	})
+	if !gains || size[0] == 0 || k.description.RequiredLocalSize[0] != 0 || k.first.value.Load() == nil && k.wholeItems.Add(volume(r.Global)) < busyItems {
+		return sizedKernel{}
+	}
+	first, _ := k.first.get(func() (sizedKernel, error) {
+		sized, _ := k.loadSized(size, k.executable.ask)
+		return sized, nil
+	})
+	if first.size != size {
+		return sizedKernel{}
+	}
+	return first
+}
+
+func (k *deviceKernel) loadSized(size [3]uint64, ask func(program.Generate) (binary.Code, error)) (loaded sizedKernel, err error) {
+	name := k.description.Name
+	loaded.Kernel, err = k.link(func() (binary.Code, error) {
+		code, err := ask(program.Generate{Kernel: name, UsualRanges: true, SeparateBuffers: true, LocalSize: size})
+		for _, report := range code.Reports {
+			loaded.needsSeparateBuffers = loaded.needsSeparateBuffers || report.NeedsSeparateBuffers
+			if report.Kernel == name && report.IsSized {
+				loaded.size = size
+			}
+		}
+		return code, err
+	})
+	return loaded, err
+}
+
+// groupSize is zero unless all groups of a range have the same.
+func groupSize(r *device.Range) [3]uint64 {
+	for i := range r.Dimensions {
+		if r.Local[i] == 0 || r.Global[i]%r.Local[i] != 0 {
+			return [3]uint64{}
+		}
+	}
+	return r.Local
+}
+
+func isUsual(r *device.Range) bool {
+	for i := range r.Dimensions {
+		if r.Offset[i]+r.Global[i] > math.MaxInt32 {
+			return false
+		}
+	}
+	return r.Global[0] >= program.UsualWidth && (r.Local[0] == 0 || r.Local[0] >= program.UsualWidth)
+}
+
+// load makes the kernel runnable over any range. The caller holds the executable.
+func (k *deviceKernel) load() (device.Kernel, error) {
+	return k.whole.get(func() (device.Kernel, error) {
+		return k.link(func() (binary.Code, error) { return k.executable.generate(k.description.Name) })
+	})
+}
+
+func (k *deviceKernel) link(generate func() (binary.Code, error)) (device.Kernel, error) {
+	loaded, err := k.executable.load()
+	if err != nil {
+		return nil, err
+	}
+	code, err := generate()
+	if err != nil {
+		return nil, err
+	}
+	kernel, err := loaded.LoadKernel(k.description, code.Bytes)
+	if err != nil {
+		return nil, fromDevice("loading kernel "+k.description.Name, err)
+	}
+	return kernel, nil
+}
+
+func (k *deviceKernel) maxGroupSize() (uint64, error) {
+	x := k.executable
+	if !x.device.KernelsLimitGroups {
+		return x.device.MaxGroupSize, nil
+	}
+	if !x.life.hold() {
+		return 0, errKernelReleased
+	}
+	defer x.life.drop(callNow)
+	loaded, err := k.load()
+	if err != nil {
+		return 0, err
+	}
+	most, _ := loaded.GroupLimit()
+	return most, nil
+}

@@ -1,0 +1,98 @@
+package core
+
+import (
+	"sync"
+
+	"brood/internal/device"
+	"brood/internal/host/headroom"
+)
+
+// Pipe is a queue of packets between kernels. Each device of the context has a copy, and the packets
+// move to the device whose launch uses them.
+type Pipe struct {
+	life                lifetime
+	context             *Context
+	packetSize, packets uint32
+	copies              []device.Pipe
+
+	mu sync.Mutex
+	// users counts the running launches on the device in the current slot.
+	current, users int
+}
+
+// NewPipe makes an empty pipe with room for the given number of packets.
+func (c *Context) NewPipe(packetSize, packets uint32) (*Pipe, error) {
+	p := &Pipe{context: c, packetSize: packetSize, packets: packets}
+	for _, d := range c.devices {
+		if err := p.addCopy(d); err != nil {
+			p.releaseCopies()
+			return nil, err
+		}
+	}
+	p.life.begin(func(call func(func())) {
+		p.releaseCopies()
+		p.life.callDestructors(call)
+	})
+	return p, nil
+}
+
+func (p *Pipe) addCopy(d *Device) error {
+	switch {
+	case p.packetSize == 0 || p.packets == 0:
+		return refuse(ErrInvalidPipeSize, "neither the packet size (%d) nor the number of packets (%d) may be 0", p.packetSize, p.packets)
+	case p.packetSize > d.MaxPipePacketBytes:
+		return refuse(ErrInvalidPipeSize, "a packet of %d bytes is over the device's limit of %d", p.packetSize, d.MaxPipePacketBytes)
+	case uint64(p.packetSize)*uint64(p.packets) > d.MaxAllocationBytes:
+		return refuse(ErrOutOfMemory, "%d packets of %d bytes are over the device's limit of %d bytes", p.packets, p.packetSize, d.MaxAllocationBytes)
+	}
+	if err := headroom.Check(uint64(p.packetSize)*uint64(p.packets) + objectBytes); err != nil {
+		return err
+	}
+	object, err := d.backend.NewPipe(p.packetSize, p.packets)
+	if err != nil {
+		return fromDevice("making a pipe", err)
+	}
+	p.copies = append(p.copies, object)
+	return nil
+}
+
+func (p *Pipe) releaseCopies() {
+	for _, object := range p.copies {
+		object.Release()
+	}
+}
+
+// enter brings the packets to the device in a slot, and keeps them there until leave.
+func (p *Pipe) enter(slot int) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.current != slot {
+		if p.users > 0 {
+			return refuse(ErrInvalidOperation, "a pipe cannot be used on two devices at once; make one launch wait for the other's event")
+		}
+		if err := p.copies[p.current].Drain(p.copies[slot].Fill); err != nil {
+			return fromDevice("moving a pipe", err)
+		}
+		p.current = slot
+	}
+	p.users++
+	return nil
+}
+
+func (p *Pipe) leave() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.users--
+}
+
+// PacketSize is the size of one packet in bytes.
+func (p *Pipe) PacketSize() uint32 { return p.packetSize }
+
+// Packets is how many packets the pipe can hold.
+func (p *Pipe) Packets() uint32 { return p.packets }
+
+// OnDestroy calls back when the pipe has been freed. The newest callback comes first.
+func (p *Pipe) OnDestroy(callback func()) { p.life.onDestroy(callback) }
+
+// Release frees the pipe once no launch uses it.
+func (p *Pipe) Release() { p.life.release() }

@@ -1,0 +1,67 @@
+package core
+
+import (
+	"errors"
+	"runtime"
+	"sync"
+
+	"brood/internal/device/cpu"
+	"brood/internal/device/nvidia"
+	"brood/internal/runtime/setting"
+)
+
+// Nothing here is made until it is first used, since a host may only be listing platforms.
+
+// settings reads the environment once. A variable with a bad value keeps its default.
+var settings = sync.OnceValues(setting.Load)
+
+// CheckSettings reports the environment variables that are ignored for their bad values.
+func CheckSettings() error {
+	_, err := settings()
+	_, traceErr := recorder()
+	return errors.Join(err, traceErr)
+}
+
+// Devices lists the platform's devices. The caller must not change the slice.
+// The CPU comes first.
+func Devices() ([]*Device, error) { return platformDevices() }
+
+// MissingGPUs says why the platform has no NVIDIA GPU, or lacks some of the machine's.
+func MissingGPUs() error {
+	_, err := findGPUs()
+	return err
+}
+
+var findGPUs = sync.OnceValues(func() ([]*nvidia.Device, error) {
+	s, _ := settings()
+	if s.CUDADriver == setting.NoDriver {
+		return nil, errors.New("BROOD_CUDA_DRIVER is " + setting.NoDriver)
+	}
+	return nvidia.Find(nvidia.Options{Driver: s.CUDADriver})
+})
+
+var platformDevices = sync.OnceValues(func() ([]*Device, error) {
+	s, _ := settings()
+	tracing, _ := recorder()
+	processor, err := cpu.New(cpu.Options{
+		Workers: s.Workers, Lanes: s.Lanes, DefaultGroupCompiler: s.DefaultGroupCompiler, CapturesByPointer: s.CapturesByPointer,
+		PerfFolder: s.PerfFolder, Recorder: tracing,
+	})
+	if err != nil {
+		return nil, fromDevice("starting the CPU device", err)
+	}
+	devices := []*Device{NewDevice(processor)}
+	makeRoomForWorkers(devices[0].ComputeUnits)
+	gpus, _ := findGPUs() // a machine without any is as it should be
+	for _, gpu := range gpus {
+		devices = append(devices, NewDevice(gpu))
+	}
+	return devices, nil
+})
+
+// makeRoomForWorkers keeps goroutines from stalling while kernels run. A worker in native code
+// holds on to its share of GOMAXPROCS until Go's monitor takes it back, which can take 20 ms.
+func makeRoomForWorkers(workers int) {
+	const spare = 4
+	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), workers+spare))
+}

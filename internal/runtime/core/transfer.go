@@ -1,0 +1,169 @@
+package core
+
+import (
+	"math/bits"
+	"runtime/debug"
+
+	"brood/internal/contract/program"
+	"brood/internal/device"
+	"brood/internal/host/rescue"
+)
+
+// Host memory that is given to a command must stay valid until the command ends.
+
+// inPlaceBytes is the size up to which a transfer costs less than handing it to a goroutine.
+const inPlaceBytes = 256 << 10
+
+// transfer is work that the host's processor does.
+type transfer struct {
+	size uint64
+	do   func() error
+}
+
+func (t transfer) start(e *Event) (ended bool, err error) {
+	if t.size <= inPlaceBytes {
+		return true, t.run()
+	}
+	go func() { e.finish(t.run()) }()
+	return false, nil
+}
+
+// run fails the command, and not the process, if the host's memory has gone.
+func (t transfer) run() (err error) {
+	defer rescue.Into(&err)
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	return t.do()
+}
+
+func (q *Queue) enqueueTransfer(t transfer, after []*Event, buffers ...*Buffer) (*Event, error) {
+	uses := make([]*lifetime, len(buffers))
+	for i, b := range buffers {
+		if err := q.holdBuffer(b); err != nil {
+			dropAll(uses[:i], callNow)
+			return nil, err
+		}
+		uses[i] = &b.life
+	}
+	return q.enqueue(command{work: t, uses: uses, isHeld: true}, after)
+}
+
+// holdBuffer adds a user to a buffer that the queue may use.
+func (q *Queue) holdBuffer(b *Buffer) error {
+	if b.context != q.context {
+		return errForeignBuffer
+	}
+	if !b.life.hold() {
+		return errBufferReleased
+	}
+	err := b.storage.provide(q)
+	if err != nil {
+		b.life.drop(callNow)
+	}
+	return err
+}
+
+// Read copies from a buffer into host memory.
+func (q *Queue) Read(b *Buffer, offset uint64, into []byte, after []*Event) (*Event, error) {
+	if err := b.checkRange(offset, uint64(len(into))); err != nil {
+		return nil, err
+	}
+	return q.enqueueTransfer(transfer{uint64(len(into)), func() error { return b.read(q.memoryPlace, offset, into) }}, after, b)
+}
+
+// Write copies from host memory into a buffer.
+func (q *Queue) Write(b *Buffer, offset uint64, from []byte, after []*Event) (*Event, error) {
+	if err := b.checkRange(offset, uint64(len(from))); err != nil {
+		return nil, err
+	}
+	return q.enqueueTransfer(transfer{uint64(len(from)), func() error { return b.write(q.memoryPlace, offset, from) }}, after, b)
+}
+
+// maxPatternBytes is the size of the largest OpenCL type.
+const maxPatternBytes = 128
+
+func checkPattern(pattern []byte, offset, size uint64) error {
+	length := uint64(len(pattern))
+	if bits.OnesCount64(length) != 1 || length > maxPatternBytes {
+		return refuse(ErrInvalidValue, "a pattern of %d bytes is not a power of two up to %d", length, maxPatternBytes)
+	}
+	if offset%length != 0 || size%length != 0 {
+		return refuse(ErrInvalidValue, "offset %d and size %d must be multiples of the pattern's %d bytes", offset, size, length)
+	}
+	return nil
+}
+
+// Fill repeats a pattern, which it copies at once, over a range of a buffer.
+func (q *Queue) Fill(b *Buffer, offset, size uint64, pattern []byte, after []*Event) (*Event, error) {
+	if err := checkPattern(pattern, offset, size); err != nil {
+		return nil, err
+	}
+	if err := b.checkRange(offset, size); err != nil {
+		return nil, err
+	}
+	kept := append([]byte(nil), pattern...)
+	do := func() error {
+		return b.storage.modify(q.memoryPlace, span(b.offset+offset, size), func(memory device.Memory) error {
+			return withMapped(memory, b.offset+offset, size, program.WriteOnly, func(bytes []byte) { repeat(bytes, kept) })
+		})
+	}
+	return q.enqueueTransfer(transfer{size, do}, after, b)
+}
+
+func repeat(bytes, pattern []byte) {
+	const cachedBytes = 16 << 10 // copying from no more than this keeps the source in the cache
+	spread(len(bytes), func(start, end int) {
+		piece := bytes[start:end]
+		for filled := copy(piece, pattern); filled < len(piece); {
+			filled += copy(piece[filled:], piece[:min(filled, cachedBytes)])
+		}
+	})
+}
+
+// Copy copies between ranges of buffers that do not overlap.
+func (q *Queue) Copy(from *Buffer, fromOffset uint64, to *Buffer, toOffset, size uint64, after []*Event) (*Event, error) {
+	if err := from.checkRange(fromOffset, size); err != nil {
+		return nil, err
+	}
+	if err := to.checkRange(toOffset, size); err != nil {
+		return nil, err
+	}
+	source, target := from.offset+fromOffset, to.offset+toOffset
+	if from.storage == to.storage && source < target+size && target < source+size {
+		return nil, refuse(ErrCopyOverlap, "%d bytes from offset %d to offset %d of one buffer", size, source, target)
+	}
+	do := func() error {
+		return copyStorage(q.memoryPlace, to.storage, span(target, size), from.storage, span(source, size))
+	}
+	return q.enqueueTransfer(transfer{size, do}, after, from, to)
+}
+
+// copyStorage copies between boxes of one region, in a place.
+func copyStorage(place int, to *storage, target box, from *storage, source box) error {
+	if err := from.share(place, source); err != nil {
+		return err
+	}
+	return to.modify(place, target, func(memory device.Memory) error {
+		if source.hasGaps() || target.hasGaps() {
+			return copyBox(memory, target, from.in(place), source)
+		}
+		return copyWithin(memory, target.offset, from.in(place), source.offset, source.size)
+	})
+}
+
+// Migrate brings buffers to the queue's device ahead of their use there.
+func (q *Queue) Migrate(buffers []*Buffer, after []*Event) (*Event, error) {
+	buffers = append([]*Buffer(nil), buffers...)
+	var size uint64
+	for _, b := range buffers {
+		size += b.size
+	}
+	do := func() error {
+		for _, b := range buffers {
+			if err := b.storage.share(q.memoryPlace, b.whole()); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return q.enqueueTransfer(transfer{size, do}, after, buffers...)
+}
