@@ -16,7 +16,7 @@ BUILTIN := internal/compiler/builtin
 # The last file that is written. It lies with the rest, so that neither outlives the other.
 PREPARED_BUILTINS := $(BUILTIN)/prepared/stamp
 BUILTIN_INPUTS := $(wildcard $(LIBCLC) $(OPENCL_BASE_HEADER)) \
-	$(shell find $(BUILTIN)/library) $(wildcard internal/device/*/native/library.h) \
+	$(shell find $(BUILTIN)/library) $(wildcard internal/device/*/native/library.h internal/contract/abi/*.h) \
 	$(filter-out %_test.go,$(wildcard $(addsuffix /*.*,$(BUILTIN)/prepare $(BUILTIN)/catalog internal/contract/feature \
 		$(addprefix internal/compiler/,arch clang frontend llvm/extract lower mark))))
 

@@ -1,6 +1,8 @@
 // The small vocabulary in which built-ins are written. Each target implements it.
 #pragma once
 
+#include "../../../contract/abi/sizes.h"
+
 // ---- Implemented by the target's work-group compiler.
 
 // The dimension is always 0, 1 or 2.
@@ -18,7 +20,6 @@ BROOD_QUERY size_t __brood_work_dim(void);
 BROOD_QUERY global void *__brood_context(void);
 // BROOD_SCRATCH_BYTES of local memory for work-group collectives, aligned for any scalar.
 BROOD_QUERY local void *__brood_scratch(void);
-#define BROOD_SCRATCH_BYTES 128
 // Each returns 1 or 0.
 BROOD_QUERY int __brood_is_local(const void *pointer);
 BROOD_QUERY int __brood_is_private(const void *pointer);

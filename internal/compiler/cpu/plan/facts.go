@@ -8,9 +8,8 @@ import (
 
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/mark"
+	"brood/internal/contract/abi"
 )
-
-const defaultSubGroupSize = 16
 
 // Facts are what holds for a kernel however it is compiled.
 type Facts struct {
@@ -43,7 +42,7 @@ func FactsOf(kernel llvm.Value) Facts {
 	for instruction := range kernel.Instructions() {
 		name := instruction.CalleeName()
 		if strings.HasPrefix(name, "__brood_") && strings.Contains(name, "sub_group_") {
-			f.SubGroupSize = cmp.Or(mark.Read(marks, mark.SubGroupSize), defaultSubGroupSize)
+			f.SubGroupSize = cmp.Or(mark.Read(marks, mark.SubGroupSize), abi.SubGroupSize)
 		}
 		f.CallsRuntime = f.CallsRuntime || name == "__brood_context"
 		f.SeesGroups = f.SeesGroups || f.SubGroupSize > 0 || slices.Contains(groupIntrinsics, name) || slices.ContainsFunc(instruction.Operands(), UsesLocalVariable)

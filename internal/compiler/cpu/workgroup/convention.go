@@ -4,50 +4,36 @@ import (
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/mark"
 	"brood/internal/compiler/rewrite"
+	"brood/internal/contract/abi"
 )
 
-// This file is the compiler's side of internal/device/cpu/native/kernel.h.
+// This file is the compiler's side of internal/contract/abi/kernel.h.
 
 // field is the index of a 64-bit word of struct brood_group.
 type field int64
 
 const (
-	groupIDField field = 3 * iota
-	localSizeField
-	enqueuedLocalSizeField
-	numGroupsField
-	globalSizeField
-	globalOffsetField
-	workDimField
+	groupIDField           = field(abi.GroupID / 8)
+	localSizeField         = field(abi.GroupLocalSize / 8)
+	enqueuedLocalSizeField = field(abi.GroupEnqueuedLocalSize / 8)
+	numGroupsField         = field(abi.GroupNumGroups / 8)
+	globalSizeField        = field(abi.GroupGlobalSize / 8)
+	globalOffsetField      = field(abi.GroupGlobalOffset / 8)
+	workDimField           = field(abi.GroupWorkDim / 8)
+	localBytesField        = field(abi.GroupLocalBytes / 8)
+	frameBytesField        = field(abi.GroupFrameBytes / 8)
+	resumeField            = field(abi.GroupResume / 8)
+	contextField           = field(abi.GroupContext / 8)
+	groupFields            = field(abi.SizeofGroup / 8)
 )
 
 const (
-	localBytesField field = workDimField + 1 + iota
-	frameBytesField
-	resumeField
-	contextField
-	groupFields
-)
+	statusDone     = abi.StatusDone
+	statusWaiting  = abi.StatusWaiting
+	statusDiverged = abi.StatusDiverged
 
-const (
-	statusDone = iota
-	statusWaiting
-	statusDiverged
+	frameAlignment = abi.FrameAlignment
 )
-
-const (
-	flagWaits = 1 << iota
-	flagHasBarriers
-	flagCapturesByPointer
-	flagIgnoresGroups
-	flagLanesAlongY
-	flagFlushesDenormals
-	flagHasNoLoops
-	flagStreams
-	flagUsesContext
-)
-
-const frameAlignment = 128
 
 func roundUp(size, alignment int64) int64 { return (size + alignment - 1) / alignment * alignment }
 
@@ -118,26 +104,31 @@ func (k *kernel) describe(v *version) llvm.Value {
 
 	var flags int64
 	for flag, holds := range map[int64]bool{
-		flagWaits:             v.waits,
-		flagHasBarriers:       v.itemBytes > 0 || v.regions > 1,
-		flagCapturesByPointer: mark.Has(marks, mark.CapturesByPointer),
-		flagFlushesDenormals:  mark.Has(marks, mark.FlushesDenormals),
-		flagHasNoLoops:        !v.hasLoops,
-		flagUsesContext:       k.CallsRuntime,
-		flagStreams:           v.streams,
-		flagLanesAlongY:       v.along == 1,
-		flagIgnoresGroups:     !k.SeesGroups,
+		abi.FlagWaits:             v.waits,
+		abi.FlagHasBarriers:       v.itemBytes > 0 || v.regions > 1,
+		abi.FlagCapturesByPointer: mark.Has(marks, mark.CapturesByPointer),
+		abi.FlagFlushesDenormals:  mark.Has(marks, mark.FlushesDenormals),
+		abi.FlagHasNoLoops:        !v.hasLoops,
+		abi.FlagUsesContext:       k.CallsRuntime,
+		abi.FlagStreams:           v.streams,
+		abi.FlagLanesAlongY:       v.along == 1,
+		abi.FlagIgnoresGroups:     !k.SeesGroups,
 	} {
 		if holds {
 			flags |= flag
 		}
 	}
-	fields := []llvm.Value{v.run, name}
-	for _, value := range []int64{
-		roundUp(k.locals.bytes, frameAlignment), v.fixedBytes, v.itemBytes, int64(v.lanes), flags,
-		mark.Read(marks, mark.ArgumentBytes), mark.Read(marks, mark.ArgumentAlignment), mark.Read(marks, mark.CaptureOffset),
-	} {
-		fields = append(fields, k.Int64(value))
+	fields := [abi.SizeofKernel / 8]llvm.Value{
+		abi.KernelRun / 8:                v.run,
+		abi.KernelName / 8:               name,
+		abi.KernelLocalVariableBytes / 8: k.Int64(roundUp(k.locals.bytes, frameAlignment)),
+		abi.KernelFixedBytes / 8:         k.Int64(v.fixedBytes),
+		abi.KernelItemBytes / 8:          k.Int64(v.itemBytes),
+		abi.KernelLanes / 8:              k.Int64(int64(v.lanes)),
+		abi.KernelFlags / 8:              k.Int64(flags),
+		abi.KernelArgumentBytes / 8:      k.Int64(mark.Read(marks, mark.ArgumentBytes)),
+		abi.KernelArgumentAlignment / 8:  k.Int64(mark.Read(marks, mark.ArgumentAlignment)),
+		abi.KernelCaptureOffset / 8:      k.Int64(mark.Read(marks, mark.CaptureOffset)),
 	}
-	return constant("kernel."+k.function.Name(), k.Context.ConstStruct(fields...))
+	return constant("kernel."+k.function.Name(), k.Context.ConstStruct(fields[:]...))
 }

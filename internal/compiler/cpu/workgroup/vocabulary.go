@@ -3,6 +3,7 @@ package workgroup
 import (
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/shape"
+	"brood/internal/contract/abi"
 )
 
 // The calls at which an item function is cut.
@@ -11,9 +12,6 @@ const (
 	subGroupBarrierCall = "brood.sub_group_barrier"
 	yieldCall           = "brood.yield"
 )
-
-// scratchBytes is BROOD_SCRATCH_BYTES.
-const scratchBytes = 128
 
 // groupQueries are the calls that read the group.
 var groupQueries = map[string]field{
@@ -48,7 +46,7 @@ func (it *item) implement(name string, call llvm.Value) llvm.Value {
 	case "__brood_context":
 		return it.context()
 	case "__brood_scratch":
-		return it.Advance(frame, it.Int64(it.locals.place(call.Callee(), scratchBytes, scratchBytes)))
+		return it.Advance(frame, it.Int64(it.locals.place(call.Callee(), abi.ScratchBytes, abi.ScratchBytes)))
 	case "__brood_is_local":
 		return it.isInFrame(call, it.Int64(0), it.read(group, localBytesField))
 	case "__brood_is_private":

@@ -5,6 +5,8 @@ import (
 	"embed"
 	"encoding/hex"
 	"io"
+
+	"brood/internal/contract/abi"
 )
 
 // Compiled code relies on what the runtime's functions do as much as on what its headers declare.
@@ -16,10 +18,12 @@ var sources embed.FS
 func ABI() string {
 	hash := sha256.New()
 	var buffer [4 << 10]byte
-	entries, _ := sources.ReadDir(".") // embedded files can always be read
-	for _, entry := range entries {
-		file, _ := sources.Open(entry.Name())
-		_, _ = io.CopyBuffer(hash, file, buffer[:])
+	for _, folder := range []embed.FS{abi.Headers, sources} {
+		entries, _ := folder.ReadDir(".") // embedded files can always be read
+		for _, entry := range entries {
+			file, _ := folder.Open(entry.Name())
+			_, _ = io.CopyBuffer(hash, file, buffer[:])
+		}
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:8])
 }

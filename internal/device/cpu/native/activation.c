@@ -1,4 +1,4 @@
-// Runs work-groups, as kernel.h describes.
+// Runs work-groups, as abi/kernel.h describes.
 #include "activation.h"
 
 #include <stdlib.h>

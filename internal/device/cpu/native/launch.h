@@ -76,7 +76,7 @@ static inline struct event **awaited_event(struct launch *launch, uint32_t index
     return (struct event **)((char *)launch + cell_bytes(launch->cell_class)) - 1 - index;
 }
 
-// Of the launch's largest group. See kernel.h.
+// Of the launch's largest group. See abi/kernel.h.
 static inline uint64_t frame_bytes_of(const struct launch *launch) {
     const struct brood_kernel *kernel = launch->kernel;
     uint64_t items = round_up(smaller(launch->local[0], launch->global[0]), kernel->lanes) *

@@ -18,8 +18,6 @@ typedef ulong uint64_t;
 #define BROOD_MAX_GROUP_SIZE 4096
 #define BROOD_MAX_LOCAL_BYTES (256 * 1024)
 #define BROOD_MAX_LANES 256
-// Of a block, and of a kernel that requires no other.
-#define BROOD_SUB_GROUP_SIZE 16
 
 // What __brood_context points to. It stays with a work-group that moves to another thread.
 struct brood_context {

@@ -1,8 +1,8 @@
 // Package native is the CPU's runtime in C, and the only door to it. It schedules work-groups and
 // child launches, and serves the device library's calls, without ever calling into Go.
 //
-// The headers tell the story: kernel.h is the contract with compiled code, library.h that with the
-// device library, and pool.h, launch.h and activation.h describe the scheduler.
+// The headers tell the story: package abi has the contract with compiled code, library.h that with
+// the device library, and pool.h, launch.h and activation.h describe the scheduler.
 package native
 
 /*
@@ -21,20 +21,22 @@ import (
 	"fmt"
 	"math/bits"
 	"unsafe"
+
+	"brood/internal/contract/abi"
 )
 
 // The runtime's limits.
 const (
 	MaxGroupSize  = C.BROOD_MAX_GROUP_SIZE
 	MaxLocalBytes = C.BROOD_MAX_LOCAL_BYTES
-	SubGroupSize  = C.BROOD_SUB_GROUP_SIZE
+	SubGroupSize  = abi.SubGroupSize
 	// ArenaBytes bounds the memory of all pending child launches and device events of a pool.
 	ArenaBytes = C.BROOD_ARENA_BYTES
 	// MaxLaunchBytes bounds the record of one child, with its captures.
 	MaxLaunchBytes = C.BROOD_MAX_LAUNCH_BYTES
 	PrintfBytes    = C.BROOD_PRINTF_BYTES
 	// Alignment is that of the largest OpenCL type.
-	Alignment = C.BROOD_FRAME_ALIGNMENT
+	Alignment = abi.FrameAlignment
 )
 
 // Symbol returns the address of a function that compiled code may call.

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "kernel.h"
+#include "../../../contract/abi/kernel.h"
 #include "library.h"
 
 // The records of all pending child launches and device events of a device fit in this much.

@@ -1,7 +1,8 @@
 // The calling convention between the CPU runtime and compiled work-group code.
-// The compiler's side is in internal/compiler/workgroup/convention.go.
+// The compiler reads it through abi.go.
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
 // Frames, and the local buffers within them, are aligned to the largest OpenCL type.
@@ -21,6 +22,9 @@ struct brood_group {
     uint64_t resume; // 0 when a group starts; after that it belongs to the compiled code
     void *context;   // the runtime's own; the device library reads it through __brood_context
 };
+
+// The compiler tells a word's dimension from its index.
+_Static_assert(offsetof(struct brood_group, work_dim) == 6 * sizeof(uint64_t[3]), "the arrays must come first");
 
 enum brood_group_status {
     BROOD_GROUP_DONE,

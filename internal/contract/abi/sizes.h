@@ -1,0 +1,8 @@
+// Sizes on which the compiler, the built-in library and the runtime agree. This header is both C and OpenCL C.
+#pragma once
+
+// The local memory of a work-group's collectives.
+#define BROOD_SCRATCH_BYTES 128
+
+// On the CPU: of a block, and of a kernel that requires no other.
+#define BROOD_SUB_GROUP_SIZE 16
