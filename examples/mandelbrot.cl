@@ -11,8 +11,8 @@
 #define SPAN 0.03f // of the picture's width, in the complex plane
 #define STEPS 1000
 
-#define LARGEST_TILE 256
-#define SMALLEST_TILE 16
+#define MAX_TILE 256
+#define MIN_TILE 16
 #define GROUP 64
 
 typedef struct {
@@ -79,11 +79,11 @@ void examine(picture p, int2 origin, int side, local int *escaped) {
 
     size_t offset[] = {corner.x, corner.y};
     size_t size[] = {min(side, p.size.x - corner.x), min(side, p.size.y - corner.y)};
-    size_t group[] = {SMALLEST_TILE, SMALLEST_TILE};
+    size_t group[] = {MIN_TILE, MIN_TILE};
     ndrange_t pixels = ndrange_2D(offset, size, group);
     if (inside)
         enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_NO_WAIT, pixels, ^{ put(p, pixel(), 0); });
-    else if (side <= SMALLEST_TILE)
+    else if (side <= MIN_TILE)
         enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_NO_WAIT, pixels, ^{ paint(p); });
     else
         launch_tiles(p, corner, 2, side / 2);
@@ -99,5 +99,5 @@ void launch_tiles(picture p, int2 origin, int2 count, int side) {
 // One work-item starts it all.
 kernel void mandelbrot(global uchar4 *image, int width, int height) {
     picture p = {image, (int2)(width, height)};
-    launch_tiles(p, 0, (p.size + LARGEST_TILE - 1) / LARGEST_TILE, LARGEST_TILE);
+    launch_tiles(p, 0, (p.size + MAX_TILE - 1) / MAX_TILE, MAX_TILE);
 }

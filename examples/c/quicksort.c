@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { COUNT = 100000, MOST_PLATFORMS = 16 };
+enum { COUNT = 100000, MAX_PLATFORMS = 16 };
 
 static void check(cl_int status, const char *step) {
     if (status == CL_SUCCESS) return;
@@ -18,10 +18,10 @@ static void check(cl_int status, const char *step) {
 }
 
 static cl_device_id find_device(void) {
-    cl_platform_id platforms[MOST_PLATFORMS];
+    cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count = 0;
-    clGetPlatformIDs(MOST_PLATFORMS, platforms, &count);
-    for (cl_uint i = 0; i < count && i < MOST_PLATFORMS; i++) {
+    clGetPlatformIDs(MAX_PLATFORMS, platforms, &count);
+    for (cl_uint i = 0; i < count && i < MAX_PLATFORMS; i++) {
         char name[256] = "";
         clGetPlatformInfo(platforms[i], CL_PLATFORM_NAME, sizeof name, name, NULL);
         if (strcmp(name, "Brood") != 0) continue;

@@ -22,8 +22,8 @@ const (
 	maxVariableBytes = 64 << 20
 	// maxPipeArgs is twice what the spec asks. Nothing stops at it, but hundreds of pipes compile slowly.
 	maxPipeArgs = 32
-	// largestTypeBytes is the size of a long16.
-	largestTypeBytes = 128
+	// maxTypeBytes is the size of a long16.
+	maxTypeBytes = 128
 )
 
 func describeDevice(d *device.Description) deviceInfo {
@@ -87,7 +87,7 @@ func limits(d *device.Description) deviceInfo {
 		C.CL_DEVICE_LOCAL_MEM_TYPE:            bytesOf(localMemory[d.Kind]),
 		C.CL_DEVICE_LOCAL_MEM_SIZE:            bytesOf(C.cl_ulong(d.LocalMemoryBytes)),
 		C.CL_DEVICE_MEM_BASE_ADDR_ALIGN:       bytesOf(C.cl_uint(d.Alignment * 8)),
-		C.CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE:  bytesOf[C.cl_uint](largestTypeBytes),
+		C.CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE:  bytesOf[C.cl_uint](maxTypeBytes),
 		C.CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE:  bytesOf(C.cl_ulong(min(maxConstantBytes, d.MaxAllocationBytes))),
 		C.CL_DEVICE_MAX_CONSTANT_ARGS:         bytesOf(C.cl_uint(d.MaxParameterBytes / 8)),
 		C.CL_DEVICE_MAX_PARAMETER_SIZE:        bytesOf(C.size_t(d.MaxParameterBytes)),

@@ -44,11 +44,11 @@ func broodCreateProgramWithSource(context C.cl_context, count C.cl_uint, pieces 
 	var size uint64
 	for i, piece := range nonEmptyList(pieces, count) {
 		require(piece != nil, C.CL_INVALID_VALUE)
-		most := uint64(core.MaxSourceBytes + 1)
+		limit := uint64(core.MaxSourceBytes + 1)
 		if given != nil && given[i] != 0 {
-			most = min(most, given[i]) // hosts often count the terminator, or the whole of a larger array
+			limit = min(limit, given[i]) // hosts often count the terminator, or the whole of a larger array
 		}
-		text := hostText(piece, most)
+		text := hostText(piece, limit)
 		if i > 0 { // a piece is often a file, whose byte-order mark would land amid the source
 			text = bytes.TrimPrefix(text, []byte("\uFEFF"))
 		}

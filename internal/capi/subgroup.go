@@ -14,13 +14,13 @@ import (
 const sizeBytes = C.sizeof_size_t
 
 func subGroups(d *device.Description) deviceInfo {
-	var most uint64
+	var maxCount uint64
 	if supports(d, feature.SubGroups) && len(d.SubGroupSizes) > 0 {
-		most = d.MaxGroupSize / d.SubGroupSizes[0]
+		maxCount = d.MaxGroupSize / d.SubGroupSizes[0]
 	}
 	return deviceInfo{
-		C.CL_DEVICE_MAX_NUM_SUB_GROUPS:                     bytesOf(C.cl_uint(most)),
-		C.CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: boolean(most > 0),
+		C.CL_DEVICE_MAX_NUM_SUB_GROUPS:                     bytesOf(C.cl_uint(maxCount)),
+		C.CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: boolean(maxCount > 0),
 		C.CL_DEVICE_SUB_GROUP_SIZES_INTEL:                  bytesOf(d.SubGroupSizes...),
 	}
 }
@@ -73,7 +73,7 @@ func (k *clKernel) subGroupInfo(group core.GroupInfo, name C.cl_kernel_sub_group
 }
 
 // inputSizes views the input of a query, which must hold from one size_t to the most.
-func inputSizes(input unsafe.Pointer, bytes, most C.size_t) []uint64 {
-	require(input != nil && bytes > 0 && bytes%sizeBytes == 0 && bytes <= most*sizeBytes, C.CL_INVALID_VALUE)
+func inputSizes(input unsafe.Pointer, bytes, maxCount C.size_t) []uint64 {
+	require(input != nil && bytes > 0 && bytes%sizeBytes == 0 && bytes <= maxCount*sizeBytes, C.CL_INVALID_VALUE)
 	return sizes((*C.size_t)(input), C.cl_uint(bytes/sizeBytes))
 }

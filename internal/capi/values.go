@@ -49,11 +49,11 @@ func hostBytes(address unsafe.Pointer, size C.size_t, invalid C.cl_int) []byte {
 }
 
 // hostText views an optional C string, or its first bytes if it has more.
-func hostText(text *C.char, most uint64) []byte {
+func hostText(text *C.char, limit uint64) []byte {
 	if text == nil {
 		return nil
 	}
-	return unsafe.Slice((*byte)(unsafe.Pointer(text)), C.strnlen(text, C.size_t(most)))
+	return unsafe.Slice((*byte)(unsafe.Pointer(text)), C.strnlen(text, C.size_t(limit)))
 }
 
 // list views a C array, whose count must be zero exactly when it is absent.

@@ -18,12 +18,12 @@ var (
 	privateBytes = regexp.MustCompile(`@kernel\..* \{ ptr \S+, ptr \S+, i64 \d+, i64 (\d+), i64 (\d+),`)
 )
 
-func mostFloats(access *regexp.Regexp, code string) (most int) {
+func maxFloats(access *regexp.Regexp, code string) (widest int) {
 	for _, match := range access.FindAllStringSubmatch(code, -1) {
 		floats, _ := strconv.Atoi(match[1]) // empty for a scalar
-		most = max(most, floats, 1)
+		widest = max(widest, floats, 1)
 	}
-	return most
+	return widest
 }
 
 // A packet of known size moves in whole vectors, and is never in private memory.
@@ -38,7 +38,7 @@ func TestPacketsMoveWideAndStayInRegisters(t *testing.T) {
 			code, response := optimisedCode(t, built, target, kernel.Name)
 			private := privateBytes.FindStringSubmatch(code)
 			fmt.Fprintf(&summary, "%s in %d lanes: loads %d floats, stores %d, %d calls of memcpy, %s+%s private bytes\n",
-				kernel.Name, response.Reports[0].Lanes, mostFloats(packetLoad, code), mostFloats(packetStore, code),
+				kernel.Name, response.Reports[0].Lanes, maxFloats(packetLoad, code), maxFloats(packetStore, code),
 				strings.Count(code, "call void @llvm.memcpy"), private[1], private[2])
 		}
 	}

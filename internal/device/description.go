@@ -44,8 +44,8 @@ type Description struct {
 	MaxItemSizes [3]uint64
 	// KernelsLimitGroups is set when a kernel's GroupLimit may be less than MaxGroupSize.
 	KernelsLimitGroups bool
-	// HasUsualRanges is set when program.Generate.UsualRanges saves time.
-	HasUsualRanges bool
+	// HasCommonCaseVariant is set when program.Generate.UsualRanges saves time.
+	HasCommonCaseVariant bool
 
 	// SubGroupSize is that of a kernel which requires none of SubGroupSizes. Those are in ascending order.
 	SubGroupSize  uint64

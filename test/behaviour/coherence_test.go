@@ -31,7 +31,7 @@ type game struct {
 	read, written map[int]bool
 }
 
-func (g *game) between(least, most int) int { return least + g.random.IntN(most-least+1) }
+func (g *game) between(low, high int) int { return low + g.random.IntN(high-low+1) }
 
 func (g *game) randomBytes(count int) []byte {
 	made := make([]byte, count)

@@ -39,20 +39,20 @@ func TestGroupsAreLimitedByTheGPUsRegisters(t *testing.T) {
 	r := newRig(t, "limits.cl", plainGPU)
 	kernel := must(r.program.NewKernel("many_registers"))
 	defer kernel.Release()
-	most := int(must(kernel.GroupInfo(r.device)).MaxSize)
-	if most >= 1024 {
-		t.Fatalf("a group may have %d items", most)
+	limit := int(must(kernel.GroupInfo(r.device)).MaxSize)
+	if limit >= 1024 {
+		t.Fatalf("a group may have %d items", limit)
 	}
 	err := r.refusal(core.ErrInvalidGroupSize, "many_registers", line(1024, 1024), r.buffer(make([]int32, mixedWords)), 1)
-	expectWords(t, err, "many_registers", "1024", strconv.Itoa(most), "registers")
+	expectWords(t, err, "many_registers", "1024", strconv.Itoa(limit), "registers")
 
 	// From zeros, one round makes each of the 100 values 1.
 	sums := []int32{
-		r.results("many_registers", line(most, most), mixedWords, 1)[0],
+		r.results("many_registers", line(limit, limit), mixedWords, 1)[0],
 		r.results("many_registers", core.NDRange{Global: []uint64{1024}}, mixedWords, 1)[0],
 		r.results("many_registers_in_a_large_group", line(1024, 1024), mixedWords, 1)[0],
 	}
-	expectEqual(t, "the sums", sums, []int32{int32(100 * most), 100 * 1024, 100 * 1024})
+	expectEqual(t, "the sums", sums, []int32{int32(100 * limit), 100 * 1024, 100 * 1024})
 
 	out := r.results("child_with_many_registers", oneItem, mixedWords, 1)
 	expectEqual(t, "the refusal of a large child, and the sum of a smaller one", out[1:3], []int32{invalidRange, 100 * out[0]})
@@ -75,10 +75,10 @@ func TestRangesMayExceedTheGPUsGrid(t *testing.T) {
 
 func TestLocalMemoryIsLimitedByTheGPUsSharedMemory(t *testing.T) {
 	r := newRig(t, "limits.cl", plainGPU)
-	most, out := int(r.device.LocalMemoryBytes), r.buffer([]int32{0})
-	r.expect("last_local_word", oneItem, []int32{7}, localBytes(most), most/4)
-	expectWords(t, r.refusal(core.ErrOutOfResources, "last_local_word", oneItem, out, localBytes(most+4), 1), strconv.Itoa(most+4), strconv.Itoa(most))
-	expectWords(t, r.refusal(core.ErrOutOfResources, "large_local_array", oneItem, out, 0), "1048576", strconv.Itoa(most))
+	limit, out := int(r.device.LocalMemoryBytes), r.buffer([]int32{0})
+	r.expect("last_local_word", oneItem, []int32{7}, localBytes(limit), limit/4)
+	expectWords(t, r.refusal(core.ErrOutOfResources, "last_local_word", oneItem, out, localBytes(limit+4), 1), strconv.Itoa(limit+4), strconv.Itoa(limit))
+	expectWords(t, r.refusal(core.ErrOutOfResources, "large_local_array", oneItem, out, 0), "1048576", strconv.Itoa(limit))
 }
 
 // alone runs a test again in a process of its own, and reports whether this is that process.

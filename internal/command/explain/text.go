@@ -9,8 +9,8 @@ import (
 	"brood/internal/contract/program"
 )
 
-// longestQuote is how many bytes of a source line are shown.
-const longestQuote = 140
+// maxQuoteBytes is how many bytes of a source line are shown.
+const maxQuoteBytes = 140
 
 // Text is the report for a terminal. Stress marks the notes of what is costly.
 func (r *Report) Text(stress func(string) string) string {
@@ -75,10 +75,10 @@ func (r *Report) quote(at program.Place) (quoted, pointer string) {
 	whole := lines[at.Line-1]
 	quoted = strings.TrimLeft(whole, " \t")
 	offset := at.Column - 1 - (len(whole) - len(quoted))
-	if len(quoted) > longestQuote {
-		quoted = quoted[:longestQuote] + "..."
+	if len(quoted) > maxQuoteBytes {
+		quoted = quoted[:maxQuoteBytes] + "..."
 	}
-	if offset < 0 || offset > min(len(quoted), longestQuote) {
+	if offset < 0 || offset > min(len(quoted), maxQuoteBytes) {
 		return quoted, fmt.Sprintf("column %d: ", at.Column)
 	}
 	return quoted, strings.Repeat(" ", utf8.RuneCountInString(quoted[:offset])) + "^ "

@@ -11,7 +11,7 @@ import "errors"
 
 // Platforms lists the names of the loader's platforms. It fails if there is no loader.
 func Platforms() ([]string, error) {
-	var names [C.BROOD_MOST_PLATFORMS][C.BROOD_NAME_BYTES]C.char
+	var names [C.BROOD_MAX_PLATFORMS][C.BROOD_NAME_BYTES]C.char
 	count := C.brood_list_platforms(&names[0])
 	if count < 0 {
 		return nil, errors.New(C.GoString(&names[0][0]))

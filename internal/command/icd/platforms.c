@@ -14,10 +14,10 @@ int brood_list_platforms(char (*names)[BROOD_NAME_BYTES]) {
         snprintf(names[0], BROOD_NAME_BYTES, "%s", dlerror());
         return -1;
     }
-    void *platforms[BROOD_MOST_PLATFORMS];
+    void *platforms[BROOD_MAX_PLATFORMS];
     uint32_t count = 0;
-    if (get_ids(BROOD_MOST_PLATFORMS, platforms, &count) != 0) return 0; // how loaders say that there are none
-    if (count > BROOD_MOST_PLATFORMS) count = BROOD_MOST_PLATFORMS;
+    if (get_ids(BROOD_MAX_PLATFORMS, platforms, &count) != 0) return 0; // how loaders say that there are none
+    if (count > BROOD_MAX_PLATFORMS) count = BROOD_MAX_PLATFORMS;
     for (uint32_t i = 0; i < count; i++) get_info(platforms[i], CL_PLATFORM_NAME, BROOD_NAME_BYTES - 1, names[i], NULL);
     return (int)count;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-enum { BROOD_MOST_PLATFORMS = 32, BROOD_NAME_BYTES = 512 };
+enum { BROOD_MAX_PLATFORMS = 32, BROOD_NAME_BYTES = 512 };
 
 // Fills in the names of the loader's platforms, and returns how many there are. If there is no
 // loader it returns -1, with the reason as the first name.

@@ -55,7 +55,7 @@ func lowerEnqueues(b llvm.Builder, module llvm.Module, blocks []*block) {
 				lowered, operands = append(lowered, inSpace(b, operands[0], portable.Generic)), operands[1:]
 			}
 			lowered = append(lowered, inSpace(b, byKernel[uncast(operands[0])].kernel, portable.Global))
-			call.Replace(callVocabulary(b, query.lowered, call.Type(), lowered...))
+			call.Replace(callTargetIntrinsic(b, query.lowered, call.Type(), lowered...))
 		}
 	}
 	for kernel := range byKernel {
@@ -78,7 +78,7 @@ func fullEnqueueOperands(b llvm.Builder, operands []llvm.Value, hasEvents, hasSi
 // enqueue gathers the captures, and hands them to the target's library.
 func (k *block) enqueue(b llvm.Builder, operands []llvm.Value) llvm.Value {
 	generic := func(pointer llvm.Value) llvm.Value { return inSpace(b, pointer, portable.Generic) }
-	return callVocabulary(b, portable.EnqueueFunction, b.Context.Int(32),
+	return callTargetIntrinsic(b, portable.EnqueueFunction, b.Context.Int(32),
 		inSpace(b, operands[0], portable.Global), operands[1], generic(operands[2]),
 		operands[3], generic(operands[4]), generic(operands[5]),
 		inSpace(b, k.kernel, portable.Global), generic(k.gatherCaptures(b)), b.Int32(k.captureBytes),

@@ -8,7 +8,7 @@ import (
 )
 
 // The library's enqueue_kernel and enqueue_marker ask whether their caller ignores the result, and return
-// that result through the second call. See builtin/library/vocabulary.h.
+// that result through the second call. See builtin/library/intrinsics.h.
 const (
 	resultQuestion = "__brood_is_result_ignored"
 	resultWrapper  = "__brood_result"

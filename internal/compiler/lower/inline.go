@@ -12,7 +12,7 @@ const (
 	subGroupBarrierFunction = "__brood_sub_group_barrier"
 )
 
-// Inline leaves no calls but those of the vocabulary and the runtime, and tidies up lightly.
+// Inline leaves no calls but those of the target intrinsics and the runtime, and tidies up lightly.
 // A work-group compiler then sees each kernel whole.
 func Inline(module llvm.Module, machine llvm.TargetMachine) error {
 	hasBarriers := !module.Function(barrierFunction).IsNil() || !module.Function(subGroupBarrierFunction).IsNil()

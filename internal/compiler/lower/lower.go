@@ -18,8 +18,8 @@ func callsOf(function llvm.Value) []llvm.Value {
 	return calls
 }
 
-// callVocabulary calls a function of the built-in library, which it declares if need be.
-func callVocabulary(b llvm.Builder, name string, result llvm.Type, arguments ...llvm.Value) llvm.Value {
+// callTargetIntrinsic calls a function of the built-in library, which it declares if need be.
+func callTargetIntrinsic(b llvm.Builder, name string, result llvm.Type, arguments ...llvm.Value) llvm.Value {
 	function := b.Block().Function().Module().Declare(name, llvm.FunctionType(result, typesOf(arguments)...))
 	function.Attributes().Add("convergent", "nounwind")
 	return b.Call(function, arguments...)

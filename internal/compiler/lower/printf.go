@@ -21,7 +21,7 @@ func Printf(module llvm.Module) {
 		b.Before(call)
 		format, arguments := call.Operand(0), call.Arguments()[1:]
 		packed, sizes := packArguments(b, module.Layout(), arguments)
-		call.Replace(callVocabulary(b, "__brood_printf", call.Type(),
+		call.Replace(callTargetIntrinsic(b, "__brood_printf", call.Type(),
 			inSpace(b, format, portable.Constant), b.Int32(int64(len(arguments))), sizeTable(module, sizes), inSpace(b, packed, portable.Generic)))
 	}
 }

@@ -26,7 +26,7 @@ func RequireUniformChildren(module llvm.Module) {
 		for _, call := range callsOf(module.Function(taker.name)) {
 			b.Before(call)
 			uniform := inSpace(b, variable(b, b.Context.Int(64).Array(rangeWords), 8), portable.Generic)
-			callVocabulary(b, "__brood_uniform_range", b.Context.Void(),
+			callTargetIntrinsic(b, "__brood_uniform_range", b.Context.Void(),
 				uniform, call.Operand(taker.rangeIndex), call.Operand(taker.blockIndex))
 			call.SetOperand(taker.rangeIndex, uniform)
 		}

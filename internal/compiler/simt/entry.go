@@ -85,11 +85,11 @@ func (e entries) addKernel(kernel llvm.Value) {
 
 // limitRegisters makes the driver's compiler leave room for a group of the required size.
 func limitRegisters(entry, kernel llvm.Value) {
-	const mostThreads = 1024
+	const maxThreads = 1024
 	sizes, items := kernel.FunctionMetadata("reqd_work_group_size"), uint64(1)
 	for _, operand := range sizes {
 		size, _ := operand.Int()
-		items = min(items*uint64(uint32(size)), mostThreads)
+		items = min(items*uint64(uint32(size)), maxThreads)
 	}
 	if len(sizes) > 0 {
 		entry.Attributes().SetText("nvvm.maxntid", mark.Format(items))

@@ -1,7 +1,7 @@
 // Package simt is the work-group hook for NVPTX. The GPU runs the work-items, so it makes no loops:
-// it wraps each kernel in an entry, and connects the vocabulary to the hardware.
+// it wraps each kernel in an entry, and connects the target intrinsics to the hardware.
 //
-// Most of the vocabulary is in builtin/library/nvptx, which is why AddEntries comes before the
+// Most of the intrinsics are in builtin/library/nvptx, which is why AddEntries comes before the
 // built-ins are linked, and Compile after they are inlined.
 package simt
 
@@ -30,14 +30,14 @@ const (
 	scratchBytes = 256
 )
 
-// Compile implements what is left of the vocabulary in each entry, and describes the module.
+// Compile implements what is left of the target intrinsics in each entry, and describes the module.
 func Compile(module llvm.Module, entries []llvm.Value) (*ptx.Manifest, []program.GroupReport) {
 	b := module.Context().NewBuilder()
 	defer b.Dispose()
 	manifest := &ptx.Manifest{Constants: exportedConstants(module)}
 	var reports []program.GroupReport
 	for _, function := range entries {
-		entry := implementVocabulary(b, function)
+		entry := implementIntrinsics(b, function)
 		name, _ := function.Attributes().Text(nameMark)
 		if entry.Symbol == ptx.KernelSymbol(name) {
 			manifest.Kernels = append(manifest.Kernels, entry)
@@ -62,7 +62,7 @@ func describeBlock(function llvm.Value, entry ptx.Entry, name string) ptx.Block 
 	}
 }
 
-func implementVocabulary(b llvm.Builder, function llvm.Value) ptx.Entry {
+func implementIntrinsics(b llvm.Builder, function llvm.Value) ptx.Entry {
 	entry := ptx.Entry{Symbol: function.Name()}
 	b.Before(function.Entry().First())
 	place := b.Alloca(b.Context.Int(64).Array(placeBytes / 8))

@@ -59,9 +59,9 @@ func sharedVariable(b llvm.Builder, module llvm.Module, symbol string, content l
 
 // localBuffers declares the shared memory whose size a launch chooses, and returns its generic address.
 func localBuffers(b llvm.Builder, module llvm.Module) llvm.Value {
-	const largestAlignment = 128
+	const maxAlignment = 128
 	buffers := module.AddGlobalIn(sharedSpace, "local_buffers$", b.Context.Int(8).Array(0))
-	buffers.SetAlignment(largestAlignment)
+	buffers.SetAlignment(maxAlignment)
 	return generic(b, buffers)
 }
 

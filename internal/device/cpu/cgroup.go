@@ -14,8 +14,8 @@ type cgroupMount struct {
 	controllers []string
 }
 
-// usualMounts also serve where /proc/self/mountinfo cannot be read.
-var usualMounts = []cgroupMount{
+// defaultMounts also serve where /proc/self/mountinfo cannot be read.
+var defaultMounts = []cgroupMount{
 	{"/sys/fs/cgroup", "/", []string{""}},
 	{"/sys/fs/cgroup/cpu", "/", []string{"cpu"}},
 	{"/sys/fs/cgroup/cpu,cpuacct", "/", []string{"cpu"}},
@@ -26,7 +26,7 @@ var usualMounts = []cgroupMount{
 var mountEscapes = strings.NewReplacer(`\040`, " ", `\011`, "\t", `\012`, "\n", `\134`, `\`)
 
 func cgroupMounts(root fs.FS) []cgroupMount {
-	mounts := slices.Clone(usualMounts)
+	mounts := slices.Clone(defaultMounts)
 	table, _ := fs.ReadFile(root, "proc/self/mountinfo")
 	for line := range strings.Lines(string(table)) {
 		before, after, _ := strings.Cut(line, " - ")

@@ -30,7 +30,7 @@ func describe(target program.Target, workers int, memoryBytes uint64) device.Des
 		Kind:     device.CPU,
 		Target:   target,
 
-		HasUsualRanges: !target.DefaultGroupCompiler,
+		HasCommonCaseVariant: !target.DefaultGroupCompiler,
 
 		ComputeUnits: workers,
 		ClockMHz:     clockMHz(processor),

@@ -21,8 +21,8 @@ const (
 	briefLaunch = 8 * time.Microsecond
 	// instantLaunch is how much is done sooner by the thread that starts it than by any worker.
 	instantLaunch = 2 * time.Microsecond
-	// mostInstantItems bounds the cost of a wrong guess, since that thread then runs them all.
-	mostInstantItems = 4096
+	// maxInstantItems bounds the cost of a wrong guess, since that thread then runs them all.
+	maxInstantItems = 4096
 )
 
 // A flight is a launch that has started and is not yet done.
@@ -78,10 +78,10 @@ func (d *Device) Start(launch *device.Launch, done func(device.Result)) {
 		return
 	}
 	d.startWorkers.Do(func() {
-		for seat := range d.description.ComputeUnits {
+		for slot := range d.description.ComputeUnits {
 			d.workers.Go(func() {
 				affinity.Unbind()
-				d.pool.Work(seat, d.deliver)
+				d.pool.Work(slot, d.deliver)
 			})
 		}
 	})
@@ -111,7 +111,7 @@ func (d *Device) Start(launch *device.Launch, done func(device.Result)) {
 // RunHere implements device.Quick.
 func (d *Device) RunHere(launch *device.Launch) (result device.Result, ran bool) {
 	k, items, err := check(launch)
-	if err != nil || !k.code.IsStraight() || items > mostInstantItems || !k.takesUnder(instantLaunch, items) || d.tracer != nil {
+	if err != nil || !k.code.IsStraight() || items > maxInstantItems || !k.takesUnder(instantLaunch, items) || d.tracer != nil {
 		return result, false
 	}
 	var outcome native.Outcome
@@ -154,11 +154,11 @@ func check(launch *device.Launch) (k *kernel, items uint64, err error) {
 }
 
 // product multiplies sizes, and tells whether the result is from 1 to most.
-func product(sizes *[3]uint64, most uint64) (uint64, bool) {
+func product(sizes *[3]uint64, limit uint64) (uint64, bool) {
 	result := uint64(1)
 	for _, size := range sizes {
 		high, low := bits.Mul64(result, size)
-		if high != 0 || low == 0 || low > most {
+		if high != 0 || low == 0 || low > limit {
 			return 0, false
 		}
 		result = low
@@ -174,10 +174,10 @@ func (k *kernel) takesUnder(limit time.Duration, items uint64) bool {
 
 // remember lets the guess rise only step by step, as a launch may have been interrupted or cold.
 func (k *kernel) remember(items uint64, work time.Duration) {
-	const growth, mostDiscount = 2, 16
+	const growth, maxDiscount = 2, 16
 	each := min(uint64(work)*1000/items+1, math.MaxUint32)
 	if before := uint64(k.itemPicoseconds.Load()); before != 0 {
-		each = min(each, max(growth*before, each/mostDiscount))
+		each = min(each, max(growth*before, each/maxDiscount))
 	}
 	k.itemPicoseconds.Store(uint32(each))
 }

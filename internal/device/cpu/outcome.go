@@ -18,7 +18,7 @@ var adviceTexts = []struct {
 	{native.PrintfWasFull, device.FullPrintfAdvice(native.PrintfBytes)},
 }
 
-// deliver runs on a thread that holds a seat, so whatever may block goes to another goroutine.
+// deliver runs on a thread that holds a worker slot, so whatever may block goes to another goroutine.
 func (d *Device) deliver(outcome native.Outcome) {
 	f := d.land(&outcome)
 	if !outcome.HasWords() {
@@ -34,7 +34,7 @@ func (d *Device) deliver(outcome native.Outcome) {
 
 func (d *Device) land(outcome *native.Outcome) flight {
 	f := d.flights.take(outcome.Ticket)
-	f.kernel.remember(f.items, (outcome.Ended-outcome.Started)*time.Duration(outcome.Seats))
+	f.kernel.remember(f.items, (outcome.Ended-outcome.Started)*time.Duration(outcome.Slots))
 	f.countAsPipeUser(-1, outcome.Failure != native.NoFailure)
 	return f
 }

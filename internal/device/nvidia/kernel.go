@@ -43,12 +43,12 @@ func (k *kernel) GroupLimit() (items uint64, reason string) {
 }
 
 func (k *kernel) ChooseLocalSize(global [3]uint64, uniform bool) [3]uint64 {
-	most, limits := uint64(k.function.MaxThreads), k.module.session.description.MaxItemSizes
+	limit, limits := uint64(k.function.MaxThreads), k.module.session.description.MaxItemSizes
 	if !uniform {
-		return wave.ChooseLocalSize([3]uint64{min(global[0], limits[0]), min(global[1], limits[1]), min(global[2], limits[2])}, most)
+		return wave.ChooseLocalSize([3]uint64{min(global[0], limits[0]), min(global[1], limits[1]), min(global[2], limits[2])}, limit)
 	}
 	var local [3]uint64
-	room := min(most, native.UsualGroupSize)
+	room := min(limit, native.DefaultGroupSize)
 	for d, size := range global {
 		local[d] = bestDivisor(size, min(room, limits[d]))
 		room /= local[d]
@@ -57,9 +57,9 @@ func (k *kernel) ChooseLocalSize(global [3]uint64, uniform bool) [3]uint64 {
 }
 
 // bestDivisor prefers whole warps, and then large groups.
-func bestDivisor(size, most uint64) uint64 {
+func bestDivisor(size, limit uint64) uint64 {
 	for _, step := range []uint64{warpSize, 1} {
-		for divisor := most / step * step; divisor > 0; divisor -= step {
+		for divisor := limit / step * step; divisor > 0; divisor -= step {
 			if size%divisor == 0 {
 				return divisor
 			}
@@ -71,14 +71,14 @@ func bestDivisor(size, most uint64) uint64 {
 // check refuses what the GPU could not run.
 func (k *kernel) check(launch *device.Launch) error {
 	r, limits := launch.Range, k.module.session.description.MaxItemSizes
-	most, reason := k.GroupLimit()
+	limit, reason := k.GroupLimit()
 	for d := range r.Local {
 		if r.Global[d] == 0 || r.Local[d] == 0 || r.Local[d] > limits[d] {
 			return fmt.Errorf("cannot run the range %v in groups of %v: a group is at most %v", r.Global, r.Local, limits)
 		}
 	}
-	if items := r.Local[0] * r.Local[1] * r.Local[2]; items > most {
-		return fmt.Errorf("a group of %d work-items is over the limit of %d: %s", items, most, reason)
+	if items := r.Local[0] * r.Local[1] * r.Local[2]; items > limit {
+		return fmt.Errorf("a group of %d work-items is over the limit of %d: %s", items, limit, reason)
 	}
 	if uint64(len(launch.Arguments)) < k.argumentBytes {
 		return fmt.Errorf("it takes %d bytes of arguments, not %d", k.argumentBytes, len(launch.Arguments))
@@ -99,8 +99,8 @@ func (k *kernel) placeLocalBuffers(arguments []byte) ([]byte, uint32, error) {
 		binary.NativeEndian.PutUint64(arguments[offset:], total)
 		total += (size + native.LocalAlignment - 1) &^ (native.LocalAlignment - 1)
 	}
-	if needed, most := total+uint64(k.function.SharedBytes), k.module.session.gpu.OptInSharedBytes; needed > uint64(most) {
-		return nil, 0, fmt.Errorf("it needs %d bytes of shared memory, and the GPU has %d: %w", needed, most, device.ErrOutOfMemory)
+	if needed, limit := total+uint64(k.function.SharedBytes), k.module.session.gpu.OptInSharedBytes; needed > uint64(limit) {
+		return nil, 0, fmt.Errorf("it needs %d bytes of shared memory, and the GPU has %d: %w", needed, limit, device.ErrOutOfMemory)
 	}
 	return arguments, uint32(total), nil
 }

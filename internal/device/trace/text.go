@@ -10,8 +10,8 @@ import (
 	"brood/internal/quantity"
 )
 
-// longestTable is how many totals of one kind the text has.
-const longestTable = 8
+// maxTableRows is how many totals of one kind the text has.
+const maxTableRows = 8
 
 var tables = []struct {
 	kind    Kind
@@ -32,12 +32,12 @@ func (m Merged) Text() string {
 		if len(rows) == 0 {
 			continue
 		}
-		if len(rows) > longestTable {
-			rest := Total{Topic: Topic{Name: fmt.Sprintf("(%d more)", len(rows)-longestTable+1)}}
-			for _, row := range rows[longestTable-1:] {
+		if len(rows) > maxTableRows {
+			rest := Total{Topic: Topic{Name: fmt.Sprintf("(%d more)", len(rows)-maxTableRows+1)}}
+			for _, row := range rows[maxTableRows-1:] {
 				rest.Count, rest.Time = rest.Count+row.Count, rest.Time+row.Time
 			}
-			rows = append(rows[:longestTable-1], rest)
+			rows = append(rows[:maxTableRows-1], rest)
 		}
 		fmt.Fprintln(columns, table.heading)
 		for _, row := range rows {

@@ -114,7 +114,7 @@ func addresses(r Rect, region Region) (all []uint64) {
 func TestCopyRectWithinABufferAgainstBytewiseCopy(t *testing.T) {
 	b := newBench(t)
 	rapid.Check(t, func(t *rapid.T) {
-		draw := func(least, most uint64) uint64 { return rapid.Uint64Range(least, most).Draw(t, "") }
+		draw := func(low, high uint64) uint64 { return rapid.Uint64Range(low, high).Draw(t, "") }
 		region := Region{draw(1, 3), draw(1, 3), draw(1, 2)}
 		rowPitch := region[0] + draw(0, 3)
 		var rects [2]Rect

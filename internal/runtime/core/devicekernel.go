@@ -14,17 +14,17 @@ import (
 type deviceKernel struct {
 	executable  *executable
 	description *program.Kernel
-	code        *lazy[binary.Code] // the executable's, for every range
-	// The first launch gets code for its own local size. Others share code for the usual ranges,
-	// which is generated sooner than that for the whole lot.
-	first, usual lazy[sizedKernel]
-	whole        lazy[device.Kernel]
-	// wholeItems counts the work-items for which sized code might have stood in.
-	wholeItems atomic.Uint64
+	code        *lazy[binary.Code] // the executable's generic variant
+	// The first launch gets a variant specialised for its local size. Others share the common-case
+	// variant, which is generated sooner than the generic one.
+	first, commonCase lazy[variant]
+	generic           lazy[device.Kernel]
+	// genericItems counts the work-items for which a specialised variant might have stood in.
+	genericItems atomic.Uint64
 }
 
-// sizedKernel serves the usual ranges whose groups all have one size, or any size if that is zero.
-type sizedKernel struct {
+// variant serves the common-case ranges whose groups all have one size, or any size if that is zero.
+type variant struct {
 	device.Kernel
 	size                 [3]uint64
 	needsSeparateBuffers bool
@@ -32,26 +32,26 @@ type sizedKernel struct {
 
 // loadFor makes the kernel runnable over a range, whose local size may be unknown. The caller holds the executable.
 func (k *deviceKernel) loadFor(r *device.Range, hasSeparateBuffers func() bool) (device.Kernel, error) {
-	sized, err := k.specialise(r)
-	if err == nil && (sized.Kernel == nil || sized.needsSeparateBuffers && !hasSeparateBuffers()) {
+	specialised, err := k.specialise(r)
+	if err == nil && (specialised.Kernel == nil || specialised.needsSeparateBuffers && !hasSeparateBuffers()) {
 		return k.load()
 	}
-	return sized.Kernel, err
+	return specialised.Kernel, err
 }
 
-// specialise returns no kernel where a range gets the code for every range.
-func (k *deviceKernel) specialise(r *device.Range) (sizedKernel, error) {
-	if !k.executable.device.HasUsualRanges || !isUsual(r) {
-		return sizedKernel{}, nil
+// specialise returns no kernel where a range gets the generic variant.
+func (k *deviceKernel) specialise(r *device.Range) (variant, error) {
+	if !k.executable.device.HasCommonCaseVariant || !isCommonCase(r) {
+		return variant{}, nil
 	}
 	if k.code.value.Load() != nil {
 		return k.specialiseIfBusy(r), nil
 	}
-	first, err := k.first.get(func() (sizedKernel, error) { return k.loadSized(groupSize(r), k.executable.demand) })
+	first, err := k.first.get(func() (variant, error) { return k.loadVariant(groupSize(r), k.executable.demand) })
 	if err != nil || first.Kernel != nil && (first.size[0] == 0 || first.size == groupSize(r)) {
 		return first, err
 	}
-	return k.usual.get(func() (sizedKernel, error) { return k.loadSized([3]uint64{}, k.executable.demand) })
+	return k.commonCase.get(func() (variant, error) { return k.loadVariant([3]uint64{}, k.executable.demand) })
 }
 
 // busyItems take about as long to run as a small kernel takes to compile, or longer.
@@ -59,25 +59,25 @@ const busyItems = 1 << 26
 
 // specialiseIfBusy keeps to the code that there is, as from a program binary, until a kernel with barriers has
 // done so much work that code for its local size is worth waiting for. It is no error if there is no compiler.
-func (k *deviceKernel) specialiseIfBusy(r *device.Range) sizedKernel {
+func (k *deviceKernel) specialiseIfBusy(r *device.Range) variant {
 	size := groupSize(r)
 	gains := slices.ContainsFunc(k.code.value.Load().Reports, func(report program.GroupReport) bool {
 		return report.Kernel == k.description.Name && report.Regions > 1
 	})
-	if !gains || size[0] == 0 || k.description.RequiredLocalSize[0] != 0 || k.first.value.Load() == nil && k.wholeItems.Add(volume(r.Global)) < busyItems {
-		return sizedKernel{}
+	if !gains || size[0] == 0 || k.description.RequiredLocalSize[0] != 0 || k.first.value.Load() == nil && k.genericItems.Add(volume(r.Global)) < busyItems {
+		return variant{}
 	}
-	first, _ := k.first.get(func() (sizedKernel, error) {
-		sized, _ := k.loadSized(size, k.executable.ask)
-		return sized, nil
+	first, _ := k.first.get(func() (variant, error) {
+		specialised, _ := k.loadVariant(size, k.executable.ask)
+		return specialised, nil
 	})
 	if first.size != size {
-		return sizedKernel{}
+		return variant{}
 	}
 	return first
 }
 
-func (k *deviceKernel) loadSized(size [3]uint64, ask func(program.Generate) (binary.Code, error)) (loaded sizedKernel, err error) {
+func (k *deviceKernel) loadVariant(size [3]uint64, ask func(program.Generate) (binary.Code, error)) (loaded variant, err error) {
 	name := k.description.Name
 	loaded.Kernel, err = k.link(func() (binary.Code, error) {
 		code, err := ask(program.Generate{Kernel: name, UsualRanges: true, SeparateBuffers: true, LocalSize: size})
@@ -102,7 +102,7 @@ func groupSize(r *device.Range) [3]uint64 {
 	return r.Local
 }
 
-func isUsual(r *device.Range) bool {
+func isCommonCase(r *device.Range) bool {
 	for i := range r.Dimensions {
 		if r.Offset[i]+r.Global[i] > math.MaxInt32 {
 			return false
@@ -113,7 +113,7 @@ func isUsual(r *device.Range) bool {
 
 // load makes the kernel runnable over any range. The caller holds the executable.
 func (k *deviceKernel) load() (device.Kernel, error) {
-	return k.whole.get(func() (device.Kernel, error) {
+	return k.generic.get(func() (device.Kernel, error) {
 		return k.link(func() (binary.Code, error) { return k.executable.generate(k.description.Name) })
 	})
 }
@@ -147,6 +147,6 @@ func (k *deviceKernel) maxGroupSize() (uint64, error) {
 	if err != nil {
 		return 0, err
 	}
-	most, _ := loaded.GroupLimit()
-	return most, nil
+	limit, _ := loaded.GroupLimit()
+	return limit, nil
 }

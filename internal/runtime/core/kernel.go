@@ -148,14 +148,14 @@ func (k *Kernel) GroupInfo(d *Device) (GroupInfo, error) {
 	if err != nil {
 		return GroupInfo{}, err
 	}
-	most, err := built.maxGroupSize()
+	maxSize, err := built.maxGroupSize()
 	if err != nil {
 		return GroupInfo{}, err
 	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	return GroupInfo{
-		MaxSize: most, PreferredMultiple: uint64(max(d.Target.Lanes, 1)),
+		MaxSize: maxSize, PreferredMultiple: uint64(max(d.Target.Lanes, 1)),
 		RequiredSize: built.description.RequiredLocalSize,
 		LocalBytes:   k.localBytes(built.description), PrivateBytes: built.description.PrivateBytes,
 		SubGroupSize:         cmp.Or(built.description.RequiredSubGroupSize, d.SubGroupSize),

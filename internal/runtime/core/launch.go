@@ -124,9 +124,9 @@ func (l *launch) fit(k *Kernel, built *deviceKernel, q *Queue) (err error) {
 		l.Range.Local = l.Kernel.ChooseLocalSize(l.Range.Global, built.description.UniformGroups)
 		return l.fit(k, built, q) // the size may call for other code
 	}
-	if most, reason := l.Kernel.GroupLimit(); volume(l.Range.Local) > most {
+	if limit, reason := l.Kernel.GroupLimit(); volume(l.Range.Local) > limit {
 		return refuse(ErrInvalidGroupSize, "a group of %s can have %d work-items, not %d: %s; use a smaller local size, or reqd_work_group_size",
-			built.description.Name, most, volume(l.Range.Local), reason)
+			built.description.Name, limit, volume(l.Range.Local), reason)
 	}
 	return nil
 }

@@ -90,7 +90,7 @@ func TestBinaries(t *testing.T) {
 func TestABusyKernelOfABinaryGetsCodeForItsSizeIfThereIsACompiler(t *testing.T) {
 	maker := newStack(t, realCompiler(t), cpu.Options{})
 	stored := must(maker.build("reverse.cl", "-DADDEND=0").Binary(maker.device))
-	for compiler, sized := range map[Compiler][3]uint64{realCompiler(t): {32, 1, 1}, missingCompiler(t): {}} {
+	for compiler, specialisedSize := range map[Compiler][3]uint64{realCompiler(t): {32, 1, 1}, missingCompiler(t): {}} {
 		s := newStack(t, compiler, cpu.Options{})
 		p := s.fromBinary(stored)
 		check(p.Build(nil, ""))
@@ -102,11 +102,11 @@ func TestABusyKernelOfABinaryGetsCodeForItsSizeIfThereIsACompiler(t *testing.T) 
 		}
 		expectReversed(32)
 		built := kernel.onDevice[0]
-		expectEqual(t, "whether sized code is asked for at once", built.first.value.Load() != nil, false)
-		built.wholeItems.Add(busyItems)
+		expectEqual(t, "whether a specialised variant is asked for at once", built.first.value.Load() != nil, false)
+		built.genericItems.Add(busyItems)
 		expectReversed(32)
 		expectReversed(16)
-		expectEqual(t, "the size of the code", built.first.value.Load().size, sized)
+		expectEqual(t, "the size of the code", built.first.value.Load().size, specialisedSize)
 		expectEqual(t, "the log", must(p.BuildInfo(s.device)).Log, "")
 	}
 }

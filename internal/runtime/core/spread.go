@@ -11,14 +11,14 @@ import (
 const (
 	// pieceBytes is a huge page, so that no two threads wait for the same one to be cleared.
 	pieceBytes = 2 << 20
-	// mostCopiers use up the bandwidth of most machines.
-	mostCopiers = 8
+	// maxCopiers use up the bandwidth of most machines.
+	maxCopiers = 8
 )
 
 // spread calls do for each piece of some bytes, on several threads if there are many, since one core
 // cannot keep memory busy. A fault in any of them is the caller's panic.
 func spread(bytes int, do func(start, end int)) {
-	threads := min(bytes/pieceBytes, mostCopiers)
+	threads := min(bytes/pieceBytes, maxCopiers)
 	if threads > 1 {
 		s, _ := settings()
 		threads = min(threads, cmp.Or(s.Workers, threads), runtime.NumCPU())

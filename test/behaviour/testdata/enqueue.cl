@@ -133,10 +133,10 @@ kernel void bad_operands(global int *out)
     release_event(released);
     queue_t no_queue = CLK_NULL_QUEUE;
     size_t size[2] = {8, 8}, half_missing[2] = {4, 0};
-    uint largest = get_kernel_work_group_size(count);
+    uint max_size = get_kernel_work_group_size(count);
 
     out[1] = enqueue_kernel(no_queue, NO_WAIT, ONE, count);
-    out[2] = enqueue_kernel(QUEUE, NO_WAIT, ndrange_1D(largest + 1, largest + 1), count);
+    out[2] = enqueue_kernel(QUEUE, NO_WAIT, ndrange_1D(max_size + 1, max_size + 1), count);
     out[3] = enqueue_kernel(QUEUE, NO_WAIT, ndrange_2D(size, half_missing), count);
     out[4] = enqueue_kernel(QUEUE, NO_WAIT, ndrange_1D(ULONG_MAX, 2, 1), count);
     out[5] = enqueue_kernel(QUEUE, NO_WAIT, ONE, 1, NULL, NULL, count);
@@ -146,11 +146,11 @@ kernel void bad_operands(global int *out)
     out[9] = enqueue_kernel(QUEUE, NO_WAIT, ONE, with_local, 0u);
     out[10] = enqueue_kernel(QUEUE, NO_WAIT, ONE, with_local, 1u << 30);
     out[11] = is_valid_event(none) + is_valid_event(released);
-    out[12] = enqueue_kernel(QUEUE, NO_WAIT, ndrange_1D(largest, largest), count);
+    out[12] = enqueue_kernel(QUEUE, NO_WAIT, ndrange_1D(max_size, max_size), count);
     enqueue_kernel(QUEUE, NO_WAIT, ONE, 0, NULL, &event, count);
     release_event(event);
     release_event(event);
-    out[0] -= largest + 1;
+    out[0] -= max_size + 1;
 }
 
 kernel void report_enqueue(global int *out) { *out = enqueue_kernel(QUEUE, NO_WAIT, ONE, ^{}); }

@@ -29,9 +29,9 @@ __attribute__((reqd_work_group_size(1024, 1, 1))) kernel void many_registers_in_
 kernel void child_with_many_registers(global int *out, int rounds)
 {
     void (^child)(void) = ^{ mix(out + 2, rounds); };
-    uint most = out[0] = get_kernel_work_group_size(child);
+    uint limit = out[0] = get_kernel_work_group_size(child);
     out[1] = enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1024, 1024), child);
-    enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(most, most), child);
+    enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(limit, limit), child);
 }
 
 kernel void last_local_word(global int *out, volatile local int *words, int count)

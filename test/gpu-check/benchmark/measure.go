@@ -42,7 +42,7 @@ func measureAll(open func() (engine, error), workloads []*workload, budget time.
 
 // measure checks the first run, which also warms up, and times those after it on the host's clock.
 func measure(e engine, w *workload, budget time.Duration) (time.Duration, error) {
-	const fewestRuns = 3
+	const minRuns = 3
 	if err := e.prepare(w); err != nil {
 		return 0, err
 	}
@@ -54,7 +54,7 @@ func measure(e engine, w *workload, budget time.Duration) (time.Duration, error)
 		return 0, errors.New("the result is wrong")
 	}
 	var times []time.Duration
-	for begun := time.Now(); len(times) < fewestRuns || time.Since(begun) < budget; {
+	for begun := time.Now(); len(times) < minRuns || time.Since(begun) < budget; {
 		start := time.Now()
 		if err := e.run(); err != nil {
 			return 0, err

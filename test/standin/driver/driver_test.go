@@ -145,8 +145,8 @@ func TestRegistersLimitTheThreads(t *testing.T) {
 	}
 	thread, _ := start(t, usual)
 	k := kernel(thread, header+".entry k() { .reg .b32 %r<128>;"+loads.String()+stores.String()+"}")
-	if most := must(thread.FunctionAttribute(0, k)); most != 512 {
-		t.Errorf("a block may have %d threads of 128 registers", most)
+	if limit := must(thread.FunctionAttribute(0, k)); limit != 512 {
+		t.Errorf("a block may have %d threads of 128 registers", limit)
 	}
 	expect(t, driver.LaunchOutOfResources, thread.Launch(k, shape(one, [3]int{513, 1, 1}, 0), words(), 0))
 }

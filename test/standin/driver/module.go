@@ -137,11 +137,11 @@ const (
 // maxThreads allows for registers being handed out eight at a time, to four warps at a time.
 func (f *function) maxThreads() int {
 	const granule = 4 * machine.WarpSize
-	most := min(maxThreads, machine.RegistersPerBlock/((f.Registers+7)&^7)/granule*granule)
+	limit := min(maxThreads, machine.RegistersPerBlock/((f.Registers+7)&^7)/granule*granule)
 	if f.MaxThreads > 0 {
 		return min(maxThreads, f.MaxThreads)
 	}
-	return most
+	return limit
 }
 
 // FunctionAttribute is cuFuncGetAttribute.

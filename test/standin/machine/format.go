@@ -16,7 +16,7 @@ type format struct {
 	rounding string
 }
 
-func (f format) leastNormal() float64 {
+func (f format) minNormal() float64 {
 	switch f.bits {
 	case 16:
 		return 0x1p-14
@@ -27,7 +27,7 @@ func (f format) leastNormal() float64 {
 }
 
 func (f format) flushed(x float64) float64 {
-	if f.flush && math.Abs(x) < f.leastNormal() {
+	if f.flush && math.Abs(x) < f.minNormal() {
 		return math.Copysign(0, x)
 	}
 	return x

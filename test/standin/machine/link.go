@@ -61,7 +61,7 @@ func link(module *Module, entry *ptx.Function) *Kernel {
 	l := &linker{module: module, kernel: k, routines: map[string]*routine{}, globals: newScope(nil), constants: map[uint64]*vector{}}
 	k.start = l.routine(entry.Name).start
 	k.LocalBytes = alignUp(k.LocalBytes, 16)
-	k.Registers = min(l.mostLive(), cmp.Or(entry.MaxRegisters, maxRegisters), RegistersPerBlock/max(int(alignUp(uint64(k.MaxThreads), WarpSize)), 1)&^7)
+	k.Registers = min(l.maxLive(), cmp.Or(entry.MaxRegisters, maxRegisters), RegistersPerBlock/max(int(alignUp(uint64(k.MaxThreads), WarpSize)), 1)&^7)
 	k.dynamicShared = alignUp(k.SharedBytes, l.dynamicAlignment())
 	return k
 }
@@ -78,20 +78,20 @@ func (l *linker) dynamicAlignment() uint64 {
 	return alignment
 }
 
-// mostLive takes each register to be live from its first mention to its last.
-func (l *linker) mostLive() int {
+// maxLive takes each register to be live from its first mention to its last.
+func (l *linker) maxLive() int {
 	changes := make([]int, len(l.kernel.code)+1)
 	for _, r := range l.registers {
 		words := int(r.variable.Type.Bits+16) / 32
 		changes[r.first] += words
 		changes[r.last] -= words
 	}
-	live, most := 0, 8
+	live, peak := 0, 8
 	for _, change := range changes {
 		live += change
-		most = max(most, live)
+		peak = max(peak, live)
 	}
-	return most
+	return peak
 }
 
 // routine decodes a function after all that it calls. The scheduler prefers low addresses, so the

@@ -123,7 +123,7 @@ func decodeClassify(d *decoder) action {
 	f := format{bits: t.Bits}
 	return d.unary(predicate, t, func(a uint64) uint64 {
 		x := math.Abs(f.unpack(a))
-		subnormal := x != 0 && x < f.leastNormal()
+		subnormal := x != 0 && x < f.minNormal()
 		switch class {
 		case "finite":
 			return truth(x < math.Inf(1))

@@ -144,13 +144,13 @@ static void kernels(void) {
     EQUAL(launch(kernel, 1, NULL, SIZES(1), NULL), CL_OUT_OF_RESOURCES);
     OK(clSetKernelArg(kernel, 2, 4, NULL));
 
-    size_t most = INFO(size_t, clGetDeviceInfo, h.device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    size_t max_size = INFO(size_t, clGetDeviceInfo, h.device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
     EQUAL(launch(kernel, 0, NULL, SIZES(1), NULL), CL_INVALID_WORK_DIMENSION);
     EQUAL(launch(kernel, 4, NULL, SIZES(1, 1, 1, 1), NULL), CL_INVALID_WORK_DIMENSION);
     EQUAL(launch(kernel, 1, SIZES(SIZE_MAX), SIZES(2), NULL), CL_INVALID_GLOBAL_OFFSET);
     EQUAL(launch(kernel, 1, NULL, SIZES(5), SIZES(2)), CL_INVALID_WORK_GROUP_SIZE);
     EQUAL(launch(kernel, 1, NULL, SIZES(4), SIZES(0)), CL_INVALID_WORK_GROUP_SIZE);
-    EQUAL(launch(kernel, 2, NULL, SIZES(most, 2), SIZES(most, 2)), CL_INVALID_WORK_GROUP_SIZE);
+    EQUAL(launch(kernel, 2, NULL, SIZES(max_size, 2), SIZES(max_size, 2)), CL_INVALID_WORK_GROUP_SIZE);
     EQUAL(launch(fixed, 1, NULL, SIZES(8), SIZES(2)), CL_INVALID_WORK_GROUP_SIZE);
     EQUAL(clEnqueueTask(other.queue, kernel, NO_EVENTS), CL_INVALID_CONTEXT);
     OK(launch(kernel, 1, NULL, SIZES(0), NULL));

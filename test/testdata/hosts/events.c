@@ -39,16 +39,16 @@ static void out_of_order(void) {
 
 static void failure_spreads(void) {
     cl_command_queue queue = MAKE(clCreateCommandQueue, h.context, h.device, 0);
-    cl_event gate = MAKE(clCreateUserEvent, h.context), doomed;
+    cl_event gate = MAKE(clCreateUserEvent, h.context), cancelled;
     cl_mem buffer = zeroed_ints(h, 1);
     int one = 1;
-    OK(clEnqueueWriteBuffer(queue, buffer, CL_FALSE, 0, 4, &one, 1, &gate, &doomed));
+    OK(clEnqueueWriteBuffer(queue, buffer, CL_FALSE, 0, 4, &one, 1, &gate, &cancelled));
     callbacks = 0;
-    OK(clSetEventCallback(doomed, CL_COMPLETE, expect_status, (void *)-1));
+    OK(clSetEventCallback(cancelled, CL_COMPLETE, expect_status, (void *)-1));
     OK(clSetUserEventStatus(gate, -77));
-    EQUAL(clWaitForEvents(1, &doomed), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    EQUAL(clWaitForEvents(1, &cancelled), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
     EQUAL(status_of(gate), -77);
-    CHECK(status_of(doomed) < 0);
+    CHECK(status_of(cancelled) < 0);
     EQUAL(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, 4, &one, 1, &gate, NULL), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
     EQUAL(read_int(h, buffer, 0), 0);
     await(&callbacks, 1);

@@ -42,12 +42,12 @@ int main(void) {
     h.context = MAKE(clCreateContext, NULL, 1, &h.device, note, &explained);
     h.queue = MAKE(clCreateCommandQueue, h.context, h.device, 0);
 
-    cl_uint largest = INFO(cl_uint, clGetDeviceInfo, h.device, CL_DEVICE_PIPE_MAX_PACKET_SIZE);
+    cl_uint max_bytes = INFO(cl_uint, clGetDeviceInfo, h.device, CL_DEVICE_PIPE_MAX_PACKET_SIZE);
     REFUSED(CL_INVALID_PIPE_SIZE, clCreatePipe, h.context, 0, 0, 1, NULL);
     REFUSED(CL_INVALID_PIPE_SIZE, clCreatePipe, h.context, 0, 1, 0, NULL);
-    REFUSED(CL_INVALID_PIPE_SIZE, clCreatePipe, h.context, 0, largest + 1, 1, NULL);
-    REFUSED(CL_MEM_OBJECT_ALLOCATION_FAILURE, clCreatePipe, h.context, 0, largest, 1u << 31, NULL);
-    REFUSED(CL_MEM_OBJECT_ALLOCATION_FAILURE, clCreatePipe, h.context, 0, largest, CL_UINT_MAX, NULL);
+    REFUSED(CL_INVALID_PIPE_SIZE, clCreatePipe, h.context, 0, max_bytes + 1, 1, NULL);
+    REFUSED(CL_MEM_OBJECT_ALLOCATION_FAILURE, clCreatePipe, h.context, 0, max_bytes, 1u << 31, NULL);
+    REFUSED(CL_MEM_OBJECT_ALLOCATION_FAILURE, clCreatePipe, h.context, 0, max_bytes, CL_UINT_MAX, NULL);
 
     cl_kernel kernel = MAKE(clCreateKernel, build(h, source, "-cl-std=CL2.0"), "k");
     cl_mem out = zeroed_ints(h, 1), wider = MAKE(clCreatePipe, h.context, 0, 12, 3, NULL);

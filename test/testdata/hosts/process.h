@@ -35,10 +35,10 @@ static inline int entries_in(const char *path) {
 }
 
 // Returns the limit as it was.
-static inline rlim_t set_limit(int resource, rlim_t most) {
+static inline rlim_t set_limit(int resource, rlim_t max_value) {
     struct rlimit limit;
     OK(getrlimit(resource, &limit));
-    OK(setrlimit(resource, &(struct rlimit){most, limit.rlim_max}));
+    OK(setrlimit(resource, &(struct rlimit){max_value, limit.rlim_max}));
     return limit.rlim_cur;
 }
 

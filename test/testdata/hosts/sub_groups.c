@@ -6,16 +6,16 @@
 static void check_size(struct host h, const char *options, size_t size, size_t required) {
     cl_program program = build(h, SOURCE(ATTRIBUTE kernel void k(global int *out) { *out = get_max_sub_group_size(); }), options);
     cl_kernel kernel = MAKE(clCreateKernel, program, "k");
-    size_t local[] = {5, 3, 3}, most = INFO(size_t, clGetKernelWorkGroupInfo, kernel, NULL, CL_KERNEL_WORK_GROUP_SIZE) / size;
+    size_t local[] = {5, 3, 3}, max_count = INFO(size_t, clGetKernelWorkGroupInfo, kernel, NULL, CL_KERNEL_WORK_GROUP_SIZE) / size;
     EQUAL(result_of(h, program), size);
     EQUAL(ASK(kernel, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, local), size);
     EQUAL(ASK(kernel, CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, local), 45 / size + 1);
     EQUAL(ASK(kernel, CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL, local), required);
-    EQUAL(ASK(kernel, CL_KERNEL_MAX_NUM_SUB_GROUPS, local), most);
-    CHECK(INFO(cl_uint, clGetDeviceInfo, h.device, CL_DEVICE_MAX_NUM_SUB_GROUPS) >= most);
-    EQUAL(ASK(kernel, CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, most), most * size);
-    most++;
-    EQUAL(ASK(kernel, CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, most), 0);
+    EQUAL(ASK(kernel, CL_KERNEL_MAX_NUM_SUB_GROUPS, local), max_count);
+    CHECK(INFO(cl_uint, clGetDeviceInfo, h.device, CL_DEVICE_MAX_NUM_SUB_GROUPS) >= max_count);
+    EQUAL(ASK(kernel, CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, max_count), max_count * size);
+    max_count++;
+    EQUAL(ASK(kernel, CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, max_count), 0);
 }
 
 int main(void) {

@@ -1,6 +1,6 @@
 // What a generic pointer points to. Clang turns to_global and its kin into calls of the first three.
 #include "overload.h"
-#include "vocabulary.h"
+#include "intrinsics.h"
 
 global void *__to_global(void *pointer)
 {

@@ -1,6 +1,6 @@
 // The work-group collectives that need only a word of local memory.
 #include "overload.h"
-#include "vocabulary.h"
+#include "intrinsics.h"
 
 #define BROADCAST(T)                                                                     \
     OVERLOAD T work_group_broadcast(T value, size_t x, size_t y, size_t z)               \

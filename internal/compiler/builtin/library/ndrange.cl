@@ -1,6 +1,6 @@
 // The ranges of child launches. A local size of 0 lets the runtime choose.
 #include "overload.h"
-#include "vocabulary.h"
+#include "intrinsics.h"
 
 typedef const private size_t *sizes;
 
@@ -39,9 +39,9 @@ RANGES(ndrange_3D, 3, sizes, )
 // size that divides it or, if it names one that does not, with no dimensions, which is invalid.
 void __brood_uniform_range(brood_range *uniform, const brood_range *range, brood_handle block_kernel)
 {
-    enum { LARGEST_CHOSEN_GROUP = 256 };
+    enum { MAX_CHOSEN_GROUP = 256 };
     uint dimensions = range->dimensions < 3 ? range->dimensions : 3, room = __brood_block_work_group_size(block_kernel);
-    room = room < LARGEST_CHOSEN_GROUP ? room : LARGEST_CHOSEN_GROUP;
+    room = room < MAX_CHOSEN_GROUP ? room : MAX_CHOSEN_GROUP;
     bool named = false;
     for (uint d = 0; d < dimensions; d++)
         named |= range->local_size[d] != 0;

@@ -18,8 +18,8 @@ OVERLOAD uint get_enqueued_num_sub_groups(void) { return sub_groups_in(ITEMS(__b
 
 OVERLOAD uint get_sub_group_size(void)
 {
-    uint most = __brood_max_sub_group_size();
-    return min(most, ITEMS(__brood_local_size) - __brood_sub_group_id() * most);
+    uint max_size = __brood_max_sub_group_size();
+    return min(max_size, ITEMS(__brood_local_size) - __brood_sub_group_id() * max_size);
 }
 
 // ---- Barriers and votes.

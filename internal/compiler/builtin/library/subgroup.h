@@ -2,7 +2,7 @@
 // reductions and scans.
 #pragma once
 
-#include "vocabulary.h"
+#include "intrinsics.h"
 
 // These work among the items of a sub-group that call them together. `all` promises that every item
 // does: a GPU then waits for those that have fallen behind, and orders their accesses to memory.

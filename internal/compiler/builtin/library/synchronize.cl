@@ -1,6 +1,6 @@
 // Barriers and fences. Each orders all memory, whichever its flags name.
 #include "overload.h"
-#include "vocabulary.h"
+#include "intrinsics.h"
 
 #pragma clang diagnostic ignored "-Wunused-parameter"
 

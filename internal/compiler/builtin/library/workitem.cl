@@ -1,6 +1,6 @@
 // The work-item functions.
 #include "overload.h"
-#include "vocabulary.h"
+#include "intrinsics.h"
 
 #define BY_DIMENSION(name, query, beyond)        \
     OVERLOAD size_t name(uint dimension)         \

@@ -134,7 +134,7 @@ func (a assembler) simplify(module llvm.Module) error {
 	return module.Verify()
 }
 
-// freeQuery lets the optimiser move and merge the calls of one of the vocabulary's queries.
+// freeQuery lets the optimiser move and merge the calls of a target intrinsic that is a query.
 // Clang makes every function convergent.
 func freeQuery(query llvm.Value) {
 	query.Attributes().Remove("convergent")

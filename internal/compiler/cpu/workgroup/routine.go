@@ -11,7 +11,7 @@ import (
 )
 
 // routineQuestion is the call by which each use of a pipe asks for which items it is routine. The runtime may
-// then reserve for groups that have yet to run. See builtin/library/vocabulary.h.
+// then reserve for groups that have yet to run. See builtin/library/intrinsics.h.
 const routineQuestion = "__brood_routine_ids"
 
 const (

@@ -19,7 +19,7 @@ var groupQueries = map[string]field{
 	"__brood_num_groups": numGroupsField, "__brood_global_size": globalSizeField, "__brood_global_offset": globalOffsetField,
 }
 
-// implementVocabulary replaces the calls of builtin/library/vocabulary.h.
+// implementVocabulary replaces the calls of builtin/library/intrinsics.h.
 func (it *item) implementVocabulary() {
 	for instruction := range it.function.Instructions() {
 		if name := instruction.CalleeName(); name != "" {

@@ -17,7 +17,7 @@ static uint sum_of_group(local uint *sums, uint value)
 
 KERNEL(in_helpers_loops_and_branches)
 {
-    local uint sums[MOST_ITEMS];
+    local uint sums[MAX_ITEMS];
     uint n = group_size(), got = 0, want = 0;
     for (uint round = 0; round < 2 + get_group_id(0) % 3; round++) {
         if (in[round] & 1) {
@@ -33,7 +33,7 @@ KERNEL(in_helpers_loops_and_branches)
 
 KERNEL(after_an_early_return)
 {
-    local uint ring[MOST_ITEMS];
+    local uint ring[MAX_ITEMS];
     uint lid = get_local_linear_id(), staying = (group_size() + 1) / 2, value = lid;
     MINE[0] = lid >= staying;
     if (lid >= staying)
@@ -104,7 +104,7 @@ KERNEL(with_variables_aligned_past_the_frame)
 
 KERNEL(after_many_early_returns)
 {
-    local uint sums[MOST_ITEMS];
+    local uint sums[MAX_ITEMS];
     int lid = get_local_linear_id();
     MINE[0] = lid > 0;
     sums[lid] = 1;

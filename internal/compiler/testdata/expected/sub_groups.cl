@@ -6,13 +6,13 @@ static uint word_of(global const uint *in, uint id)
     return in[get_group_id(0) * 7 + get_sub_group_id() * get_max_sub_group_size() + id];
 }
 
-static bool has_layout(uint most)
+static bool has_layout(uint width)
 {
     uint linear = get_local_linear_id(), items = group_size();
     uint enqueued = get_enqueued_local_size(0) * get_enqueued_local_size(1) * get_enqueued_local_size(2);
-    return get_max_sub_group_size() == most && get_sub_group_id() == linear / most &&
-           get_sub_group_local_id() == linear % most && get_sub_group_size() == min(most, items - linear / most * most) &&
-           get_num_sub_groups() == (items + most - 1) / most && get_enqueued_num_sub_groups() == (enqueued + most - 1) / most;
+    return get_max_sub_group_size() == width && get_sub_group_id() == linear / width &&
+           get_sub_group_local_id() == linear % width && get_sub_group_size() == min(width, items - linear / width * width) &&
+           get_num_sub_groups() == (items + width - 1) / width && get_enqueued_num_sub_groups() == (enqueued + width - 1) / width;
 }
 
 #define COMBINES(T, operation, identity, combined)                                                  \
@@ -53,7 +53,7 @@ __attribute__((intel_reqd_sub_group_size(32))) KERNEL(of_32) { MINE[0] = has_lay
 // Each sub-group rotates its words a different number of times, between two work-group barriers.
 KERNEL(barriers_in_divergent_sub_groups)
 {
-    local uint words[MOST_ITEMS];
+    local uint words[MAX_ITEMS];
     uint id = get_sub_group_local_id(), size = get_sub_group_size(), turns = get_sub_group_id() * 2 % 5;
     local uint *ours = words + get_local_linear_id() - id;
     ours[id] = word_of(in, id);

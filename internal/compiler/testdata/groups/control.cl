@@ -60,7 +60,7 @@ KERNEL(chain_in_a_loop)
 
 KERNEL(chain_across_barriers)
 {
-    local uint ring[MOST_ITEMS];
+    local uint ring[MAX_ITEMS];
     uint x = in[get_global_linear_id()];
     ring[get_local_linear_id()] = x;
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -81,7 +81,7 @@ KERNEL(chain_across_barriers)
 
 KERNEL(many_barriers_that_can_be_skipped)
 {
-    local uint ring[MOST_ITEMS];
+    local uint ring[MAX_ITEMS];
     uint x = in[get_global_linear_id()];
     EXCHANGE(1) EXCHANGE(3) EXCHANGE(5) EXCHANGE(7) EXCHANGE(9) EXCHANGE(11)
     MINE[0] = x;
@@ -93,7 +93,7 @@ KERNEL(many_barriers_that_can_be_skipped)
 
 KERNEL(many_barriers_that_can_be_skipped_after_early_returns)
 {
-    local uint ring[MOST_ITEMS];
+    local uint ring[MAX_ITEMS];
     uint lid = get_local_linear_id(), x = in[get_global_linear_id()];
     LEAVE_OR_EXCHANGE(1) LEAVE_OR_EXCHANGE(2) LEAVE_OR_EXCHANGE(3) LEAVE_OR_EXCHANGE(4)
     LEAVE_OR_EXCHANGE(5) LEAVE_OR_EXCHANGE(6) LEAVE_OR_EXCHANGE(7)

@@ -2,7 +2,7 @@
 // item. No range has more than 480 items.
 #define KERNEL(name) kernel void name(global const uint *in, global uint *out)
 #define MINE (out + 64 + 8 * get_global_linear_id())
-#define MOST_ITEMS 128 // in a group
+#define MAX_ITEMS 128 // in a group
 
 static int group_size(void)
 {

@@ -19,7 +19,7 @@ KERNEL(carries_long_vectors)
 
 KERNEL(carries_long_vectors_across_barriers)
 {
-    local uint8 shared[MOST_ITEMS];
+    local uint8 shared[MAX_ITEMS];
     uint lid = get_local_linear_id();
     ulong8 x = convert_ulong8(vload8(get_global_linear_id(), in)), y = 3;
     for (uint k = 0; k < 2 + in[0] % 2; k++) {

@@ -55,7 +55,7 @@ static void add(uint *to, uint amount)
 
 KERNEL(generic_pointers)
 {
-    local uint shared[MOST_ITEMS];
+    local uint shared[MAX_ITEMS];
     uint x = in[get_global_linear_id()], own[2] = {0};
     shared[get_local_linear_id()] = 0;
     uint *places[] = {own + 1, shared + get_local_linear_id(), MINE};
@@ -207,24 +207,24 @@ KERNEL(address_from_ids_and_data)
 // The places of idle lanes lie before local memory, in the next array, and among the private values after it.
 KERNEL(some_items_store_at_the_edges_of_local_memory)
 {
-    local uint first[MOST_ITEMS / 2];
-    local uchar bytes[MOST_ITEMS];
-    local ushort2 last[MOST_ITEMS / 2];
+    local uint first[MAX_ITEMS / 2];
+    local uchar bytes[MAX_ITEMS];
+    local ushort2 last[MAX_ITEMS / 2];
     int lid = get_local_linear_id(), x = in[get_global_linear_id()];
     ushort own[5] = {1, 2, 3, 4, 5};
-    for (int i = lid; i < MOST_ITEMS; i += group_size())
+    for (int i = lid; i < MAX_ITEMS; i += group_size())
         bytes[i] = 7;
-    for (int i = lid; i < MOST_ITEMS / 2; i += group_size())
+    for (int i = lid; i < MAX_ITEMS / 2; i += group_size())
         first[i] = 5, last[i] = 9;
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (x & 1 && lid >= 3 && lid < MOST_ITEMS / 2)
+    if (x & 1 && lid >= 3 && lid < MAX_ITEMS / 2)
         first[lid - 3] = x;
     if (x & 2)
-        bytes[MOST_ITEMS - 1 - lid] = x, own[in[0] % 5] += x;
+        bytes[MAX_ITEMS - 1 - lid] = x, own[in[0] % 5] += x;
     if (x & 4 && lid < 5)
-        last[MOST_ITEMS / 2 - 5 + lid] = as_ushort2(x), own[in[1] % 5] ^= lid;
+        last[MAX_ITEMS / 2 - 5 + lid] = as_ushort2(x), own[in[1] % 5] ^= lid;
     barrier(CLK_LOCAL_MEM_FENCE);
-    vstore4((uint4)(first[lid / 2], bytes[MOST_ITEMS - 1 - lid], as_uint(last[MOST_ITEMS / 2 - 1 - lid / 2]), own[lid % 5] + x), 0, MINE);
+    vstore4((uint4)(first[lid / 2], bytes[MAX_ITEMS - 1 - lid], as_uint(last[MAX_ITEMS / 2 - 1 - lid / 2]), own[lid % 5] + x), 0, MINE);
 }
 
 KERNEL(an_index_with_the_counter_in_the_middle)

@@ -3,7 +3,7 @@
 #define SIZED(x, y, z)                                                                        \
     __attribute__((reqd_work_group_size(x, y, z))) KERNEL(sized_##x##_##y##_##z)              \
     {                                                                                         \
-        local uint shared[MOST_ITEMS];                                                        \
+        local uint shared[MAX_ITEMS];                                                        \
         uint lid = get_local_linear_id(), sum = 0;                                            \
         shared[lid] = in[get_global_linear_id()] + get_local_id(0) % x;                       \
         barrier(CLK_LOCAL_MEM_FENCE);                                                         \

@@ -28,7 +28,7 @@ ROWS(rows_of_4_longs, ulong, 4)
 #define VECTORS(type, length)                                                                       \
     KERNEL(vectors_of_##length##_##type)                                                            \
     {                                                                                               \
-        local type##length shared[MOST_ITEMS];                                                      \
+        local type##length shared[MAX_ITEMS];                                                      \
         global const type##length *vectors = (global const type##length *)in;                       \
         int i = get_global_linear_id(), own = get_local_linear_id();                                \
         type##length mixed = vectors[own] - vectors[127 - own] * (type)3 + vectors[in[i] % 128] * (type)5; \

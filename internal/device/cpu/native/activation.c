@@ -5,7 +5,7 @@
 
 enum {
     MAX_SPARE_ACTIVATIONS = 16,
-    SMALLEST_FRAME_BYTES = 16 << 10,
+    MIN_FRAME_BYTES = 16 << 10,
     // A group that has waited this often may be waiting for a child.
     STALLS_BEFORE_RELEASE = 64,
     STALLS_BEFORE_MORE_GROUPS = 1024,
@@ -16,25 +16,25 @@ static void activation_free(struct activation *activation) {
     free(activation);
 }
 
-void free_spare_activations(struct brood_seat *seat, uint64_t frame_bytes) {
-    for (size_t i = seat->spare.count; i > 0; i--) {
-        struct activation *activation = list_pop_front(&seat->spare);
+void free_spare_activations(struct brood_worker_slot *slot, uint64_t frame_bytes) {
+    for (size_t i = slot->spare.count; i > 0; i--) {
+        struct activation *activation = list_pop_front(&slot->spare);
         if (activation->frame_capacity > frame_bytes)
             activation_free(activation);
         else
-            list_push_back(&seat->spare, &activation->link);
+            list_push_back(&slot->spare, &activation->link);
     }
 }
 
-static void recycle(struct brood_seat *seat, struct activation *activation) {
-    if (seat->spare.count < MAX_SPARE_ACTIVATIONS)
-        list_push_back(&seat->spare, &activation->link);
+static void recycle(struct brood_worker_slot *slot, struct activation *activation) {
+    if (slot->spare.count < MAX_SPARE_ACTIVATIONS)
+        list_push_back(&slot->spare, &activation->link);
     else
         activation_free(activation);
 }
 
-static struct activation *activation_with_frame(struct brood_seat *seat, uint64_t frame_bytes) {
-    struct activation *activation = list_pop_back(&seat->spare);
+static struct activation *activation_with_frame(struct brood_worker_slot *slot, uint64_t frame_bytes) {
+    struct activation *activation = list_pop_back(&slot->spare);
     if (unlikely(!activation)) {
         activation = calloc(1, sizeof *activation);
         if (!activation)
@@ -43,8 +43,8 @@ static struct activation *activation_with_frame(struct brood_seat *seat, uint64_
     }
     if (unlikely(frame_bytes >= activation->frame_capacity)) {
         brood_deallocate(activation->frame);
-        activation->frame_capacity = round_up(frame_bytes + 1, SMALLEST_FRAME_BYTES);
-        activation->frame = frame_bytes <= seat->pool->max_frame_bytes
+        activation->frame_capacity = round_up(frame_bytes + 1, MIN_FRAME_BYTES);
+        activation->frame = frame_bytes <= slot->pool->max_frame_bytes
                                 ? brood_allocate(activation->frame_capacity)
                                 : (struct brood_allocation){0};
         if (!activation->frame.start) {
@@ -56,9 +56,9 @@ static struct activation *activation_with_frame(struct brood_seat *seat, uint64_
 }
 
 // Returns an activation at the launch's first group, or NULL for lack of memory.
-ALWAYS_INLINE struct activation *activate(struct brood_seat *seat, struct launch *launch) {
+ALWAYS_INLINE struct activation *activate(struct brood_worker_slot *slot, struct launch *launch) {
     uint64_t frame_bytes = frame_bytes_of(launch);
-    struct activation *activation = activation_with_frame(seat, frame_bytes);
+    struct activation *activation = activation_with_frame(slot, frame_bytes);
     if (unlikely(!activation)) {
         if (scope_fail(launch, BROOD_NO_MEMORY, NULL))
             launch->scope->root->outcome.frame_bytes = frame_bytes;
@@ -103,25 +103,25 @@ static inline void move_to_next_group(struct activation *activation) {
     }
 }
 
-// Tells whether a crew that has run alone so far would now gain from company.
-static bool should_share(struct brood_seat *seat, struct crew *crew) {
-    if (crew->brief)
-        return crew_has_groups(crew) && now_ns() > crew->alone_until;
-    return load_relaxed(&seat->ready_count) == 0 || pool_has_idle_seat(seat->pool);
+// Tells whether a team that has run alone so far would now gain from company.
+static bool should_share(struct brood_worker_slot *slot, struct team *team) {
+    if (team->brief)
+        return team_has_groups(team) && now_ns() > team->alone_until;
+    return load_relaxed(&slot->ready_count) == 0 || pool_has_idle_slot(slot->pool);
 }
 
-static bool claim_chunk(struct brood_seat *seat, struct activation *activation) {
-    struct crew *crew = activation->crew;
+static bool claim_chunk(struct brood_worker_slot *slot, struct activation *activation) {
+    struct team *team = activation->team;
     uint64_t index;
-    activation->groups_left = crew_claim(seat->pool, activation, &index);
+    activation->groups_left = team_claim(slot->pool, activation, &index);
     if (activation->groups_left == 0)
         return false;
-    if (activation->chunk_limit < crew->group_count)
-        activation->chunk_limit *= crew->brief ? 4 : 2;
-    if (!crew->shared && (index > 0 || !crew->brief) && should_share(seat, crew))
-        crew_share(seat->pool, crew);
-    if (crew->shared)
-        seat_find_core(seat);
+    if (activation->chunk_limit < team->group_count)
+        activation->chunk_limit *= team->brief ? 4 : 2;
+    if (!team->shared && (index > 0 || !team->brief) && should_share(slot, team))
+        team_share(slot->pool, team);
+    if (team->shared)
+        slot_find_core(slot);
 
     const uint64_t *counts = activation->group.num_groups;
     for (int d = 0; d < 3; d++) {
@@ -132,44 +132,44 @@ static bool claim_chunk(struct brood_seat *seat, struct activation *activation) 
     return true;
 }
 
-static void park(struct brood_seat *seat, struct activation *activation) {
-    if (activation->crew && !activation->crew->shared)
-        crew_share(seat->pool, activation->crew);
-    seat_add_parked(seat, activation);
+static void park(struct brood_worker_slot *slot, struct activation *activation) {
+    if (activation->team && !activation->team->shared)
+        team_share(slot->pool, activation->team);
+    slot_add_parked(slot, activation);
 }
 
-static void finish(struct brood_seat *seat, struct activation *activation) {
-    if (activation->crew) {
-        crew_leave(seat, activation->crew, &activation->held);
+static void finish(struct brood_worker_slot *slot, struct activation *activation) {
+    if (activation->team) {
+        team_leave(slot, activation->team, &activation->held);
     } else {
         if (activation->held.for_now.count + activation->held.until_end.count > 0)
-            release_all(seat, seat, &activation->held);
-        scope_end_launch(seat, activation->launch);
+            release_all(slot, slot, &activation->held);
+        scope_end_launch(slot, activation->launch);
     }
-    recycle(seat, activation);
+    recycle(slot, activation);
 }
 
-void abandon_faulted(struct brood_seat *seat) {
-    struct activation *activation = seat->running;
-    seat->running = NULL;
+void abandon_faulted(struct brood_worker_slot *slot) {
+    struct activation *activation = slot->running;
+    slot->running = NULL;
     brood_pipe_end_leases(&activation->context);
-    settle_allotments(activation);
+    settle_batches(activation);
     if (scope_fail(activation->launch, BROOD_FAULTED, activation->group.group_id))
-        activation->launch->scope->root->outcome.fault = seat->fault;
+        activation->launch->scope->root->outcome.fault = slot->fault;
     // The children would build on work that is not done, and the last may lack its captures.
     list_prepend(&activation->held.for_now, &activation->held_for_group);
-    doom_held(&activation->held);
-    if (activation->crew)
-        store_relaxed(&activation->crew->faulted, true);
-    finish(seat, activation);
+    cancel_held(&activation->held);
+    if (activation->team)
+        store_relaxed(&activation->team->faulted, true);
+    finish(slot, activation);
 }
 
-static void stall(struct brood_seat *seat, struct activation *activation) {
+static void stall(struct brood_worker_slot *slot, struct activation *activation) {
     if (load_relaxed(&activation->launch->scope->root->failed)) {
         // What the group waits for may never come now.
         scope_fail(activation->launch, BROOD_EVENT_FAILED, NULL);
         list_prepend(&activation->held.for_now, &activation->held_for_group);
-        finish(seat, activation);
+        finish(slot, activation);
         return;
     }
     // Groups that wait for their predecessors would run one chunk at a time if chunks were long.
@@ -178,72 +178,72 @@ static void stall(struct brood_seat *seat, struct activation *activation) {
     activation->fruitless_stalls = fruitless ? activation->fruitless_stalls + 1 : 0;
     activation->context.progressed = false;
     if (fruitless && activation->fruitless_stalls % STALLS_BEFORE_MORE_GROUPS == 0)
-        seat->needs_more_groups = true;
+        slot->needs_more_groups = true;
     if (++activation->stalls % STALLS_BEFORE_RELEASE == 0) {
-        if (activation->crew)
-            crew_collect_for_now(activation->crew, &activation->held);
-        release_for_now(seat, seat, &activation->held);
+        if (activation->team)
+            team_collect_for_now(activation->team, &activation->held);
+        release_for_now(slot, slot, &activation->held);
     }
-    park(seat, activation);
+    park(slot, activation);
 }
 
 // Returns false if the activation has been parked or abandoned.
-static inline bool run_chunk(struct brood_seat *seat, struct activation *activation) {
+static inline bool run_chunk(struct brood_worker_slot *slot, struct activation *activation) {
     struct launch *launch = activation->launch;
     const struct brood_kernel *kernel = launch->kernel;
     const void *arguments = launch_arguments(launch);
     while (activation->groups_left > 0) {
-        seat->running = activation;
+        slot->running = activation;
         enum brood_group_status status =
             kernel->run(arguments, &activation->group, activation->frame.start);
-        seat->running = NULL;
+        slot->running = NULL;
         if (unlikely(activation->context.leases))
             brood_pipe_end_leases(&activation->context);
         if (unlikely(status == BROOD_GROUP_WAITING)) {
-            stall(seat, activation);
+            stall(slot, activation);
             return false;
         }
         if (unlikely(status == BROOD_GROUP_DIVERGED)) {
             scope_fail(launch, BROOD_DIVERGED, activation->group.group_id);
-            settle_allotments(activation); // its items may have missed their calls
+            settle_batches(activation); // its items may have missed their calls
         }
         list_prepend(&activation->held.for_now, &activation->held_for_group);
         activation->group.resume = 0;
         activation->stalls = 0;
         if (--activation->groups_left > 0)
             move_to_next_group(activation);
-        if (unlikely(holds_too_many(seat, activation)) && activation->crew) {
-            release_for_now(seat, seat, &activation->held);
+        if (unlikely(holds_too_many(slot, activation)) && activation->team) {
+            release_for_now(slot, slot, &activation->held);
             activation->overloaded = true;
-            park(seat, activation);
+            park(slot, activation);
             return false;
         }
     }
-    settle_allotments(activation);
+    settle_batches(activation);
     return true;
 }
 
-static inline void run_chunks(struct brood_seat *seat, struct activation *activation) {
-    activation->seat = seat;
+static inline void run_chunks(struct brood_worker_slot *slot, struct activation *activation) {
+    activation->slot = slot;
     activation->overloaded = false;
     for (;;) {
-        if (!run_chunk(seat, activation))
+        if (!run_chunk(slot, activation))
             return;
-        if (!activation->crew || !claim_chunk(seat, activation))
+        if (!activation->team || !claim_chunk(slot, activation))
             break;
-        if (unlikely(helper_should_look_up(seat))) {
-            park(seat, activation);
+        if (unlikely(helper_should_look_up(slot))) {
+            park(slot, activation);
             return;
         }
     }
-    finish(seat, activation);
+    finish(slot, activation);
 }
 
-void activation_run(struct brood_seat *seat, struct activation *activation) {
+void activation_run(struct brood_worker_slot *slot, struct activation *activation) {
     bool flushes = activation->launch->kernel->flags & BROOD_KERNEL_FLUSHES_DENORMALS;
     if (unlikely(flushes))
         set_flushing_denormals(true);
-    run_chunks(seat, activation);
+    run_chunks(slot, activation);
     if (unlikely(flushes))
         set_flushing_denormals(false);
 }
@@ -259,74 +259,74 @@ static void lay_out_groups(struct activation *activation) {
     }
 }
 
-void start_in_crew(struct brood_seat *seat, struct crew *crew) {
-    struct launch *launch = crew->launch;
-    struct activation *activation = activate(seat, launch);
+void start_in_team(struct brood_worker_slot *slot, struct team *team) {
+    struct launch *launch = team->launch;
+    struct activation *activation = activate(slot, launch);
     if (!activation) {
-        crew_leave(seat, crew, &(struct held){0});
+        team_leave(slot, team, &(struct held){0});
         return;
     }
     lay_out_groups(activation);
-    activation->crew = crew;
-    activation->part = seat->index % crew->part_count;
-    activation->parts_left = crew->part_count;
+    activation->team = team;
+    activation->part = slot->index % team->part_count;
+    activation->parts_left = team->part_count;
     activation->groups_left = 0;
-    activation->chunk_limit = launch->kernel->flags & BROOD_KERNEL_WAITS || crew->brief ? 1 : UINT64_MAX;
-    activation_run(seat, activation);
+    activation->chunk_limit = launch->kernel->flags & BROOD_KERNEL_WAITS || team->brief ? 1 : UINT64_MAX;
+    activation_run(slot, activation);
 }
 
-void start_alone(struct brood_seat *seat, struct launch *launch) {
+void start_alone(struct brood_worker_slot *slot, struct launch *launch) {
     note_start(launch);
-    struct activation *activation = activate(seat, launch);
+    struct activation *activation = activate(slot, launch);
     if (!activation) {
-        scope_end_launch(seat, launch);
+        scope_end_launch(slot, launch);
         return;
     }
     lay_out_groups(activation);
-    activation->crew = NULL;
+    activation->team = NULL;
     activation->groups_left = count_groups(launch);
-    activation_run(seat, activation);
+    activation_run(slot, activation);
 }
 
 // Returns false for lack of memory.
-static bool start_single_group(struct brood_seat *seat, struct launch *launch) {
-    struct activation *activation = activate(seat, launch);
+static bool start_single_group(struct brood_worker_slot *slot, struct launch *launch) {
+    struct activation *activation = activate(slot, launch);
     if (!activation)
         return false;
-    activation->crew = NULL;
+    activation->team = NULL;
     activation->groups_left = 1;
     note_start(launch);
-    activation_run(seat, activation);
+    activation_run(slot, activation);
     return true;
 }
 
 // Returns false for lack of memory.
-static bool start_crew(struct brood_seat *seat, struct launch *launch) {
-    struct crew *crew = crew_create(seat->pool, launch, false);
-    if (!crew) {
+static bool start_team(struct brood_worker_slot *slot, struct launch *launch) {
+    struct team *team = team_create(slot->pool, launch, false);
+    if (!team) {
         scope_fail(launch, BROOD_NO_MEMORY, NULL);
         return false;
     }
-    crew->joined = 1;
+    team->joined = 1;
     note_start(launch);
-    start_in_crew(seat, crew);
+    start_in_team(slot, team);
     return true;
 }
 
-void start_child(struct brood_seat *seat, struct launch *launch) {
-    if (launch->wait_count > 0 && !await_events(seat, launch))
+void start_child(struct brood_worker_slot *slot, struct launch *launch) {
+    if (launch->wait_count > 0 && !await_events(slot, launch))
         return;
     if (launch->owns_scope)
-        scope_drop_if_unwatched(seat, launch);
-    if (unlikely(launch->doom)) {
-        scope_fail(launch, launch->doom, NULL);
+        scope_drop_if_unwatched(slot, launch);
+    if (unlikely(launch->cancellation)) {
+        scope_fail(launch, launch->cancellation, NULL);
     } else if (launch->kernel) {
         bool single = launch->global[0] <= launch->local[0] &&
                       launch->global[1] <= launch->local[1] &&
                       launch->global[2] <= launch->local[2];
-        if (single ? start_single_group(seat, launch) : start_crew(seat, launch))
+        if (single ? start_single_group(slot, launch) : start_team(slot, launch))
             return;
     }
     note_start(launch);
-    scope_end_launch(seat, launch);
+    scope_end_launch(slot, launch);
 }

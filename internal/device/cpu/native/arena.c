@@ -8,9 +8,9 @@ enum { KEPT_BYTES = 16 << 20 };
 // A slab keeps its class, so the last ones are cut only if running children frees no cell.
 enum { RESERVE_BYTES = BROOD_ARENA_BYTES / 8 };
 
-void arena_init(struct arena *arena, uint32_t seats) {
-    enum { MOST_SPARE_BYTES = 2 << 20, ALL_SPARE_BYTES = BROOD_ARENA_BYTES / 16 };
-    arena->spare_bytes = larger(smaller(ALL_SPARE_BYTES / seats, MOST_SPARE_BYTES), SLAB_BYTES);
+void arena_init(struct arena *arena, uint32_t slots) {
+    enum { MAX_SPARE_BYTES = 2 << 20, ALL_SPARE_BYTES = BROOD_ARENA_BYTES / 16 };
+    arena->spare_bytes = larger(smaller(ALL_SPARE_BYTES / slots, MAX_SPARE_BYTES), SLAB_BYTES);
 }
 
 bool arena_reserve(struct arena *arena) {

@@ -1,4 +1,4 @@
-// enqueue_kernel and enqueue_marker. A child is a record in the seat's part of the arena, which
+// enqueue_kernel and enqueue_marker. A child is a record in the worker slot's part of the arena, which
 // the running activation holds until the child may start.
 #include <stdlib.h>
 
@@ -58,11 +58,11 @@ static inline int check_command(const struct command *command) {
     struct activation *parent = command->parent;
     if (unlikely(!command->queue))
         return CLK_INVALID_QUEUE;
-    root_use_arena(parent->seat->pool, parent->launch->scope->root);
+    root_use_arena(parent->slot->pool, parent->launch->scope->root);
     if (unlikely((command->wait_count == 0) != (command->wait_list == NULL)))
         return CLK_INVALID_EVENT_WAIT_LIST;
     for (uint32_t i = 0; i < command->wait_count; i++)
-        if (!event_is_valid(parent->seat->pool, command->wait_list[i]))
+        if (!event_is_valid(parent->slot->pool, command->wait_list[i]))
             return CLK_INVALID_EVENT_WAIT_LIST;
     if (command->event) { // a bad pointer must fault now, before there is a record to lose
         void *volatile *event = command->event;
@@ -100,7 +100,7 @@ static inline bool complete_range(const struct brood_pool *pool, const struct br
     }
     if (any_local)
         return is_valid_local_size(range->local);
-    if (*items > SMALLEST_CHILD_GROUP)
+    if (*items > MIN_CHILD_GROUP)
         choose_child_local_size(pool, kernel, range->global, range->local);
     else
         for (int d = 0; d < 3; d++)
@@ -115,7 +115,7 @@ uint32_t brood_child_group_size(struct brood_context *context, void *block_kerne
                                 .global = {global0, global1, global2},
                                 .local = {local0, local1, local2}};
     uint64_t items;
-    if (!complete_range(activation_of(context)->seat->pool, block_kernel, &range, &items))
+    if (!complete_range(activation_of(context)->slot->pool, block_kernel, &range, &items))
         return 0;
     return range.local[0] * range.local[1] * range.local[2];
 }
@@ -136,7 +136,7 @@ static inline int check_local_sizes(const struct brood_kernel *kernel, uint32_t 
 }
 
 static bool give_own_scope(const struct command *command, struct launch *launch) {
-    struct event *event = event_create(command->parent->seat);
+    struct event *event = event_create(command->parent->slot);
     if (!event)
         return false;
     store_relaxed(&event->references, PROGRAM_REFERENCE + 1);
@@ -153,13 +153,13 @@ static bool give_own_scope(const struct command *command, struct launch *launch)
 ALWAYS_INLINE int hold(const struct command *command, int flags, size_t bytes,
                        struct launch **result) {
     struct activation *parent = command->parent;
-    struct brood_seat *seat = parent->seat;
+    struct brood_worker_slot *slot = parent->slot;
     struct event *scope = parent->launch->scope;
     bytes += (size_t)command->wait_count * sizeof(struct event *);
-    if (unlikely(bytes > LARGEST_CELL_BYTES))
+    if (unlikely(bytes > MAX_CELL_BYTES))
         return CLK_OUT_OF_RESOURCES;
     unsigned cell_class = class_for_bytes(bytes);
-    if (unlikely(seat->cells.bins[cell_class].count == 0 || (command->event && seat->cells.bins[EVENT_CLASS].count == 0))) {
+    if (unlikely(slot->cells.bins[cell_class].count == 0 || (command->event && slot->cells.bins[EVENT_CLASS].count == 0))) {
         make_room(parent, cell_class);
         if (command->event)
             make_room(parent, EVENT_CLASS);
@@ -167,15 +167,15 @@ ALWAYS_INLINE int hold(const struct command *command, int flags, size_t bytes,
         if (error)
             return error;
     }
-    struct launch *launch = cell_take(&seat->pool->arena, &seat->cells, cell_class);
+    struct launch *launch = cell_take(&slot->pool->arena, &slot->cells, cell_class);
     if (unlikely(!launch))
         return CLK_DEVICE_QUEUE_FULL;
     launch->scope = scope;
     launch->cell_class = cell_class;
     launch->owns_scope = false;
-    launch->doom = BROOD_NO_FAILURE;
+    launch->cancellation = BROOD_NO_FAILURE;
     if (command->event && !give_own_scope(command, launch)) {
-        cell_give(&seat->pool->arena, &seat->cells, cell_class, launch);
+        cell_give(&slot->pool->arena, &slot->cells, cell_class, launch);
         return CLK_EVENT_ALLOCATION_FAILURE;
     }
     launch->wait_count = command->wait_count;
@@ -188,7 +188,7 @@ ALWAYS_INLINE int hold(const struct command *command, int flags, size_t bytes,
     if (command->event) // only now, since it may be an element of the wait list
         *command->event = launch->scope;
 
-    scope_add_launch(seat, scope);
+    scope_add_launch(slot, scope);
     list_push_front(held_list(parent, flags), &launch->link);
     *result = launch;
     return CLK_SUCCESS;
@@ -222,7 +222,7 @@ ALWAYS_INLINE int64_t enqueue_kernel(const struct command *command, const struct
         return error;
     if (unlikely((unsigned)flags > WAIT_WORK_GROUP))
         return CLK_ENQUEUE_FAILURE;
-    if (unlikely(!complete_range(command->parent->seat->pool, kernel, range, &items)))
+    if (unlikely(!complete_range(command->parent->slot->pool, kernel, range, &items)))
         return CLK_INVALID_NDRANGE;
 
     size_t arguments_at = arguments_offset(kernel);

@@ -6,10 +6,10 @@ enum { EVENT_MAGIC = 0x746e7665, CL_SUBMITTED = 2 };
 
 #define CLK_NULL_EVENT ((void *)UINTPTR_MAX)
 
-_Static_assert(sizeof(struct event) <= SMALLEST_CELL_BYTES, "an event must fit its cell");
+_Static_assert(sizeof(struct event) <= MIN_CELL_BYTES, "an event must fit its cell");
 
-struct event *event_create(struct brood_seat *seat) {
-    struct event *event = cell_take(&seat->pool->arena, &seat->cells, EVENT_CLASS);
+struct event *event_create(struct brood_worker_slot *slot) {
+    struct event *event = cell_take(&slot->pool->arena, &slot->cells, EVENT_CLASS);
     if (!event)
         return NULL;
     store_relaxed(&event->magic, EVENT_MAGIC);
@@ -25,14 +25,14 @@ bool event_is_valid(struct brood_pool *pool, const struct event *event) {
     return is_event_cell(&pool->arena, event) && load_relaxed(&event->magic) == EVENT_MAGIC;
 }
 
-static void event_free(struct brood_seat *seat, struct event *event) {
+static void event_free(struct brood_worker_slot *slot, struct event *event) {
     store_relaxed(&event->magic, 0);
-    cell_give(&seat->pool->arena, &seat->cells, EVENT_CLASS, event);
+    cell_give(&slot->pool->arena, &slot->cells, EVENT_CLASS, event);
 }
 
-void event_release(struct brood_seat *seat, struct event *event) {
+void event_release(struct brood_worker_slot *slot, struct event *event) {
     if (load_acquire(&event->references) == 1 || atomic_fetch_sub(&event->references, 1) == 1)
-        event_free(seat, event);
+        event_free(slot, event);
 }
 
 static void write_times(const struct event *event, uint64_t *destination) {
@@ -66,44 +66,44 @@ static bool wait_if_pending(struct event *event, struct launch *launch) {
     return pending;
 }
 
-bool await_events(struct brood_seat *seat, struct launch *launch) {
+bool await_events(struct brood_worker_slot *slot, struct launch *launch) {
     for (; launch->wait_count > 0; launch->wait_count--) {
         struct event *event = *awaited_event(launch, launch->wait_count - 1);
-        if (launch->doom != BROOD_EVENT_NEVER_SET && launch->doom != BROOD_FAULTED) {
+        if (launch->cancellation != BROOD_EVENT_NEVER_SET && launch->cancellation != BROOD_FAULTED) {
             if (wait_if_pending(event, launch))
                 return false;
             if (load_relaxed(&event->status) < 0)
-                launch->doom = BROOD_EVENT_FAILED;
+                launch->cancellation = BROOD_EVENT_FAILED;
         }
-        event_release(seat, event);
+        event_release(slot, event);
     }
     return true;
 }
 
-struct list doom_all_waiters(struct arena *arena) {
-    struct list doomed = {0};
-    for (size_t offset = 0; offset < arena->used_bytes; offset += SMALLEST_CELL_BYTES) {
+struct list cancel_all_waiters(struct arena *arena) {
+    struct list cancelled = {0};
+    for (size_t offset = 0; offset < arena->used_bytes; offset += MIN_CELL_BYTES) {
         struct event *event = (struct event *)(arena->base + offset);
         if (!is_event_cell(arena, event))
             continue;
         for (struct launch *launch; (launch = list_pop_back(&event->waiters));) {
-            launch->doom = BROOD_EVENT_NEVER_SET;
-            list_push_front(&doomed, &launch->link);
+            launch->cancellation = BROOD_EVENT_NEVER_SET;
+            list_push_front(&cancelled, &launch->link);
         }
     }
-    return doomed;
+    return cancelled;
 }
 
 // ---- The built-ins. Those whose event is not valid do nothing.
 
-static struct brood_seat *seat_of(struct brood_context *context) {
+static struct brood_worker_slot *slot_of(struct brood_context *context) {
     struct activation *activation = activation_of(context);
-    root_use_arena(activation->seat->pool, activation->launch->scope->root);
-    return activation->seat;
+    root_use_arena(activation->slot->pool, activation->launch->scope->root);
+    return activation->slot;
 }
 
 void *brood_create_user_event(struct brood_context *context) {
-    struct event *event = event_create(seat_of(context));
+    struct event *event = event_create(slot_of(context));
     if (!event) {
         advise(activation_of(context)->launch->scope->root, BROOD_QUEUE_WAS_FULL);
         return CLK_NULL_EVENT;
@@ -113,7 +113,7 @@ void *brood_create_user_event(struct brood_context *context) {
 }
 
 int brood_is_valid_event(struct brood_context *context, void *event) {
-    return event_is_valid(seat_of(context)->pool, event);
+    return event_is_valid(slot_of(context)->pool, event);
 }
 
 void brood_retain_event(struct brood_context *context, void *handle) {
@@ -133,7 +133,7 @@ void brood_release_event(struct brood_context *context, void *handle) {
     } while (!atomic_compare_exchange_weak(&event->references, &references,
                                            references - PROGRAM_REFERENCE));
     if (references == PROGRAM_REFERENCE)
-        event_free(seat_of(context), event);
+        event_free(slot_of(context), event);
 }
 
 void brood_set_user_event_status(struct brood_context *context, void *handle, int status) {
@@ -142,9 +142,9 @@ void brood_set_user_event_status(struct brood_context *context, void *handle, in
         return;
     struct list waiters = event_complete(event, status);
     if (waiters.count > 0) {
-        struct brood_seat *seat = seat_of(context);
-        deque_push(seat, &waiters);
-        pool_announce(seat->pool);
+        struct brood_worker_slot *slot = slot_of(context);
+        deque_push(slot, &waiters);
+        pool_announce(slot->pool);
     }
 }
 

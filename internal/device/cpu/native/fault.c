@@ -1,5 +1,5 @@
 // Catches a kernel's fault. Nothing is saved beforehand: the scheduler keeps all its state in the
-// seat, so the stack of its innermost turn is simply dropped, and that turn starts again.
+// worker slot, so the stack of its innermost turn is simply dropped, and that turn starts again.
 #include "fault.h"
 
 #include <pthread.h>
@@ -7,12 +7,12 @@
 
 #include "activation.h"
 
-__thread struct brood_seat *current_seat __attribute__((tls_model("initial-exec")));
+__thread struct brood_worker_slot *current_slot __attribute__((tls_model("initial-exec")));
 
 static void recover(void *argument) {
-    struct brood_seat *seat = argument;
-    abandon_faulted(seat);
-    seat_run(seat);
+    struct brood_worker_slot *slot = argument;
+    abandon_faulted(slot);
+    slot_run(slot);
 }
 
 static enum brood_fault_kind kind_of(const siginfo_t *info, const greg_t *registers) {
@@ -25,24 +25,24 @@ static enum brood_fault_kind kind_of(const siginfo_t *info, const greg_t *regist
 }
 
 bool fault_catch(const siginfo_t *info, ucontext_t *context) {
-    struct brood_seat *seat = current_seat;
+    struct brood_worker_slot *slot = current_slot;
     // A signal that was sent, or that a handler on another stack has raised, is the host's.
-    if (!seat || !seat->running || !info || !context || info->si_code <= 0)
+    if (!slot || !slot->running || !info || !context || info->si_code <= 0)
         return false;
     greg_t *registers = context->uc_mcontext.gregs;
-    uint64_t depth = (uintptr_t)seat->stack_top - registers[REG_RSP];
+    uint64_t depth = (uintptr_t)slot->stack_top - registers[REG_RSP];
     if (depth > STACK_BYTES + STACK_GUARD_BYTES)
         return false;
 
-    seat->fault = (struct brood_fault){
+    slot->fault = (struct brood_fault){
         .kind = depth > STACK_BYTES ? BROOD_STACK_OVERFLOW : kind_of(info, registers),
         .address = (uintptr_t)info->si_addr,
         .instruction = registers[REG_RIP] - (info->si_signo == SIGTRAP),
         .caller = depth > STACK_BYTES ? 0 : *(const uint64_t *)registers[REG_RSP] - 1,
     };
-    registers[REG_RSP] = (uintptr_t)seat->turn_top - 16;
+    registers[REG_RSP] = (uintptr_t)slot->turn_top - 16;
     registers[REG_RIP] = (uintptr_t)call_again_on_stack;
-    registers[REG_RDI] = (uintptr_t)seat;
+    registers[REG_RDI] = (uintptr_t)slot;
     registers[REG_RSI] = (uintptr_t)recover;
     return true;
 }

@@ -15,8 +15,8 @@ void handlers_refresh(uint64_t now_in_ticks);
 
 // ---- fault.c
 
-// The seat in which this thread is taking a turn. With this model a handler can read it safely.
-extern __thread struct brood_seat *current_seat __attribute__((tls_model("initial-exec")));
+// The worker slot in which this thread is taking a turn. With this model a handler can read it safely.
+extern __thread struct brood_worker_slot *current_slot __attribute__((tls_model("initial-exec")));
 
 // Tells whether the signal is a kernel's. If so, the return from the handler abandons that kernel.
 bool fault_catch(const siginfo_t *info, ucontext_t *context);

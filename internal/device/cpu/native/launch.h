@@ -37,7 +37,7 @@ struct launch {
     uint32_t wait_count;  // of the events that it has not yet seen complete
     uint8_t dimensions, cell_class;
     bool owns_scope;
-    uint8_t doom; // the brood_failure that keeps it from running
+    uint8_t cancellation; // the brood_failure that keeps it from running
     // The argument block follows, then the captures if they are passed by pointer. The events to
     // wait for are at the end of the cell.
 };
@@ -95,12 +95,12 @@ static inline uint64_t count_groups(const struct launch *launch) {
 }
 
 // A parent's turn is for the rest of its family, none of which can finish a root, and a helper's is for what it awaits.
-static inline bool seat_may_run(const struct brood_seat *seat, const struct launch *launch) {
+static inline bool slot_may_run(const struct brood_worker_slot *slot, const struct launch *launch) {
     const struct root *root = launch->scope->root;
-    if (unlikely(seat->inner_turn))
-        return launch != seat->inner_turn->parent && root == seat->inner_turn->parent->scope->root;
-    const struct brood_awaited *awaited = &seat->awaited;
-    return !seat->lent ||
+    if (unlikely(slot->inner_turn))
+        return launch != slot->inner_turn->parent && root == slot->inner_turn->parent->scope->root;
+    const struct brood_awaited *awaited = &slot->awaited;
+    return !slot->lent ||
            (root->host_queue == awaited->host_queue && root->number >= awaited->first && root->number <= awaited->last);
 }
 
@@ -117,32 +117,32 @@ static inline void advise(struct root *root, enum brood_advice advice) {
 // ---- event.c
 
 // Returns an event with one reference of the program's, or NULL when the arena is full.
-struct event *event_create(struct brood_seat *seat);
+struct event *event_create(struct brood_worker_slot *slot);
 bool event_is_valid(struct brood_pool *pool, const struct event *event);
 // Drops a reference of the runtime's.
-void event_release(struct brood_seat *seat, struct event *event);
+void event_release(struct brood_worker_slot *slot, struct event *event);
 // Sets the final status and returns the launches that waited for it.
 struct list event_complete(struct event *event, int status);
 // Tells whether the launch's events are all complete. If not, one of them now holds the launch.
-bool await_events(struct brood_seat *seat, struct launch *launch);
+bool await_events(struct brood_worker_slot *slot, struct launch *launch);
 // Returns every launch that waits for an event, marked to fail. Nothing may be running.
-struct list doom_all_waiters(struct arena *arena);
+struct list cancel_all_waiters(struct arena *arena);
 
 // ---- scope.c
 
 // Tells whether this is the root's first failure, the one that its outcome describes.
 bool scope_fail(struct launch *launch, enum brood_failure failure, const uint64_t *group_id);
 // Lets a launch whose event nobody can see any more do without it.
-void scope_drop_if_unwatched(struct brood_seat *seat, struct launch *launch);
+void scope_drop_if_unwatched(struct brood_worker_slot *slot, struct launch *launch);
 // Frees a launch whose groups have all ended.
-void scope_end_launch(struct brood_seat *seat, struct launch *launch);
-// Hands the seat's credit back, which may complete scopes and at most one root.
-void scope_settle(struct brood_seat *seat);
+void scope_end_launch(struct brood_worker_slot *slot, struct launch *launch);
+// Hands the worker slot's credit back, which may complete scopes and at most one root.
+void scope_settle(struct brood_worker_slot *slot);
 
-// Counts one more launch in the scope in which the seat is running a kernel.
-static inline void scope_add_launch(struct brood_seat *seat, struct event *scope) {
+// Counts one more launch in the scope in which the slot is running a kernel.
+static inline void scope_add_launch(struct brood_worker_slot *slot, struct event *scope) {
     enum { UNITS_AT_ONCE = 1 << 20 };
-    struct credit *credit = &seat->credit;
+    struct credit *credit = &slot->credit;
     // The last unit is kept, so that the scope outlives the credit.
     if (unlikely(credit->units <= 1)) {
         atomic_fetch_add_explicit(&scope->live, UNITS_AT_ONCE, memory_order_relaxed);
@@ -167,8 +167,8 @@ void root_retire(struct brood_pool *pool, struct root *root, struct brood_outcom
 
 // ---- range.c
 
-// A child is not worth sharing out in smaller groups: its siblings keep other seats busy.
-enum { SMALLEST_CHILD_GROUP = 256 };
+// A child is not worth sharing out in smaller groups: its siblings keep other slots busy.
+enum { MIN_CHILD_GROUP = 256 };
 
 // Lengthens the groups of a kernel that cannot tell, so that they fill its vectors.
 void lengthen_groups(const struct brood_pool *pool, struct launch *launch);

@@ -113,14 +113,14 @@ void brood_pipe_reserve_each(BROOD_GLOBAL void *pipe_handle, enum brood_pipe_end
 void brood_pipe_commit_each(brood_context_pointer context, BROOD_GLOBAL void *pipe_handle, enum brood_pipe_end end,
                             BROOD_GLOBAL const uint64_t *reservations, uint32_t count);
 
-// For a call that is routine below some global id, these return one reservation for all its callers.
+// For a call that has a fixed rate below some global id, these return one reservation for all its callers.
 // If they return 0, the call reserves in the ordinary way.
-uint64_t brood_pipe_take_for_items(brood_context_pointer context, uint64_t routine_ids, BROOD_GLOBAL void *pipe_handle,
+uint64_t brood_pipe_take_for_items(brood_context_pointer context, uint64_t fixed_rate_ids, BROOD_GLOBAL void *pipe_handle,
                                    enum brood_pipe_end end, uint32_t packet_bytes, uint32_t packets_each,
                                    uint32_t items);
-uint64_t brood_pipe_take_for_group(brood_context_pointer context, uint64_t routine_ids, BROOD_GLOBAL void *pipe_handle,
+uint64_t brood_pipe_take_for_group(brood_context_pointer context, uint64_t fixed_rate_ids, BROOD_GLOBAL void *pipe_handle,
                                    enum brood_pipe_end end, uint32_t packet_bytes, uint32_t packets);
-// Makes the commits that an allotment has put off. The compiler calls it before an item signals to others.
+// Makes the commits that a batched reservation has put off. The compiler calls it before an item signals to others.
 void brood_pipe_publish(brood_context_pointer context);
 // Cuts a reservation into equal ones.
 void brood_pipe_divide(BROOD_GLOBAL void *pipe_handle, uint64_t reservation, BROOD_GLOBAL uint64_t *words,

@@ -12,10 +12,10 @@
 #endif
 
 enum {
-    // When a range is too long for its buffer, one seat starts well past the end before another
+    // When a range is too long for its buffer, one worker slot starts well past the end before another
     // reaches it. So a wide guard is some times as long as what it follows.
     WIDE_GUARD_FACTOR = 4,
-    LEAST_WIDE_GUARD_BYTES = 16 << 20,
+    MIN_WIDE_GUARD_BYTES = 16 << 20,
     // Padding at the start: programs that read the row before a buffer, and ignore it, run on GPUs.
     LEAD_BYTES = 64 << 10,
 };
@@ -36,7 +36,7 @@ static struct brood_allocation map(uint64_t bytes, uint64_t alignment, uint64_t 
 }
 
 static struct brood_allocation map_with_wide_guard(uint64_t bytes, uint64_t alignment) {
-    uint64_t guard_bytes = larger(WIDE_GUARD_FACTOR * bytes, LEAST_WIDE_GUARD_BYTES);
+    uint64_t guard_bytes = larger(WIDE_GUARD_FACTOR * bytes, MIN_WIDE_GUARD_BYTES);
     struct brood_allocation mapping = map(bytes, alignment, guard_bytes, PROT_NONE);
     if (!mapping.start)
         return mapping;

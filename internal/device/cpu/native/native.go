@@ -79,9 +79,9 @@ func DropReservations(memory []byte, writing bool) {
 }
 
 // ReservePackets reserves as many of some packets as a pipe has, or has room for.
-func ReservePackets(memory []byte, writing bool, packetSize, most uint32) (packets []byte, commit func()) {
+func ReservePackets(memory []byte, writing bool, packetSize, maxCount uint32) (packets []byte, commit func()) {
 	pipe, end := unsafe.Pointer(&memory[0]), pipeEnd(writing)
-	reservation := C.brood_pipe_reserve_some(pipe, end, C.uint32_t(packetSize), C.uint32_t(most))
+	reservation := C.brood_pipe_reserve_some(pipe, end, C.uint32_t(packetSize), C.uint32_t(maxCount))
 	slot, count := uint64(uint32(reservation)), uint64(reservation>>32)
 	if count == 0 {
 		return nil, func() {}

@@ -119,15 +119,15 @@ static inline bool try_claim(struct pipe *pipe, enum brood_pipe_end which, uint6
     if (atomic_compare_exchange_strong(&pipe->ends[which].reserved, &position,
                                        advance(pipe, position, count)))
         return true;
-    pipe_pace(pipe, &pipe->ends[which]);
+    pipe_back_off(pipe, &pipe->ends[which]);
     return false;
 }
 
 // Workers take turns along the ring, in pieces too short for the processor to see a stream.
 static inline void fetch(const struct pipe *pipe, uint32_t slot, uint32_t count) {
-    enum { LINE_BYTES = 64, MOST_FETCHED_BYTES = 8 << 10 };
+    enum { LINE_BYTES = 64, MAX_FETCHED_BYTES = 8 << 10 };
     const char *first = pipe->slots + (uint64_t)slot * pipe->packet_bytes;
-    uint64_t bytes = smaller((uint64_t)count * pipe->packet_bytes, MOST_FETCHED_BYTES);
+    uint64_t bytes = smaller((uint64_t)count * pipe->packet_bytes, MAX_FETCHED_BYTES);
     for (uint64_t offset = 0; offset + LINE_BYTES <= bytes; offset += LINE_BYTES)
         __builtin_prefetch(first + offset);
 }
@@ -165,13 +165,13 @@ static inline uint64_t reserved_position(struct brood_context *context, struct e
 }
 
 ALWAYS_INLINE struct span claim(struct brood_context *context, struct pipe *pipe, enum brood_pipe_end which,
-                                uint32_t packet_bytes, uint32_t multiple, uint32_t most) {
+                                uint32_t packet_bytes, uint32_t multiple, uint32_t max_count) {
     if (unlikely(packet_bytes != pipe->packet_bytes))
         return (struct span){0};
     for (;;) {
         uint64_t position = reserved_position(context, &pipe->ends[which]);
-        uint32_t count = smaller(room(pipe, which, position, most), most);
-        if (unlikely(count < most))
+        uint32_t count = smaller(room(pipe, which, position, max_count), max_count);
+        if (unlikely(count < max_count))
             count -= count % multiple;
         if (count == 0 || try_claim(pipe, which, position, count))
             return (struct span){position, count};
@@ -179,14 +179,14 @@ ALWAYS_INLINE struct span claim(struct brood_context *context, struct pipe *pipe
 }
 
 struct span pipe_claim(struct brood_context *context, struct pipe *pipe, enum brood_pipe_end which,
-                       uint32_t packet_bytes, uint32_t multiple, uint32_t most) {
-    return claim(context, pipe, which, packet_bytes, multiple, most);
+                       uint32_t packet_bytes, uint32_t multiple, uint32_t max_count) {
+    return claim(context, pipe, which, packet_bytes, multiple, max_count);
 }
 
 // Returns 0 if it cannot reserve a single multiple.
 ALWAYS_INLINE uint64_t reserve(struct brood_context *context, struct pipe *pipe, enum brood_pipe_end which,
-                               uint32_t packet_bytes, uint32_t multiple, uint32_t most) {
-    struct span span = claim(context, pipe, which, packet_bytes, multiple, most);
+                               uint32_t packet_bytes, uint32_t multiple, uint32_t max_count) {
+    struct span span = claim(context, pipe, which, packet_bytes, multiple, max_count);
     return span.count > 0 ? grant(pipe, which, span.slot, span.count) : 0;
 }
 
@@ -300,8 +300,8 @@ bool pipe_commit(struct pipe *pipe, enum brood_pipe_end which, struct span span)
 
 static inline void commit(struct brood_context *context, struct pipe *pipe, enum brood_pipe_end which,
                           struct span span) {
-    if (span.count > 0 && !allotment_holds_commit(context, pipe, which, span) && !pipe_commit(pipe, which, span))
-        pipe_pace(pipe, &pipe->ends[which]);
+    if (span.count > 0 && !batch_holds_commit(context, pipe, which, span) && !pipe_commit(pipe, which, span))
+        pipe_back_off(pipe, &pipe->ends[which]);
 }
 
 // Ends the use of a reservation's memory, and tells whether it has anything to commit.

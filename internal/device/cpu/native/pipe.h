@@ -86,23 +86,23 @@ static inline uint64_t pipe_grant(struct pipe *pipe, enum brood_pipe_end which, 
 
 // Claims as large a multiple of some packets as it can, up to the most. That may be none.
 struct span pipe_claim(struct brood_context *context, struct pipe *pipe, enum brood_pipe_end which,
-                       uint32_t packet_bytes, uint32_t multiple, uint32_t most);
+                       uint32_t packet_bytes, uint32_t multiple, uint32_t max_count);
 // Tells whether the commit came in its turn.
 bool pipe_commit(struct pipe *pipe, enum brood_pipe_end which, struct span span);
 
-// ---- pace.c
+// ---- backoff.c
 
-// Follows a lost race or a commit out of turn. Stands aside for a while, if the end has been moving
-// faster without this seat.
-void pipe_pace(struct pipe *pipe, const struct end *end);
+// Follows a lost race or a commit out of turn. Backs off for a while, if the end has been moving
+// faster without this worker slot.
+void pipe_back_off(struct pipe *pipe, const struct end *end);
 
 // ---- pipe_failure.c
 
 // Undoes the claim of slots that no item was given, at once or when the reservations are dropped.
 void pipe_give_back(struct pipe *pipe, enum brood_pipe_end which, struct span span);
 
-// ---- allotment.c
+// ---- batch.c
 
-// Tells whether an allotment has taken a commit, to make it later. The context may be NULL.
-bool allotment_holds_commit(struct brood_context *context, struct pipe *pipe, enum brood_pipe_end which,
-                            struct span span);
+// Tells whether a batched reservation has taken a commit, to make it later. The context may be NULL.
+bool batch_holds_commit(struct brood_context *context, struct pipe *pipe, enum brood_pipe_end which,
+                        struct span span);

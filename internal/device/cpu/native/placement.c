@@ -1,4 +1,4 @@
-// Keeps seats on different cores. Linux often wakes a thread on a busy core while another is idle, above all in
+// Keeps worker slots on different cores. Linux often wakes a thread on a busy core while another is idle, above all in
 // a virtual machine, and takes milliseconds to part the two. Nothing stays pinned: a worker's affinity is
 // narrowed only for the moment in which it is placed, and the host's threads are never moved.
 #include <unistd.h>
@@ -14,25 +14,25 @@ bool this_core_is_held(struct brood_pool *pool) {
     return core != NO_CORE && load_relaxed(&pool->held_cores[core / CORES_PER_WORD]) & bit_of(core);
 }
 
-void seat_leave_core(struct brood_seat *seat) {
-    if (seat->core != NO_CORE)
-        seat->pool->held_cores[seat->core / CORES_PER_WORD] &= ~bit_of(seat->core);
-    seat->core = NO_CORE;
+void slot_leave_core(struct brood_worker_slot *slot) {
+    if (slot->core != NO_CORE)
+        slot->pool->held_cores[slot->core / CORES_PER_WORD] &= ~bit_of(slot->core);
+    slot->core = NO_CORE;
 }
 
-// Returns false if another seat is there.
-static bool hold_this_core(struct brood_seat *seat) {
+// Returns false if another slot is there.
+static bool hold_this_core(struct brood_worker_slot *slot) {
     unsigned core = this_core();
-    if (core == seat->core || core == NO_CORE)
+    if (core == slot->core || core == NO_CORE)
         return true;
-    seat_leave_core(seat);
-    if (atomic_fetch_or(&seat->pool->held_cores[core / CORES_PER_WORD], bit_of(core)) & bit_of(core))
+    slot_leave_core(slot);
+    if (atomic_fetch_or(&slot->pool->held_cores[core / CORES_PER_WORD], bit_of(core)) & bit_of(core))
         return false;
-    seat->core = core;
+    slot->core = core;
     return true;
 }
 
-// Keeps a thread off the cores of other seats, and off one more if that leaves any. Tells whether it has.
+// Keeps a thread off the cores of other slots, and off one more if that leaves any. Tells whether it has.
 static bool narrow(struct brood_pool *pool, pid_t thread, unsigned avoided_core, struct affinity *affinity) {
     cpu_set_t *cores = &affinity->narrowed;
     if (sched_getaffinity(thread, sizeof *cores, cores) != 0)
@@ -53,12 +53,12 @@ static void restore(const struct affinity *affinity) {
         sched_setaffinity(0, sizeof now, &affinity->own);
 }
 
-void seat_find_core(struct brood_seat *seat) {
+void slot_find_core(struct brood_worker_slot *slot) {
     struct affinity affinity;
-    if (hold_this_core(seat) || seat->lent || !narrow(seat->pool, 0, NO_CORE, &affinity))
+    if (hold_this_core(slot) || slot->lent || !narrow(slot->pool, 0, NO_CORE, &affinity))
         return;
     restore(&affinity);
-    hold_this_core(seat);
+    hold_this_core(slot);
 }
 
 void sleeper_arrive(struct sleeper *sleeper) { sleeper->thread = gettid(); }

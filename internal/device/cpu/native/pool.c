@@ -1,4 +1,4 @@
-// Seats changing hands: workers that spin, sleep and wake, and helpers that sit in for them.
+// Worker slots changing hands: workers that spin, sleep and wake, and helpers that stand in for them.
 #include "pool.h"
 
 #include <linux/futex.h>
@@ -17,13 +17,13 @@ enum {
     // After this long a spinner offers its core, which the thread it waits for may need.
     SPIN_BEFORE_YIELD_NS = 5 * 1000,
     LOOKS_BETWEEN_CLOCK_READS = 8,
-    // A sleeping seat keeps no larger frame.
+    // A sleeping slot keeps no larger frame.
     KEPT_FRAME_BYTES = 16 << 20,
 };
 
 // The guest's comes last.
-static struct brood_seat *any_seat(struct brood_pool *pool, uint32_t index) {
-    return index < pool->size ? &pool->seats[index] : &pool->guest.seat;
+static struct brood_worker_slot *any_slot(struct brood_pool *pool, uint32_t index) {
+    return index < pool->size ? &pool->slots[index] : &pool->guest.slot;
 }
 
 static bool map_stacks(struct brood_pool *pool) {
@@ -36,26 +36,26 @@ static bool map_stacks(struct brood_pool *pool) {
     for (uint32_t i = 0; i <= pool->size; i++) {
         if (mprotect(stacks + i * each + STACK_GUARD_BYTES, STACK_BYTES, PROT_READ | PROT_WRITE) != 0)
             return false;
-        any_seat(pool, i)->stack_top = any_seat(pool, i)->turn_top = stacks + (i + 1) * each;
+        any_slot(pool, i)->stack_top = any_slot(pool, i)->turn_top = stacks + (i + 1) * each;
     }
     return true;
 }
 
-struct brood_pool *brood_pool_create(uint32_t seats, uint32_t max_spinners, uint64_t max_frame_bytes) {
-    size_t bytes = sizeof(struct brood_pool) + seats * sizeof(struct brood_seat);
+struct brood_pool *brood_pool_create(uint32_t slots, uint32_t max_spinners, uint64_t max_frame_bytes) {
+    size_t bytes = sizeof(struct brood_pool) + slots * sizeof(struct brood_worker_slot);
     struct brood_pool *pool = aligned_alloc(_Alignof(struct brood_pool), bytes);
     if (!pool)
         return NULL;
     memset(pool, 0, bytes);
-    pool->size = pool->asleep = seats;
+    pool->size = pool->asleep = slots;
     pool->max_spinners = max_spinners;
     pool->max_frame_bytes = max_frame_bytes;
-    arena_init(&pool->arena, seats);
-    pool->seats = (struct brood_seat *)(pool + 1);
-    for (uint32_t i = 0; i <= seats; i++) {
-        any_seat(pool, i)->pool = pool;
-        any_seat(pool, i)->index = i;
-        any_seat(pool, i)->core = NO_CORE;
+    arena_init(&pool->arena, slots);
+    pool->slots = (struct brood_worker_slot *)(pool + 1);
+    for (uint32_t i = 0; i <= slots; i++) {
+        any_slot(pool, i)->pool = pool;
+        any_slot(pool, i)->index = i;
+        any_slot(pool, i)->core = NO_CORE;
     }
     if (!map_stacks(pool)) {
         brood_pool_free(pool);
@@ -66,53 +66,53 @@ struct brood_pool *brood_pool_create(uint32_t seats, uint32_t max_spinners, uint
 
 void brood_pool_free(struct brood_pool *pool) {
     for (uint32_t i = 0; i <= pool->size; i++)
-        free_spare_activations(any_seat(pool, i), 0);
+        free_spare_activations(any_slot(pool, i), 0);
     if (pool->stacks)
         munmap(pool->stacks, (size_t)(pool->size + 1) * (STACK_GUARD_BYTES + STACK_BYTES));
     arena_free(&pool->arena);
     free(pool);
 }
 
-static bool change_state(struct brood_seat *seat, unsigned from, unsigned to) {
-    return load_relaxed(&seat->state) == from &&
-           atomic_compare_exchange_strong(&seat->state, &from, to);
+static bool change_state(struct brood_worker_slot *slot, unsigned from, unsigned to) {
+    return load_relaxed(&slot->state) == from &&
+           atomic_compare_exchange_strong(&slot->state, &from, to);
 }
 
-static void signal_worker(struct brood_seat *seat) {
-    syscall(SYS_futex, &seat->state, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
+static void signal_worker(struct brood_worker_slot *slot) {
+    syscall(SYS_futex, &slot->state, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
 }
 
 void brood_pool_close(struct brood_pool *pool) {
     for (uint32_t i = 0; i < pool->size; i++) {
-        while (!change_state(&pool->seats[i], SEAT_ASLEEP, SEAT_CLOSED))
+        while (!change_state(&pool->slots[i], SLOT_ASLEEP, SLOT_CLOSED))
             sched_yield();
-        signal_worker(&pool->seats[i]);
+        signal_worker(&pool->slots[i]);
     }
 }
 
-// Turns a sleeping seat into a searching one. The caller holds the pool's lock.
-static bool rouse(struct brood_seat *seat, enum seat_state state) {
-    if (load_relaxed(&seat->state) != SEAT_ASLEEP)
+// Turns a sleeping slot into a searching one. The caller holds the pool's lock.
+static bool rouse(struct brood_worker_slot *slot, enum slot_state state) {
+    if (load_relaxed(&slot->state) != SLOT_ASLEEP)
         return false;
-    seat->pool->searching++;
-    seat->pool->asleep--;
-    store_release(&seat->state, state);
+    slot->pool->searching++;
+    slot->pool->asleep--;
+    store_release(&slot->state, state);
     return true;
 }
 
 void pool_wake(struct brood_pool *pool, unsigned wanted) {
     for (unsigned tries = wanted; tries > 0 && pool->searching < wanted && pool->asleep > 0;
          tries--) {
-        struct brood_seat *woken = NULL;
+        struct brood_worker_slot *woken = NULL;
         spin_lock(&pool->lock);
         for (uint32_t i = 0; i < pool->size && !woken && pool->searching < wanted; i++)
-            if (rouse(&pool->seats[i], SEAT_CHOSEN))
-                woken = &pool->seats[i];
+            if (rouse(&pool->slots[i], SLOT_CHOSEN))
+                woken = &pool->slots[i];
         spin_unlock(&pool->lock);
         if (!woken)
             return;
         sleeper_steer(pool, &woken->sleeper);
-        woken->state = SEAT_WOKEN;
+        woken->state = SLOT_WOKEN;
         signal_worker(woken);
     }
 }
@@ -121,68 +121,68 @@ bool work_is_visible(struct brood_pool *pool) {
     if (pool->open_count > 0 || pool->offered_count > 0)
         return true;
     for (uint32_t i = 0; i < pool->size; i++)
-        if (pool->seats[i].ready_count > 0)
+        if (pool->slots[i].ready_count > 0)
             return true;
     return false;
 }
 
-static void start_searching(struct brood_seat *seat) {
-    if (!seat->searching)
-        seat->pool->searching++;
-    seat->searching = true;
+static void start_searching(struct brood_worker_slot *slot) {
+    if (!slot->searching)
+        slot->pool->searching++;
+    slot->searching = true;
 }
 
-// Others have counted on this seat to find their work, so the last searcher passes that duty on.
-void seat_stop_searching(struct brood_seat *seat) {
-    struct brood_pool *pool = seat->pool;
-    if (!seat->searching)
+// Others have counted on this slot to find their work, so the last searcher passes that duty on.
+void slot_stop_searching(struct brood_worker_slot *slot) {
+    struct brood_pool *pool = slot->pool;
+    if (!slot->searching)
         return;
-    seat->searching = false;
+    slot->searching = false;
     if (--pool->searching == 0 && pool->asleep > 0 && work_is_visible(pool))
         pool_wake(pool, 1);
 }
 
-// Leaves a seat that is searching, and has nothing parked.
-static void vacate(struct brood_seat *seat) {
-    struct brood_pool *pool = seat->pool;
-    free_spare_activations(seat, KEPT_FRAME_BYTES);
-    seat_leave_core(seat);
-    seat->lent = seat->has_declined = false;
+// Leaves a slot that is searching, and has nothing parked.
+static void vacate(struct brood_worker_slot *slot) {
+    struct brood_pool *pool = slot->pool;
+    free_spare_activations(slot, KEPT_FRAME_BYTES);
+    slot_leave_core(slot);
+    slot->lent = slot->has_declined = false;
     spin_lock(&pool->lock);
     pool->searching--;
     if (++pool->asleep == pool->size && pool->enqueuing_roots > 0 && !work_is_visible(pool)) {
         // Nothing runs and nothing can start, so no event will ever be set.
-        struct list doomed = doom_all_waiters(&pool->arena);
-        deque_push(seat, &doomed);
+        struct list cancelled = cancel_all_waiters(&pool->arena);
+        deque_push(slot, &cancelled);
     }
-    store_release(&seat->state, SEAT_ASLEEP);
+    store_release(&slot->state, SLOT_ASLEEP);
     spin_unlock(&pool->lock);
     if (work_is_visible(pool))
         pool_wake(pool, 1);
 }
 
 // Returns false if the pool has closed.
-static bool sleep_until_woken(struct brood_seat *seat) {
+static bool sleep_until_woken(struct brood_worker_slot *slot) {
     for (;;) {
-        unsigned state = seat->state;
-        bool has_seat = change_state(seat, SEAT_WOKEN, SEAT_TAKEN);
-        sleeper_release(&seat->sleeper);
-        if (has_seat) {
-            seat_find_core(seat);
-            return seat->searching = true;
+        unsigned state = slot->state;
+        bool has_slot = change_state(slot, SLOT_WOKEN, SLOT_TAKEN);
+        sleeper_release(&slot->sleeper);
+        if (has_slot) {
+            slot_find_core(slot);
+            return slot->searching = true;
         }
-        if (state == SEAT_CLOSED)
+        if (state == SLOT_CLOSED)
             return false;
-        if (state != SEAT_WOKEN)
-            syscall(SYS_futex, &seat->state, FUTEX_WAIT_PRIVATE, state, NULL, NULL, 0);
+        if (state != SLOT_WOKEN)
+            syscall(SYS_futex, &slot->state, FUTEX_WAIT_PRIVATE, state, NULL, NULL, 0);
     }
 }
 
 // Tells whether there is reason to take another turn.
-static bool spin(struct brood_seat *seat, uint64_t limit_ns) {
+static bool spin(struct brood_worker_slot *slot, uint64_t limit_ns) {
     for (uint64_t start = now_ns(), spent = 0; spent < limit_ns; spent = now_ns() - start) {
         for (int i = 0; i < LOOKS_BETWEEN_CLOCK_READS; i++) {
-            if (work_is_visible(seat->pool) || helper_should_look_up(seat))
+            if (work_is_visible(slot->pool) || helper_should_look_up(slot))
                 return true;
             relax();
         }
@@ -192,101 +192,101 @@ static bool spin(struct brood_seat *seat, uint64_t limit_ns) {
     return false;
 }
 
-static bool spin_as_worker(struct brood_seat *seat) {
-    struct brood_pool *pool = seat->pool;
-    bool found = ++pool->spinning <= pool->max_spinners && spin(seat, WORKER_SPIN_NS);
+static bool spin_as_worker(struct brood_worker_slot *slot) {
+    struct brood_pool *pool = slot->pool;
+    bool found = ++pool->spinning <= pool->max_spinners && spin(slot, WORKER_SPIN_NS);
     pool->spinning--;
     return found;
 }
 
-static void note_delivery(struct brood_seat *seat) {
-    if (seat->delivering && ++seat->pool->deliveries == seat->seen_deliveries + 1)
-        seat->seen_deliveries++;
-    seat->delivering = false;
+static void note_delivery(struct brood_worker_slot *slot) {
+    if (slot->delivering && ++slot->pool->deliveries == slot->seen_deliveries + 1)
+        slot->seen_deliveries++;
+    slot->delivering = false;
 }
 
-// Tells whether a root has finished. The seat then counts as searching, so that a launch which
+// Tells whether a root has finished. The slot then counts as searching, so that a launch which
 // the delivery starts wakes nobody.
-static bool take_turn(struct brood_seat *seat, struct brood_outcome *outcome) {
-    note_delivery(seat);
-    current_seat = seat;
-    call_on_stack(seat, seat_run, seat->stack_top);
-    current_seat = NULL;
-    start_searching(seat);
-    if (!seat->finished)
+static bool take_turn(struct brood_worker_slot *slot, struct brood_outcome *outcome) {
+    note_delivery(slot);
+    current_slot = slot;
+    call_on_stack(slot, slot_run, slot->stack_top);
+    current_slot = NULL;
+    start_searching(slot);
+    if (!slot->finished)
         return false;
-    root_retire(seat->pool, seat->finished, outcome);
-    seat->finished = NULL;
-    return seat->delivering = true;
+    root_retire(slot->pool, slot->finished, outcome);
+    slot->finished = NULL;
+    return slot->delivering = true;
 }
 
 enum brood_turn brood_work(struct brood_pool *pool, uint32_t worker, bool first_turn,
                            struct brood_outcome *outcome) {
-    struct brood_seat *seat = &pool->seats[worker];
+    struct brood_worker_slot *slot = &pool->slots[worker];
     if (first_turn) {
-        sleeper_arrive(&seat->sleeper);
-        if (!sleep_until_woken(seat))
+        sleeper_arrive(&slot->sleeper);
+        if (!sleep_until_woken(slot))
             return BROOD_TURN_CLOSED;
     }
-    while (!take_turn(seat, outcome)) {
-        if (spin_as_worker(seat))
+    while (!take_turn(slot, outcome)) {
+        if (spin_as_worker(slot))
             continue;
-        sleeper_arrive(&seat->sleeper);
-        vacate(seat);
-        if (!sleep_until_woken(seat))
+        sleeper_arrive(&slot->sleeper);
+        vacate(slot);
+        if (!sleep_until_woken(slot))
             return BROOD_TURN_CLOSED;
     }
     return BROOD_TURN_FINISHED;
 }
 
-struct brood_seat *brood_borrow_seat(struct brood_pool *pool, struct brood_awaited awaited) {
+struct brood_worker_slot *brood_borrow_slot(struct brood_pool *pool, struct brood_awaited awaited) {
     if (this_core_is_held(pool) || !thread_can_catch_faults(ticks()))
         return NULL;
-    struct brood_seat *seat = NULL;
+    struct brood_worker_slot *slot = NULL;
     spin_lock(&pool->lock);
-    // Workers are woken from the first seat on, so helpers start from the last.
-    for (uint32_t i = pool->size; i-- > 0 && !seat;)
-        if (rouse(&pool->seats[i], SEAT_TAKEN))
-            seat = &pool->seats[i];
+    // Workers are woken from the first slot on, so helpers start from the last.
+    for (uint32_t i = pool->size; i-- > 0 && !slot;)
+        if (rouse(&pool->slots[i], SLOT_TAKEN))
+            slot = &pool->slots[i];
     spin_unlock(&pool->lock);
-    for (uint32_t i = pool->size; i-- > 0 && !seat;)
-        if (change_state(&pool->seats[i], SEAT_WOKEN, SEAT_TAKEN))
-            seat = &pool->seats[i];
-    if (seat) {
-        seat->searching = seat->lent = true;
-        seat->awaited = awaited;
-        seat->seen_deliveries = pool->deliveries;
-        seat_find_core(seat);
+    for (uint32_t i = pool->size; i-- > 0 && !slot;)
+        if (change_state(&pool->slots[i], SLOT_WOKEN, SLOT_TAKEN))
+            slot = &pool->slots[i];
+    if (slot) {
+        slot->searching = slot->lent = true;
+        slot->awaited = awaited;
+        slot->seen_deliveries = pool->deliveries;
+        slot_find_core(slot);
     }
-    return seat;
+    return slot;
 }
 
-enum brood_turn brood_help(struct brood_seat *seat, struct brood_outcome *outcome) {
+enum brood_turn brood_help(struct brood_worker_slot *slot, struct brood_outcome *outcome) {
     enum brood_turn turn = BROOD_TURN_BUSY;
-    if (take_turn(seat, outcome))
+    if (take_turn(slot, outcome))
         turn = BROOD_TURN_FINISHED;
-    else if (seat->has_declined)
+    else if (slot->has_declined)
         turn = BROOD_TURN_DECLINED;
-    else if (!seat->turn_over && !spin(seat, HELPER_SPIN_NS))
+    else if (!slot->turn_over && !spin(slot, HELPER_SPIN_NS))
         turn = BROOD_TURN_IDLE;
-    seat->seen_deliveries = seat->pool->deliveries;
+    slot->seen_deliveries = slot->pool->deliveries;
     return turn;
 }
 
 void run_as_guest(struct brood_pool *pool, struct launch *launch) {
-    struct brood_seat *seat = &pool->guest.seat;
-    seat->next = launch;
-    current_seat = seat;
-    call_on_stack(seat, seat_run, seat->stack_top);
-    current_seat = NULL;
-    seat->finished = NULL;
-    free_spare_activations(seat, KEPT_FRAME_BYTES);
+    struct brood_worker_slot *slot = &pool->guest.slot;
+    slot->next = launch;
+    current_slot = slot;
+    call_on_stack(slot, slot_run, slot->stack_top);
+    current_slot = NULL;
+    slot->finished = NULL;
+    free_spare_activations(slot, KEPT_FRAME_BYTES);
 }
 
-void brood_return_seat(struct brood_seat *seat) {
-    note_delivery(seat);
-    seat_share_next(seat);
-    if (seat->parked.count > 0)
-        seat_offer_parked(seat, seat->parked.count);
-    vacate(seat);
+void brood_return_slot(struct brood_worker_slot *slot) {
+    note_delivery(slot);
+    slot_share_next(slot);
+    if (slot->parked.count > 0)
+        slot_offer_parked(slot, slot->parked.count);
+    vacate(slot);
 }

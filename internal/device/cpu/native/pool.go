@@ -27,7 +27,7 @@ import (
 	"brood/internal/device"
 )
 
-// Pool schedules launches on a fixed number of seats. It has no threads of its own: each seat needs
+// Pool schedules launches on a fixed number of worker slots. It has no threads of its own: each slot needs
 // a worker that calls Work.
 type Pool struct {
 	pool *C.struct_brood_pool
@@ -35,8 +35,8 @@ type Pool struct {
 
 // NewPool makes a pool in which at most maxSpinners idle workers stay awake for a moment, and
 // no work-group has more than maxFrameBytes of memory. It fails only for lack of memory.
-func NewPool(seats, maxSpinners int, maxFrameBytes uint64) (Pool, bool) {
-	pool := C.brood_pool_create(C.uint32_t(seats), C.uint32_t(maxSpinners), C.uint64_t(maxFrameBytes))
+func NewPool(slots, maxSpinners int, maxFrameBytes uint64) (Pool, bool) {
+	pool := C.brood_pool_create(C.uint32_t(slots), C.uint32_t(maxSpinners), C.uint64_t(maxFrameBytes))
 	return Pool{pool}, pool != nil
 }
 
@@ -144,8 +144,8 @@ const (
 type Outcome struct {
 	Ticket         uint64
 	Started, Ended time.Duration
-	// Seats is how many shared the request's own groups.
-	Seats    int
+	// Slots is how many shared the request's own groups.
+	Slots    int
 	Children uint64
 	Advice   Advice
 
@@ -168,7 +168,7 @@ func (o *Outcome) HasWords() bool { return o.Printed != nil || o.Advice != 0 }
 
 func (o *Outcome) read(from *C.struct_brood_outcome) {
 	o.Ticket, o.Started, o.Ended = uint64(from.ticket), time.Duration(from.started), time.Duration(from.ended)
-	o.Seats, o.Children, o.Advice = int(from.seats), uint64(from.children), Advice(from.advice)
+	o.Slots, o.Children, o.Advice = int(from.slots), uint64(from.children), Advice(from.advice)
 	o.Printed = unsafe.Slice((*byte)(from.printed), from.printed_bytes)
 	if o.Failure = Failure(from.failure); o.Failure != NoFailure {
 		o.FailedKernel = C.GoString(C.kernel_name(from.failed_kernel))
@@ -204,11 +204,11 @@ func outcomeOf(from *C.struct_brood_outcome) (outcome Outcome) {
 	return outcome
 }
 
-// Work is the life of the worker of one seat. It returns when the pool closes.
-func (p Pool) Work(seat int, deliver func(Outcome)) {
+// Work is the life of the worker of one slot. It returns when the pool closes.
+func (p Pool) Work(slot int, deliver func(Outcome)) {
 	var outcome C.struct_brood_outcome
 	for first := true; ; first = false {
-		if C.brood_work(p.pool, C.uint32_t(seat), C.bool(first), &outcome) == C.BROOD_TURN_CLOSED {
+		if C.brood_work(p.pool, C.uint32_t(slot), C.bool(first), &outcome) == C.BROOD_TURN_CLOSED {
 			return
 		}
 		deliver(outcomeOf(&outcome))
@@ -218,19 +218,19 @@ func (p Pool) Work(seat int, deliver func(Outcome)) {
 // maxIdleTurns is how many turns in a row a helper may find nothing to do, at about 10 µs each.
 const maxIdleTurns = 20
 
-// Help runs the awaited launches in the seat of a sleeping worker, if there is one, until finished reports
-// true or nothing has come up for a while. It gives the seat back early, and reports that, if others need it.
+// Help runs the awaited launches in the slot of a sleeping worker, if there is one, until finished reports
+// true or nothing has come up for a while. It gives the slot back early, and reports that, if others need it.
 func (p Pool) Help(awaited device.Awaited, finished func() bool, deliver func(Outcome)) (displaced bool) {
-	seat := C.brood_borrow_seat(p.pool, C.struct_brood_awaited{
+	slot := C.brood_borrow_slot(p.pool, C.struct_brood_awaited{
 		host_queue: C.uint64_t(awaited.Queue), first: C.uint64_t(awaited.First), last: C.uint64_t(awaited.Last),
 	})
-	if seat == nil {
+	if slot == nil {
 		return false
 	}
-	defer C.brood_return_seat(seat)
+	defer C.brood_return_slot(slot)
 	var outcome C.struct_brood_outcome
 	for idle := 0; idle < maxIdleTurns && !finished(); {
-		switch C.brood_help(seat, &outcome) {
+		switch C.brood_help(slot, &outcome) {
 		case C.BROOD_TURN_IDLE:
 			idle++
 		case C.BROOD_TURN_DECLINED:

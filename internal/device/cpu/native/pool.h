@@ -1,6 +1,6 @@
-// The pool of seats, and where work waits for one.
+// The pool of worker slots, and where work waits for one.
 //
-// Ready child launches are on the deque of the seat that released them. Work that any seat should
+// Ready child launches are on the deque of the slot that released them. Work that any slot should
 // join (the host's launches, and launches with several groups) is on the pool's open list.
 #pragma once
 
@@ -13,30 +13,30 @@ enum { STACK_BYTES = 32 << 20, STACK_GUARD_BYTES = 1 << 20 };
 enum { NO_CORE = CPU_SETSIZE, CORES_PER_WORD = 64 };
 
 struct activation;
-struct crew;
+struct team;
 struct end;
 struct event;
 struct launch;
 struct root;
 
-enum seat_state {
-    SEAT_ASLEEP,
-    SEAT_CHOSEN, // somebody is about to wake its worker
-    SEAT_WOKEN,  // its worker is on the way
-    SEAT_TAKEN,
-    SEAT_CLOSED,
+enum slot_state {
+    SLOT_ASLEEP,
+    SLOT_CHOSEN, // somebody is about to wake its worker
+    SLOT_WOKEN,  // its worker is on the way
+    SLOT_TAKEN,
+    SLOT_CLOSED,
 };
 
-// Units of a scope's live count that a seat holds, so that launching and ending children does not
-// touch a word that all seats share. A seat holds credit only while it works within that scope,
+// Units of a scope's live count that a slot holds, so that launching and ending children does not
+// touch a word that all slots share. A slot holds credit only while it works within that scope,
 // which could not complete meanwhile anyway.
 struct credit {
     struct event *scope;
     uint64_t units, children;
 };
 
-// How a seat divides its time at the last end of a pipe where it met another.
-struct pace {
+// How a slot backs off at the last end of a pipe where it met another.
+struct backoff {
     const struct end *end;
     struct progress {
         uint64_t position, time;
@@ -63,21 +63,21 @@ struct inner_turn {
     bool had_work;
 };
 
-struct brood_seat {
-    // What other seats touch.
+struct brood_worker_slot {
+    // What other slots touch.
     OWN_CACHE_LINE spinlock lock;
-    struct list ready; // the seat runs the back; thieves take the front
+    struct list ready; // the slot runs the back; thieves take the front
     atomic_size_t ready_count;
     OWN_CACHE_LINE atomic_uint state;
     struct sleeper sleeper;
 
-    // What only the seat's holder touches.
+    // What only the slot's holder touches.
     OWN_CACHE_LINE struct brood_pool *pool;
     uint32_t index;
     unsigned core;
     void *stack_top, *turn_top; // of the whole stack, and of the innermost turn's part
     struct inner_turn *inner_turn;
-    struct brood_awaited awaited; // by the helper to whom the seat is lent
+    struct brood_awaited awaited; // by the helper to whom the slot is lent
     struct activation *running; // set only while its kernel has control
     struct launch *next; // runs before the deque, and out of thieves' reach
     struct root *finished;
@@ -89,34 +89,34 @@ struct brood_seat {
     bool searching, lent, delivering, turn_over;
     bool has_declined; // work that it may not run
     unsigned seen_deliveries;
-    struct pace paces[2]; // for reading and for writing
+    struct backoff backoffs[2]; // for reading and for writing
     struct cell_cache cells;
     struct brood_fault fault;
 };
 
-// A seat apart, in which a host thread runs a launch that is too short to schedule. No other seat knows of it.
+// A separate slot, in which a host thread runs a launch that is too short to schedule. No other slot knows of it.
 struct guest {
-    struct brood_seat seat;
+    struct brood_worker_slot slot;
     atomic_bool is_present;
     char root_memory[2 << 10];
 };
 
 struct brood_pool {
     uint32_t size, max_spinners;
-    struct brood_seat *seats;
+    struct brood_worker_slot *slots;
     char *stacks;
     uint64_t max_frame_bytes;
 
-    OWN_CACHE_LINE spinlock lock; // guards this line, and seats falling asleep and being woken
-    struct list open;             // crews
-    struct list offered;          // parked activations that another seat should take over
+    OWN_CACHE_LINE spinlock lock; // guards this line, and slots falling asleep and being woken
+    struct list open;             // teams
+    struct list offered;          // parked activations that another slot should take over
     atomic_size_t open_count, offered_count;
     uint64_t enqueuing_roots;
 
-    // A searching seat is one that will look for work soon, so no other need be woken.
+    // A searching slot is one that will look for work soon, so no other need be woken.
     OWN_CACHE_LINE atomic_uint searching;
     atomic_uint asleep, spinning;
-    atomic_uint out_of_room; // seats whose parents wait for others to free a cell
+    atomic_uint out_of_room; // slots whose parents wait for others to free a cell
 
     OWN_CACHE_LINE atomic_uint deliveries; // of outcomes; tells helpers to check on their own wait
 
@@ -128,14 +128,14 @@ struct brood_pool {
 
 // ---- pool.c
 
-// Makes sure that this many seats are searching, as far as there are any asleep.
+// Makes sure that this many slots are searching, as far as there are any asleep.
 void pool_wake(struct brood_pool *pool, unsigned wanted);
-void seat_stop_searching(struct brood_seat *seat);
+void slot_stop_searching(struct brood_worker_slot *slot);
 bool work_is_visible(struct brood_pool *pool);
 // Runs the launch of brood_pool_run to its end. The caller is the pool's guest.
 void run_as_guest(struct brood_pool *pool, struct launch *launch);
 
-static inline bool pool_has_idle_seat(struct brood_pool *pool) {
+static inline bool pool_has_idle_slot(struct brood_pool *pool) {
     return load_relaxed(&pool->searching) > 0 || load_relaxed(&pool->asleep) > 0;
 }
 
@@ -146,38 +146,38 @@ static inline void pool_announce(struct brood_pool *pool) {
         pool_wake(pool, 1);
 }
 
-static inline bool helper_should_look_up(struct brood_seat *seat) {
-    return seat->lent && load_relaxed(&seat->pool->deliveries) != seat->seen_deliveries;
+static inline bool helper_should_look_up(struct brood_worker_slot *slot) {
+    return slot->lent && load_relaxed(&slot->pool->deliveries) != slot->seen_deliveries;
 }
 
 // ---- placement.c
 
 bool this_core_is_held(struct brood_pool *pool);
-// Notes the core that the seat's thread is on. A worker that finds another seat there moves to a free one.
-void seat_find_core(struct brood_seat *seat);
-void seat_leave_core(struct brood_seat *seat);
+// Notes the core that the slot's thread is on. A worker that finds another slot there moves to a free one.
+void slot_find_core(struct brood_worker_slot *slot);
+void slot_leave_core(struct brood_worker_slot *slot);
 void sleeper_arrive(struct sleeper *sleeper);
-// Makes the worker of a chosen seat wake on a free core. It releases itself from that when it runs.
+// Makes the worker of a chosen slot wake on a free core. It releases itself from that when it runs.
 void sleeper_steer(struct brood_pool *pool, struct sleeper *sleeper);
 void sleeper_release(struct sleeper *sleeper);
 
 // ---- deque.c
 
-// Moves launches to the seat's deque, from any thread, without waking anybody.
-void deque_push(struct brood_seat *seat, struct list *launches);
-void deque_push_oldest(struct brood_seat *seat, struct launch *launch);
-struct launch *deque_pop_newest(struct brood_seat *seat);
-struct launch *deque_pop_oldest(struct brood_seat *seat);
-// Moves some of another seat's launches to the thief's deque, and returns one more.
-struct launch *deque_steal(struct brood_seat *thief);
-// Makes launches ready for a seat that is about to pick its next piece of work.
-void seat_make_ready(struct brood_seat *seat, struct list *launches);
-// Puts the seat's next launch where others can get it.
-void seat_share_next(struct brood_seat *seat);
+// Moves launches to the slot's deque, from any thread, without waking anybody.
+void deque_push(struct brood_worker_slot *slot, struct list *launches);
+void deque_push_oldest(struct brood_worker_slot *slot, struct launch *launch);
+struct launch *deque_pop_newest(struct brood_worker_slot *slot);
+struct launch *deque_pop_oldest(struct brood_worker_slot *slot);
+// Moves some of another slot's launches to the thief's deque, and returns one more.
+struct launch *deque_steal(struct brood_worker_slot *thief);
+// Makes launches ready for a slot that is about to pick its next piece of work.
+void slot_make_ready(struct brood_worker_slot *slot, struct list *launches);
+// Puts the slot's next launch where others can get it.
+void slot_share_next(struct brood_worker_slot *slot);
 
 // ---- schedule.c
 
 // Works until there is nothing to do, a root has finished, or a helper's or a parent's turn is over.
-void seat_run(void *seat);
-// Gives the seat's parked activations up to other seats.
-void seat_offer_parked(struct brood_seat *seat, size_t count);
+void slot_run(void *slot);
+// Gives the slot's parked activations up to other slots.
+void slot_offer_parked(struct brood_worker_slot *slot, size_t count);

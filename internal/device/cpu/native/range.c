@@ -1,59 +1,58 @@
 // Chooses local sizes. Work-items are vectorized along one dimension, and memory is nearly always
-// contiguous along it, so groups are long rows; there are enough of them to balance all seats.
+// contiguous along it, so groups are long rows; there are enough of them to balance all worker slots.
 #include "launch.h"
 
 enum {
-    GROUPS_PER_SEAT = 16,
+    GROUPS_PER_SLOT = 16,
     // Enough items to hide the cost of starting a group.
-    LARGEST_GROUP = 1024,
+    MAX_CHOSEN_GROUP = 1024,
     // Values that cross a barrier are saved for each item, and should stay in the nearest cache.
-    LARGEST_GROUP_WITH_BARRIERS = 256,
+    MAX_GROUP_WITH_BARRIERS = 256,
     // Longer rows would undo the tiles that a program asked for.
-    LONGEST_TILE_ROW = 128,
-    FEWEST_GROUPS_PER_SEAT = 2,
-    LARGEST_FRAME_BYTES = 256 << 10,
+    MAX_TILE_ROW = 128,
+    MIN_GROUPS_PER_SLOT = 2,
+    MAX_CHOSEN_FRAME_BYTES = 256 << 10,
 };
 
 static int row_dimension(const struct brood_kernel *kernel) {
     return kernel->flags & BROOD_KERNEL_LANES_ALONG_Y ? 1 : 0;
 }
 
-static uint64_t largest_group(const struct brood_kernel *kernel) {
-    uint64_t items = kernel->flags & BROOD_KERNEL_HAS_BARRIERS ? LARGEST_GROUP_WITH_BARRIERS
-                                                                : LARGEST_GROUP;
-    while (items > kernel->lanes && items * kernel->item_bytes > LARGEST_FRAME_BYTES)
+static uint64_t max_group(const struct brood_kernel *kernel) {
+    uint64_t items = kernel->flags & BROOD_KERNEL_HAS_BARRIERS ? MAX_GROUP_WITH_BARRIERS : MAX_CHOSEN_GROUP;
+    while (items > kernel->lanes && items * kernel->item_bytes > MAX_CHOSEN_FRAME_BYTES)
         items /= 2;
     return items;
 }
 
 // Returns a multiple of the lanes.
 static uint64_t ideal_group(const struct brood_pool *pool, const struct brood_kernel *kernel,
-                            const uint64_t global[3], uint64_t smallest) {
-    uint64_t items = global[0] * global[1] * global[2] / (pool->size * GROUPS_PER_SEAT);
-    return round_up(smaller(larger(items, smallest), largest_group(kernel)), kernel->lanes);
+                            const uint64_t global[3], uint64_t min_items) {
+    uint64_t items = global[0] * global[1] * global[2] / (pool->size * GROUPS_PER_SLOT);
+    return round_up(smaller(larger(items, min_items), max_group(kernel)), kernel->lanes);
 }
 
-static uint64_t largest_divisor(uint64_t value, uint64_t most) {
-    uint64_t divisor = smaller(value, most);
+static uint64_t largest_divisor(uint64_t value, uint64_t limit) {
+    uint64_t divisor = smaller(value, limit);
     while (value % divisor != 0)
         divisor--;
     return divisor;
 }
 
 // Finds the divisor of a row that wastes least on masked tails, on starting groups and, past the
-// ideal size, on seats left without work.
+// ideal size, on slots left without work.
 static uint64_t best_row_divisor(uint64_t row, uint64_t ideal, uint64_t lanes) {
     enum { VECTORS_PER_START = 2 };
     if (row <= ideal || row % ideal == 0)
         return smaller(row, ideal);
-    uint64_t most = smaller(smaller(row, ideal * GROUPS_PER_SEAT), BROOD_MAX_GROUP_SIZE), best = 1;
+    uint64_t limit = smaller(smaller(row, ideal * GROUPS_PER_SLOT), BROOD_MAX_GROUP_SIZE), best = 1;
     double best_cost = __builtin_inf();
-    for (uint64_t size = 1; size <= most; size++) {
+    for (uint64_t size = 1; size <= limit; size++) {
         if (row % size != 0)
             continue;
         double cost = (double)(round_up(size, lanes) + VECTORS_PER_START * lanes) / size;
         if (size > ideal)
-            cost *= 1 + (double)size / (ideal * GROUPS_PER_SEAT);
+            cost *= 1 + (double)size / (ideal * GROUPS_PER_SLOT);
         if (cost < best_cost) {
             best = size;
             best_cost = cost;
@@ -93,7 +92,7 @@ void brood_choose_local_size(const struct brood_pool *pool, const struct brood_k
 
 void choose_child_local_size(const struct brood_pool *pool, const struct brood_kernel *kernel,
                              const uint64_t global[3], uint64_t local[3]) {
-    choose(kernel, ideal_group(pool, kernel, global, SMALLEST_CHILD_GROUP), false, global, local);
+    choose(kernel, ideal_group(pool, kernel, global, MIN_CHILD_GROUP), false, global, local);
 }
 
 void lengthen_groups(const struct brood_pool *pool, struct launch *launch) {
@@ -109,16 +108,16 @@ void lengthen_groups(const struct brood_pool *pool, struct launch *launch) {
         }
     }
     // Groups are only ever joined, since a child may wait for its parent's.
-    uint64_t length = launch->local[along], longest = LARGEST_GROUP;
+    uint64_t length = launch->local[along], max_length = MAX_CHOSEN_GROUP;
     if (rows_in_group > 1)
-        longest = kernel->flags & BROOD_KERNEL_STREAMS ? BROOD_MAX_GROUP_SIZE : LONGEST_TILE_ROW;
+        max_length = kernel->flags & BROOD_KERNEL_STREAMS ? BROOD_MAX_GROUP_SIZE : MAX_TILE_ROW;
     if (kernel->flags & BROOD_KERNEL_WAITS) // its items take turns, which more of them would slow down
-        longest = kernel->lanes;
-    while (2 * length <= longest)
+        max_length = kernel->lanes;
+    while (2 * length <= max_length)
         length *= 2;
     for (; length > launch->local[along]; length /= 2) {
-        // Filling a vector is worth more than a fine balance between the seats.
-        uint64_t each = length > kernel->lanes ? GROUPS_PER_SEAT : FEWEST_GROUPS_PER_SEAT;
+        // Filling a vector is worth more than a fine balance between the slots.
+        uint64_t each = length > kernel->lanes ? GROUPS_PER_SLOT : MIN_GROUPS_PER_SLOT;
         if (stacks * ((row - 1) / length + 1) >= pool->size * each) {
             launch->local[along] = length;
             return;

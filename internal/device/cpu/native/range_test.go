@@ -20,9 +20,9 @@ func describedKernel(t *testing.T) Kernel {
 	return kernel
 }
 
-func TestChosenGroupsAreLegalWideAndEnoughForAllSeats(t *testing.T) {
-	const seats = 8
-	pool, ok := NewPool(seats, 0, 1<<30)
+func TestChosenGroupsAreLegalWideAndEnoughForAllSlots(t *testing.T) {
+	const slots = 8
+	pool, ok := NewPool(slots, 0, 1<<30)
 	if !ok {
 		t.Fatal("no memory for a pool")
 	}
@@ -39,8 +39,8 @@ func TestChosenGroupsAreLegalWideAndEnoughForAllSeats(t *testing.T) {
 			switch {
 			case local[0]*local[1]*local[2] > MaxGroupSize, uniform && !divides:
 				t.Errorf("%v (uniform: %t) got the illegal %v", global, uniform, local)
-			case global[0]*global[1]*global[2] >= 1000 && groups < seats:
-				t.Errorf("%v (uniform: %t) got %v, which leaves seats idle", global, uniform, local)
+			case global[0]*global[1]*global[2] >= 1000 && groups < slots:
+				t.Errorf("%v (uniform: %t) got %v, which leaves slots idle", global, uniform, local)
 			case !uniform && local[0]%16 != 0 && local[0] != global[0]:
 				t.Errorf("%v got %v, with a masked tail in every group", global, local)
 			}

@@ -1,5 +1,5 @@
 // A parent that has no yield point cannot be parked while its group runs. If it holds very many children, or
-// the arena runs short, it runs them from within its call of enqueue_kernel, further down the seat's stack.
+// the arena runs short, it runs them from within its call of enqueue_kernel, further down the worker slot's stack.
 #include "activation.h"
 
 enum {
@@ -22,36 +22,36 @@ static size_t release_complete_children(struct activation *parent) {
     while (newest.count < gang - 1 && children->count > 0)
         list_push_back(&newest, list_pop_front(children));
 
-    if (parent->crew)
-        crew_collect_for_now(parent->crew, &parent->held);
+    if (parent->team)
+        team_collect_for_now(parent->team, &parent->held);
     size_t count = children->count;
-    release_for_now(parent->seat, parent->seat, &parent->held);
+    release_for_now(parent->slot, parent->slot, &parent->held);
     *children = newest;
     if (count > 0 && parent->relief == NOTHING_RELEASED)
         parent->relief = CHILDREN_RELEASED;
     return count;
 }
 
-// Tells whether the parent's family had work on this seat, or still has.
+// Tells whether the parent's family had work on this slot, or still has.
 static __attribute__((noinline)) bool run_inner_turn(struct activation *parent, uint64_t steps) {
-    struct brood_seat *seat = parent->seat;
+    struct brood_worker_slot *slot = parent->slot;
     char *top = (char *)((uintptr_t)__builtin_frame_address(0) & -64) - TURN_MARGIN_BYTES;
     struct inner_turn turn = {.parent = parent->launch, .steps_left = steps};
-    if ((char *)seat->stack_top - top < STACK_BYTES / 2) {
-        struct inner_turn *outer = seat->inner_turn;
-        void *outer_top = seat->turn_top;
-        seat->running = NULL;
-        seat->inner_turn = &turn;
-        call_on_stack(seat, seat_run, seat->turn_top = top);
-        seat->turn_top = outer_top;
-        seat->inner_turn = outer;
-        seat->running = parent;
+    if ((char *)slot->stack_top - top < STACK_BYTES / 2) {
+        struct inner_turn *outer = slot->inner_turn;
+        void *outer_top = slot->turn_top;
+        slot->running = NULL;
+        slot->inner_turn = &turn;
+        call_on_stack(slot, slot_run, slot->turn_top = top);
+        slot->turn_top = outer_top;
+        slot->inner_turn = outer;
+        slot->running = parent;
     }
-    seat_share_next(seat);
+    slot_share_next(slot);
     return turn.had_work;
 }
 
-// Returns false at once if no other seat can be running children.
+// Returns false at once if no other slot can be running children.
 static bool nap_while_others_work(struct brood_pool *pool) {
     unsigned idle = ++pool->out_of_room + pool->asleep + pool->searching;
     if (idle < pool->size)
@@ -60,25 +60,25 @@ static bool nap_while_others_work(struct brood_pool *pool) {
     return idle < pool->size;
 }
 
-static bool is_short(struct brood_seat *seat, unsigned cell_class) {
-    return !arena_refill_sparingly(&seat->pool->arena, &seat->cells, cell_class);
+static bool is_short(struct brood_worker_slot *slot, unsigned cell_class) {
+    return !arena_refill_sparingly(&slot->pool->arena, &slot->cells, cell_class);
 }
 
 void make_room(struct activation *parent, unsigned cell_class) {
-    struct brood_seat *seat = parent->seat;
-    if (!holds_too_many(seat, parent) && !is_short(seat, cell_class))
+    struct brood_worker_slot *slot = parent->slot;
+    if (!holds_too_many(slot, parent) && !is_short(slot, cell_class))
         return;
     size_t released = release_complete_children(parent);
     // The reserve is for the children that run to make room. They would otherwise run their siblings in turn.
-    if (released == 0 && seat->inner_turn && arena_has_reserve(&seat->pool->arena, cell_class))
+    if (released == 0 && slot->inner_turn && arena_has_reserve(&slot->pool->arena, cell_class))
         return;
     brood_pipe_end_leases(&parent->context);
     bool had_work = run_inner_turn(parent, MIN_STEPS + STEPS_PER_CHILD * released);
 
     const struct root *root = parent->launch->scope->root;
     uint64_t deadline = now_ns() + PATIENCE_NS;
-    while (is_short(seat, cell_class) && parent->relief == CHILDREN_RELEASED && !load_relaxed(&root->failed) &&
-           (had_work || nap_while_others_work(seat->pool))) {
+    while (is_short(slot, cell_class) && parent->relief == CHILDREN_RELEASED && !load_relaxed(&root->failed) &&
+           (had_work || nap_while_others_work(slot->pool))) {
         had_work = run_inner_turn(parent, MIN_STEPS);
         if (now_ns() > deadline)
             parent->relief = WAITED_IN_VAIN;

@@ -65,16 +65,16 @@ bool brood_pool_start(struct brood_pool *pool, const struct brood_request *reque
                       const char *arguments, const uint64_t *local_offsets) {
     handlers_refresh(ticks());
     void *memory = malloc(root_bytes(request));
-    struct crew *crew =
-        memory ? crew_create(pool, root_in(memory, request, arguments, local_offsets)->launch, !request->brief) : NULL;
-    if (!crew) {
+    struct team *team =
+        memory ? team_create(pool, root_in(memory, request, arguments, local_offsets)->launch, !request->brief) : NULL;
+    if (!team) {
         free(memory);
         return false;
     }
-    crew->brief = request->brief;
-    crew->shared = !request->brief;
+    team->brief = request->brief;
+    team->shared = !request->brief;
     spin_lock(&pool->lock);
-    crew_open(pool, crew);
+    team_open(pool, team);
     spin_unlock(&pool->lock);
     pool_announce(pool);
     return true;

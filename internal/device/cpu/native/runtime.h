@@ -12,9 +12,9 @@
 #define BROOD_MAX_LAUNCH_BYTES (16u << 20)
 #define BROOD_PRINTF_BYTES (16u << 20)
 
-// A pool has one seat for each worker. Only a thread that holds a seat runs kernels.
+// A worker slot is the right to run kernels, held by one thread at a time. A pool has one for each worker.
 struct brood_pool;
-struct brood_seat;
+struct brood_worker_slot;
 
 struct brood_range {
     uint64_t dimensions, offset[3], global[3], local[3];
@@ -71,7 +71,7 @@ enum brood_advice {
 // How a host's launch ended, with all its descendants.
 struct brood_outcome {
     uint64_t ticket, started, ended, children;
-    uint32_t seats; // that shared the launch's own groups
+    uint32_t slots; // that shared the launch's own groups
     uint32_t advice;
     enum brood_failure failure;
     uint64_t failed_kernel; // zero for a marker
@@ -93,13 +93,13 @@ enum brood_turn {
     BROOD_TURN_FINISHED, // a launch, whose outcome is filled in
     BROOD_TURN_BUSY,
     BROOD_TURN_IDLE,
-    BROOD_TURN_DECLINED, // there is work that the helper does not wait for, so a worker needs the seat
+    BROOD_TURN_DECLINED, // there is work that the helper does not wait for, so a worker needs the slot
     BROOD_TURN_CLOSED,
 };
 
 // The frames of one launch take at most max_frame_bytes together, unless its groups wait for others.
-struct brood_pool *brood_pool_create(uint32_t seats, uint32_t max_spinners, uint64_t max_frame_bytes);
-// Waits until no seat is in use and dismisses the workers.
+struct brood_pool *brood_pool_create(uint32_t slots, uint32_t max_spinners, uint64_t max_frame_bytes);
+// Waits until no slot is in use and dismisses the workers.
 void brood_pool_close(struct brood_pool *pool);
 void brood_pool_free(struct brood_pool *pool);
 // Returns false for lack of memory.
@@ -118,11 +118,11 @@ struct brood_awaited {
     uint64_t host_queue, first, last;
 };
 
-// A helper is a thread of the host that takes the seat of a sleeping worker for some short turns. It runs
+// A helper is a thread of the host that takes the slot of a sleeping worker for some short turns. It runs
 // only the launches that it waits for, with their descendants: any other might keep it for longer.
-struct brood_seat *brood_borrow_seat(struct brood_pool *pool, struct brood_awaited awaited);
-enum brood_turn brood_help(struct brood_seat *seat, struct brood_outcome *outcome);
-void brood_return_seat(struct brood_seat *seat);
+struct brood_worker_slot *brood_borrow_slot(struct brood_pool *pool, struct brood_awaited awaited);
+enum brood_turn brood_help(struct brood_worker_slot *slot, struct brood_outcome *outcome);
+void brood_return_slot(struct brood_worker_slot *slot);
 
 // Returns a queue for the caller to free.
 void *brood_queue_create(struct brood_pool *pool, bool profiling);

@@ -1,9 +1,9 @@
-// What a seat does next. In order of preference: its own ready children, newest first; work that
-// is open to all; children of other seats. Parked activations get a round of turns in between.
+// What a worker slot does next. In order of preference: its own ready children, newest first; work that
+// is open to all; children of other slots. Parked activations get a round of turns in between.
 #include "activation.h"
 
 enum {
-    // Every so many steps, other work comes before the seat's own children.
+    // Every so many steps, other work comes before the slot's own children.
     STEPS_BETWEEN_LOOKS_AROUND = 64,
     // A launch may relaunch itself until an older one has run.
     STEPS_BETWEEN_OLDEST = 16 << 10,
@@ -14,17 +14,17 @@ enum {
     FRUITLESS_ROUNDS_BETWEEN_YIELDS = 4,
     // With more parked than this, only launches of the host that nobody has begun may start.
     MAX_PARKED_BYTES = 64 << 20,
-    // An overloaded activation goes on when its seat has no more ready children than this.
+    // An overloaded activation goes on when its slot has no more ready children than this.
     FEW_READY = 256,
-    // Each seat that joins a crew wakes this many more, so that many cores start in logarithmic time.
-    SEATS_TO_WAKE = 2,
+    // Each slot that joins a team wakes this many more, so that many cores start in logarithmic time.
+    SLOTS_TO_WAKE = 2,
 };
 
-void seat_offer_parked(struct brood_seat *seat, size_t count) {
-    struct brood_pool *pool = seat->pool;
+void slot_offer_parked(struct brood_worker_slot *slot, size_t count) {
+    struct brood_pool *pool = slot->pool;
     struct list offer = {0};
     while (offer.count < count)
-        list_push_back(&offer, &seat_take_parked(seat)->link);
+        list_push_back(&offer, &slot_take_parked(slot)->link);
     spin_lock(&pool->lock);
     list_append(&pool->offered, &offer);
     store_relaxed(&pool->offered_count, pool->offered.count);
@@ -32,227 +32,227 @@ void seat_offer_parked(struct brood_seat *seat, size_t count) {
     pool_announce(pool);
 }
 
-static bool adopt_offered(struct brood_seat *seat) {
-    struct brood_pool *pool = seat->pool;
+static bool adopt_offered(struct brood_worker_slot *slot) {
+    struct brood_pool *pool = slot->pool;
     if (load_relaxed(&pool->offered_count) == 0)
         return false;
     spin_lock(&pool->lock);
     size_t offered = pool->offered.count;
     for (size_t i = 0; i < offered; i++) {
         struct activation *activation = list_pop_front(&pool->offered);
-        if (seat_may_run(seat, activation->launch))
-            seat_add_parked(seat, activation);
+        if (slot_may_run(slot, activation->launch))
+            slot_add_parked(slot, activation);
         else
             list_push_back(&pool->offered, &activation->link);
     }
     size_t left = pool->offered.count;
     store_relaxed(&pool->offered_count, left);
     spin_unlock(&pool->lock);
-    seat->has_declined |= left > 0;
+    slot->has_declined |= left > 0;
     return left < offered;
 }
 
-// Tells whether the seat is free to turn to another scope: not if it has an outcome to deliver.
-static bool settle(struct brood_seat *seat) {
-    if (seat->credit.scope)
-        scope_settle(seat);
-    return !seat->finished;
+// Tells whether the slot is free to turn to another scope: not if it has an outcome to deliver.
+static bool settle(struct brood_worker_slot *slot) {
+    if (slot->credit.scope)
+        scope_settle(slot);
+    return !slot->finished;
 }
 
-static void run_child(struct brood_seat *seat, struct launch *launch) {
-    if (unlikely(seat->credit.scope != launch->scope) && (seat->credit.scope || !seat_may_run(seat, launch))) {
-        seat->next = launch;
-        if (seat->credit.scope)
-            scope_settle(seat);
+static void run_child(struct brood_worker_slot *slot, struct launch *launch) {
+    if (unlikely(slot->credit.scope != launch->scope) && (slot->credit.scope || !slot_may_run(slot, launch))) {
+        slot->next = launch;
+        if (slot->credit.scope)
+            scope_settle(slot);
         else
-            seat->has_declined = true;
+            slot->has_declined = true;
         return;
     }
-    if (unlikely(seat->searching))
-        seat_stop_searching(seat);
-    start_child(seat, launch);
+    if (unlikely(slot->searching))
+        slot_stop_searching(slot);
+    start_child(slot, launch);
 }
 
-static bool run_own_child(struct brood_seat *seat) {
-    struct launch *launch = seat->next;
-    seat->next = NULL;
+static bool run_own_child(struct brood_worker_slot *slot) {
+    struct launch *launch = slot->next;
+    slot->next = NULL;
     if (!launch)
-        launch = deque_pop_newest(seat);
+        launch = deque_pop_newest(slot);
     if (launch)
-        run_child(seat, launch);
+        run_child(slot, launch);
     return launch;
 }
 
-// The seat's credit is settled.
-static bool run_open_crew(struct brood_seat *seat, enum crew_filter filter) {
+// The slot's credit is settled.
+static bool run_open_team(struct brood_worker_slot *slot, enum team_filter filter) {
     unsigned vacancies;
-    struct crew *crew = crew_join(seat, filter, &vacancies);
-    if (!crew)
+    struct team *team = team_join(slot, filter, &vacancies);
+    if (!team)
         return false;
-    seat_share_next(seat);
-    seat_stop_searching(seat);
-    seat->needs_more_groups = false;
+    slot_share_next(slot);
+    slot_stop_searching(slot);
+    slot->needs_more_groups = false;
     if (vacancies > 0)
-        pool_wake(seat->pool, smaller(vacancies, SEATS_TO_WAKE));
+        pool_wake(slot->pool, smaller(vacancies, SLOTS_TO_WAKE));
     // A launch of the host's that never gives way would keep the parked from going on, for however long it takes.
-    struct launch *launch = crew->launch;
-    if (seat->parked.count > 0 && launch == launch->scope->root->launch && !(launch->kernel->flags & BROOD_KERNEL_WAITS) &&
-        pool_has_idle_seat(seat->pool))
-        seat_offer_parked(seat, seat->parked.count);
-    start_in_crew(seat, crew);
+    struct launch *launch = team->launch;
+    if (slot->parked.count > 0 && launch == launch->scope->root->launch && !(launch->kernel->flags & BROOD_KERNEL_WAITS) &&
+        pool_has_idle_slot(slot->pool))
+        slot_offer_parked(slot, slot->parked.count);
+    start_in_team(slot, team);
     return true;
 }
 
-static bool run_stolen_child(struct brood_seat *seat) {
-    struct launch *launch = deque_steal(seat);
+static bool run_stolen_child(struct brood_worker_slot *slot) {
+    struct launch *launch = deque_steal(slot);
     if (launch)
-        run_child(seat, launch);
+        run_child(slot, launch);
     return launch;
 }
 
 // Returns false if there is nothing new to do.
-static bool run_something_new(struct brood_seat *seat) {
-    bool crowded = seat->parked_bytes > MAX_PARKED_BYTES && seat->parked.count > FEW_PARKED;
-    if (!crowded && run_own_child(seat))
+static bool run_something_new(struct brood_worker_slot *slot) {
+    bool crowded = slot->parked_bytes > MAX_PARKED_BYTES && slot->parked.count > FEW_PARKED;
+    if (!crowded && run_own_child(slot))
         return true;
-    if (!settle(seat) || (!crowded && seat->next))
+    if (!settle(slot) || (!crowded && slot->next))
         return true;
-    if (seat->parked.count == 0 && adopt_offered(seat))
+    if (slot->parked.count == 0 && adopt_offered(slot))
         return true;
     // Another group of a launch that is waiting would most likely wait too, and lengthen each round.
-    enum crew_filter filter = ANY_CREW;
+    enum team_filter filter = ANY_TEAM;
     if (crowded)
-        filter = UNSTARTED_CREW;
-    else if (seat->parked.count > 0 && !seat->needs_more_groups)
-        filter = UNSTARTED_OR_NEVER_WAITING_CREW;
-    return run_open_crew(seat, filter) || (!crowded && run_stolen_child(seat));
+        filter = UNSTARTED_TEAM;
+    else if (slot->parked.count > 0 && !slot->needs_more_groups)
+        filter = UNSTARTED_OR_NEVER_WAITING_TEAM;
+    return run_open_team(slot, filter) || (!crowded && run_stolen_child(slot));
 }
 
-static bool may_resume(struct brood_seat *seat, const struct activation *activation) {
-    if (unlikely(seat->inner_turn))
-        return !activation->overloaded && seat_may_run(seat, activation->launch);
-    return !activation->overloaded || load_relaxed(&seat->ready_count) <= FEW_READY;
+static bool may_resume(struct brood_worker_slot *slot, const struct activation *activation) {
+    if (unlikely(slot->inner_turn))
+        return !activation->overloaded && slot_may_run(slot, activation->launch);
+    return !activation->overloaded || load_relaxed(&slot->ready_count) <= FEW_READY;
 }
 
 // Gives each parked activation a turn, and tells whether any of them made progress.
-static bool resume_parked(struct brood_seat *seat) {
+static bool resume_parked(struct brood_worker_slot *slot) {
     bool progress = false;
-    seat_stop_searching(seat);
-    for (size_t turns = seat->parked.count; turns > 0 && seat->parked.count > 0 && settle(seat); turns--) {
-        struct activation *activation = seat_take_parked(seat);
-        if (!may_resume(seat, activation)) {
-            seat_add_parked(seat, activation);
+    slot_stop_searching(slot);
+    for (size_t turns = slot->parked.count; turns > 0 && slot->parked.count > 0 && settle(slot); turns--) {
+        struct activation *activation = slot_take_parked(slot);
+        if (!may_resume(slot, activation)) {
+            slot_add_parked(slot, activation);
             continue;
         }
-        if (unlikely(seat->inner_turn))
-            seat->inner_turn->had_work = true;
-        seat_share_next(seat);
-        activation_run(seat, activation);
-        bool is_parked = seat->parked.count > 0 && seat->parked.back == &activation->link;
+        if (unlikely(slot->inner_turn))
+            slot->inner_turn->had_work = true;
+        slot_share_next(slot);
+        activation_run(slot, activation);
+        bool is_parked = slot->parked.count > 0 && slot->parked.back == &activation->link;
         progress |= !is_parked || activation->stalls == 0 || activation->fruitless_stalls == 0;
     }
     return progress;
 }
 
 // Runs a round for the parked, and tells whether new work may start after it.
-static bool run_round(struct brood_seat *seat) {
-    struct brood_pool *pool = seat->pool;
-    bool progress = resume_parked(seat);
-    bool favour = ++seat->rounds % ROUNDS_BETWEEN_FAVOURS == 0;
-    if (!progress && ++seat->fruitless_rounds % FRUITLESS_ROUNDS_BETWEEN_YIELDS == 0 &&
-        load_relaxed(&seat->ready_count) == 0)
+static bool run_round(struct brood_worker_slot *slot) {
+    struct brood_pool *pool = slot->pool;
+    bool progress = resume_parked(slot);
+    bool favour = ++slot->rounds % ROUNDS_BETWEEN_FAVOURS == 0;
+    if (!progress && ++slot->fruitless_rounds % FRUITLESS_ROUNDS_BETWEEN_YIELDS == 0 &&
+        load_relaxed(&slot->ready_count) == 0)
         sched_yield(); // the thread that they wait for may want this core
     if (favour) {
         // An offer stands for some rounds, and then anybody takes it so that it is not forgotten.
-        if (!adopt_offered(seat) && seat->parked.count > 1 && pool_has_idle_seat(pool))
-            seat_offer_parked(seat, seat->parked.count / 2);
+        if (!adopt_offered(slot) && slot->parked.count > 1 && pool_has_idle_slot(pool))
+            slot_offer_parked(slot, slot->parked.count / 2);
     }
-    return !progress || favour || seat->parked.count < FEW_PARKED;
+    return !progress || favour || slot->parked.count < FEW_PARKED;
 }
 
 // Keeps an endless supply of children from starving everything else. Tells whether it took a step.
-static bool look_around(struct brood_seat *seat) {
-    struct brood_pool *pool = seat->pool;
-    if (seat->steps % STEPS_BETWEEN_OLDEST == 0 && load_relaxed(&seat->ready_count) > 0) {
-        struct launch *oldest = deque_pop_oldest(seat);
-        seat_share_next(seat);
-        seat->next = oldest;
+static bool look_around(struct brood_worker_slot *slot) {
+    struct brood_pool *pool = slot->pool;
+    if (slot->steps % STEPS_BETWEEN_OLDEST == 0 && load_relaxed(&slot->ready_count) > 0) {
+        struct launch *oldest = deque_pop_oldest(slot);
+        slot_share_next(slot);
+        slot->next = oldest;
         return false;
     }
-    if (seat->steps % STEPS_IN_HELPERS_TURN == STEPS_BETWEEN_LOOKS_AROUND)
-        adopt_offered(seat);
+    if (slot->steps % STEPS_IN_HELPERS_TURN == STEPS_BETWEEN_LOOKS_AROUND)
+        adopt_offered(slot);
     if (load_relaxed(&pool->open_count) == 0)
         return false;
-    return !settle(seat) || run_open_crew(seat, UNSTARTED_CREW);
+    return !settle(slot) || run_open_team(slot, UNSTARTED_TEAM);
 }
 
-static void run_guest(struct brood_seat *seat) {
-    struct launch *launch = seat->next;
-    seat->next = NULL; // the turn starts again after a fault
+static void run_guest(struct brood_worker_slot *slot) {
+    struct launch *launch = slot->next;
+    slot->next = NULL; // the turn starts again after a fault
     if (launch)
-        start_alone(seat, launch);
-    settle(seat);
+        start_alone(slot, launch);
+    settle(slot);
 }
 
 // Sends the next child to the far end of the deque, where it cannot starve the rest by relaunching itself.
-static void postpone_next(struct brood_seat *seat) {
-    if (seat->next && load_relaxed(&seat->ready_count) > 0) {
-        deque_push_oldest(seat, seat->next);
-        seat->next = NULL;
+static void postpone_next(struct brood_worker_slot *slot) {
+    if (slot->next && load_relaxed(&slot->ready_count) > 0) {
+        deque_push_oldest(slot, slot->next);
+        slot->next = NULL;
     }
 }
 
 // Works off children until the parked alone are left, which may be waiting for the parent.
-static void run_inner_steps(struct brood_seat *seat) {
-    struct inner_turn *turn = seat->inner_turn;
+static void run_inner_steps(struct brood_worker_slot *slot) {
+    struct inner_turn *turn = slot->inner_turn;
     bool round_due = true, worked = true;
-    for (seat->has_declined = false; turn->steps_left > 0 && worked && !seat->has_declined;) {
+    for (slot->has_declined = false; turn->steps_left > 0 && worked && !slot->has_declined;) {
         if (--turn->steps_left % STEPS_BETWEEN_LOOKS_AROUND == 0) {
             round_due = true;
-            postpone_next(seat);
+            postpone_next(slot);
         }
-        if (seat->parked.count > 0 && round_due && !run_round(seat))
+        if (slot->parked.count > 0 && round_due && !run_round(slot))
             continue;
-        size_t parked = seat->parked.count;
-        worked = run_something_new(seat);
-        turn->had_work |= worked && !seat->has_declined;
-        round_due = seat->parked.count > parked;
+        size_t parked = slot->parked.count;
+        worked = run_something_new(slot);
+        turn->had_work |= worked && !slot->has_declined;
+        round_due = slot->parked.count > parked;
     }
-    seat->has_declined = false;
-    settle(seat);
+    slot->has_declined = false;
+    settle(slot);
 }
 
-void seat_run(void *argument) {
-    struct brood_seat *seat = argument;
-    if (seat == &seat->pool->guest.seat) {
-        run_guest(seat);
+void slot_run(void *argument) {
+    struct brood_worker_slot *slot = argument;
+    if (slot == &slot->pool->guest.slot) {
+        run_guest(slot);
         return;
     }
-    if (seat->inner_turn) {
-        run_inner_steps(seat);
+    if (slot->inner_turn) {
+        run_inner_steps(slot);
         return;
     }
     bool round_due = true;
-    seat->turn_over = false;
-    for (uint64_t steps = 0; !seat->finished; steps++) {
-        if (unlikely(seat->lent) &&
-            (steps == STEPS_IN_HELPERS_TURN || seat->has_declined || helper_should_look_up(seat))) {
-            seat->turn_over = true;
+    slot->turn_over = false;
+    for (uint64_t steps = 0; !slot->finished; steps++) {
+        if (unlikely(slot->lent) &&
+            (steps == STEPS_IN_HELPERS_TURN || slot->has_declined || helper_should_look_up(slot))) {
+            slot->turn_over = true;
             break;
         }
-        if (unlikely(++seat->steps % STEPS_BETWEEN_LOOKS_AROUND == 0)) {
+        if (unlikely(++slot->steps % STEPS_BETWEEN_LOOKS_AROUND == 0)) {
             round_due = true;
-            if (look_around(seat))
+            if (look_around(slot))
                 continue;
         }
-        if (unlikely(seat->parked.count > 0) && round_due && (!run_round(seat) || seat->finished))
+        if (unlikely(slot->parked.count > 0) && round_due && (!run_round(slot) || slot->finished))
             continue;
 
-        size_t parked = seat->parked.count;
-        bool worked = run_something_new(seat);
+        size_t parked = slot->parked.count;
+        bool worked = run_something_new(slot);
         if (!worked && parked == 0)
             break;
-        round_due = !worked || seat->parked.count > parked;
+        round_due = !worked || slot->parked.count > parked;
     }
-    settle(seat);
+    settle(slot);
 }

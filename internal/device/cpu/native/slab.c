@@ -15,7 +15,7 @@ enum {
     MAX_SLAB_SLOTS = 1 << 30,
     // Free slots keep this much memory.
     MAX_KEPT_BYTES = 64 << 20,
-    // Enough for all guarded buffers and the frames of many seats.
+    // Enough for all guarded buffers and the frames of many worker slots.
     MAX_PROTECTED_GUARDS = 10 << 10,
 };
 

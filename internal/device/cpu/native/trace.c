@@ -7,7 +7,7 @@
 #include "activation.h"
 
 // A stall that goes on is recorded in pieces, so that the trace of a deadlock shows it.
-enum { LONGEST_STALL_PIECE_NS = 50 * 1000 * 1000 };
+enum { MAX_STALL_PIECE_NS = 50 * 1000 * 1000 };
 
 // A traced kernel's descriptor has its name here, which is how the rest is found.
 struct traced_kernel {
@@ -49,8 +49,8 @@ static void begin_span(struct activation *activation) {
     struct launch *launch = activation->launch;
     running = (struct brood_trace_span){
         .kernel = traced_of(launch->kernel)->number,
-        .worker = activation->seat->index,
-        .pool = (uintptr_t)activation->seat->pool,
+        .worker = activation->slot->index,
+        .pool = (uintptr_t)activation->slot->pool,
         .items = launch->global[0] * launch->global[1] * launch->global[2],
         .tag = *tag_of(launch),
         .start = now_ns(),
@@ -72,7 +72,7 @@ static void record_stall(struct stall *stall, uint64_t end) {
 // Looks at a group's turn, which has just ended, and tells whether all of it was spent waiting.
 static bool follow_stall(struct stall *stall, bool waits, bool progressed) {
     if (stall->pipe && waits && !progressed && refusal.pipe) {
-        if (running.end - stall->since > LONGEST_STALL_PIECE_NS)
+        if (running.end - stall->since > MAX_STALL_PIECE_NS)
             record_stall(stall, running.end);
         return true;
     }
@@ -87,7 +87,7 @@ static enum brood_group_status run_traced(const void *arguments, struct brood_gr
     struct activation *activation = activation_of(group->context);
     const struct brood_kernel *kernel = activation->launch->kernel;
     bool begins = group->resume == 0;
-    if (running.end || running.tag.launch != tag_of(activation->launch)->launch || running.worker != activation->seat->index)
+    if (running.end || running.tag.launch != tag_of(activation->launch)->launch || running.worker != activation->slot->index)
         begin_span(activation);
     running.is_first |= begins && (group->group_id[0] | group->group_id[1] | group->group_id[2]) == 0;
     running.groups += begins;

@@ -5,7 +5,7 @@
 #include "trace.h"
 
 // The gap between two chunks of groups is not worth a span.
-enum { SHORTEST_GAP_NS = 2000 };
+enum { MIN_GAP_NS = 2000 };
 
 static struct guarded_log {
     OWN_CACHE_LINE spinlock lock;
@@ -42,7 +42,7 @@ static bool lengthen_last(struct brood_trace_log *log, const struct brood_trace_
         return false;
     struct brood_trace_span *last = &log->spans[log->span_count - 1];
     if (last->activity != span->activity || last->tag.launch != span->tag.launch ||
-        last->worker != span->worker || span->start - last->end > SHORTEST_GAP_NS)
+        last->worker != span->worker || span->start - last->end > MIN_GAP_NS)
         return false;
     last->end = span->end;
     last->groups += span->groups;

@@ -108,7 +108,7 @@ struct brood_queue_header {
 #define BROOD_MAX_COMMAND_BYTES (1u << 20)
 #define BROOD_MAX_CHILD_ITEMS ((uint64_t)1 << 47)
 #define BROOD_LOCAL_ALIGNMENT 128
-#define BROOD_USUAL_GROUP_SIZE 256u // when the program leaves the choice to Brood
+#define BROOD_DEFAULT_GROUP_SIZE 256u // when the program leaves the choice to Brood
 
 // The wait list follows, then the offsets of the local buffers, then the captures.
 struct brood_command {

@@ -41,10 +41,10 @@ const (
 	NotesOffset         = C.BROOD_NOTES_OFFSET
 	CommandsOffset      = C.BROOD_COMMANDS_OFFSET
 
-	Marker          = C.BROOD_MARKER
-	MaxCommandBytes = C.BROOD_MAX_COMMAND_BYTES
-	LocalAlignment  = C.BROOD_LOCAL_ALIGNMENT
-	UsualGroupSize  = C.BROOD_USUAL_GROUP_SIZE
+	Marker           = C.BROOD_MARKER
+	MaxCommandBytes  = C.BROOD_MAX_COMMAND_BYTES
+	LocalAlignment   = C.BROOD_LOCAL_ALIGNMENT
+	DefaultGroupSize = C.BROOD_DEFAULT_GROUP_SIZE
 
 	EventSet      = C.BROOD_EVENT_SET
 	TimesWanted   = C.BROOD_TIMES_WANTED

@@ -56,7 +56,7 @@ func (e *event) await(l *launch) {
 		e.waiters = append(e.waiters, l)
 		l.unmet++
 	}
-	l.doomed = l.doomed || e.status == failed
+	l.cancelled = l.cancelled || e.status == failed
 }
 
 // leave ends one of the things that a scope counts.
@@ -84,7 +84,7 @@ func (f *Family) resolve(e *event, hasFailure bool) {
 	}
 	f.storeTimes(e, e.timesAddress)
 	for _, l := range e.waiters {
-		l.doomed = l.doomed || hasFailure
+		l.cancelled = l.cancelled || hasFailure
 		if l.unmet--; l.unmet == 0 {
 			f.ready = append(f.ready, l)
 		}

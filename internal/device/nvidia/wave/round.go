@@ -81,7 +81,7 @@ func (p *planner) place(wave []*launch) {
 	grids, first := map[kind]int{}, len(p.round.Grids)
 	for _, l := range wave {
 		p.pendingBytes -= uint64(l.bytes)
-		if l.doomed || l.block == native.Marker || slices.Contains(l.extent.Global[:], 0) {
+		if l.cancelled || l.block == native.Marker || slices.Contains(l.extent.Global[:], 0) {
 			p.skip(l)
 			continue
 		}
@@ -100,10 +100,10 @@ func (p *planner) place(wave []*launch) {
 }
 
 // chooseThreads settles the local size, and rounds the items of a group up to one of few numbers.
-func (l *launch) chooseThreads(most uint32) uint32 {
+func (l *launch) chooseThreads(limit uint32) uint32 {
 	e := &l.extent
 	if slices.Contains(e.Local[:], 0) {
-		for d, size := range ChooseLocalSize(e.Global, uint64(most)) {
+		for d, size := range ChooseLocalSize(e.Global, uint64(limit)) {
 			e.Local[d] = uint16(size)
 		}
 	}
@@ -111,13 +111,13 @@ func (l *launch) chooseThreads(most uint32) uint32 {
 	for d, size := range e.Local {
 		items *= min(uint64(size), e.Global[d])
 	}
-	return uint32(min(max(uint64(1)<<bits.Len64(items-1), warpSize), uint64(most)))
+	return uint32(min(max(uint64(1)<<bits.Len64(items-1), warpSize), uint64(limit)))
 }
 
 // ChooseLocalSize fills the first dimension first, whose neighbours are neighbours in memory.
 // The size need not divide the range.
-func ChooseLocalSize(global [3]uint64, most uint64) (local [3]uint64) {
-	room := min(most, native.UsualGroupSize)
+func ChooseLocalSize(global [3]uint64, limit uint64) (local [3]uint64) {
+	room := min(limit, native.DefaultGroupSize)
 	for d, size := range global {
 		local[d] = min(size, room)
 		room /= local[d]

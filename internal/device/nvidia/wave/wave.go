@@ -55,7 +55,7 @@ type launch struct {
 	scope                    *event
 	block, bytes, localBytes uint32
 	unmet                    uint32
-	timed, doomed            bool
+	timed, cancelled         bool
 }
 
 // Store is a profile that must be written to the GPU's memory before anything more runs.
@@ -158,12 +158,12 @@ func (f *Family) Result() (children uint64, err error) {
 
 // skip ends a launch that has nothing to run, or may not run.
 func (f *Family) skip(l *launch) {
-	if l.doomed && f.failure == nil {
+	if l.cancelled && f.failure == nil {
 		culprit := "a marker"
 		if l.block != native.Marker {
 			culprit = "child " + f.blocks[l.block].Name
 		}
 		f.failure = fmt.Errorf("%s %w", culprit, device.ErrEventFailed)
 	}
-	f.leave(l.scope, l.doomed)
+	f.leave(l.scope, l.cancelled)
 }

@@ -156,7 +156,7 @@ func TestChainKeepsNoAncestors(t *testing.T) {
 func TestTreeNeedsMemoryForItsDepthOnly(t *testing.T) {
 	const fanOut, depth = 2, 19
 	r := newRig(t)
-	var most uint64
+	var peak uint64
 	for round := r.step(nil, command{block: parent, capture: depth}); len(round.Grids) > 0; {
 		var commands []command
 		parents, levels := r.children(round.Grids[0])
@@ -166,11 +166,11 @@ func TestTreeNeedsMemoryForItsDepthOnly(t *testing.T) {
 			}
 		}
 		round = r.step(nil, commands...)
-		most = max(most, uint64(len(r.ready)))
+		peak = max(peak, uint64(len(r.ready)))
 	}
 	r.expectResult(1<<(depth+1)-1, nil)
-	if most > 4*maxChildren || r.PendingBytes() != 0 {
-		t.Errorf("up to %d launches were pending, and %d bytes still are", most, r.PendingBytes())
+	if peak > 4*maxChildren || r.PendingBytes() != 0 {
+		t.Errorf("up to %d launches were pending, and %d bytes still are", peak, r.PendingBytes())
 	}
 }
 

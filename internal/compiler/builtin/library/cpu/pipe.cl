@@ -24,10 +24,10 @@ static inline void end_leases(brood_context_pointer group) {
 // ---- Once for each gang.
 
 ulong __brood_gang_once_reserve_some(brood_context_pointer group, brood_handle p, pipe_end end,
-                                     uint size, uint packets, ulong routine_ids) {
-    ulong allotted = routine_ids ? brood_pipe_take_for_items(group, routine_ids, p, end, size, 1, packets) : 0;
-    if (allotted)
-        return allotted;
+                                     uint size, uint packets, ulong fixed_rate_ids) {
+    ulong batched = fixed_rate_ids ? brood_pipe_take_for_items(group, fixed_rate_ids, p, end, size, 1, packets) : 0;
+    if (batched)
+        return batched;
     global struct brood_lease *lease = lease_of(p, end);
     if (group->leases && PEEK(lease->holder) == group && lease->packets_left >= packets &&
         lease->packet_bytes == size && !PEEK(lease->contested))
@@ -52,11 +52,11 @@ void __brood_gang_once_commit(brood_context_pointer group, brood_handle p, pipe_
 
 // Returns the words, so that what is read from them visibly depends on the pipe.
 global ulong *__brood_gang_once_reserve_each(brood_context_pointer group, brood_handle p, pipe_end end,
-                                             uint size, global ulong *words, uint count, ulong routine_ids) {
+                                             uint size, global ulong *words, uint count, ulong fixed_rate_ids) {
     end_leases(group);
-    ulong allotted = routine_ids ? brood_pipe_take_for_items(group, routine_ids, p, end, size, words[0], count) : 0;
-    if (allotted)
-        brood_pipe_divide(p, allotted, words, count);
+    ulong batched = fixed_rate_ids ? brood_pipe_take_for_items(group, fixed_rate_ids, p, end, size, words[0], count) : 0;
+    if (batched)
+        brood_pipe_divide(p, batched, words, count);
     else
         brood_pipe_reserve_each(p, end, size, words, count);
     return words;
@@ -69,13 +69,13 @@ void __brood_gang_once_commit_each(brood_context_pointer group, brood_handle p, 
 }
 
 ulong __brood_gang_once_group_reserve(brood_context_pointer group, brood_handle p, pipe_end end,
-                                      uint size, ulong routine_ids) {
+                                      uint size, ulong fixed_rate_ids) {
     if (!group->group_call_made) {
         group->group_call_made = true;
         end_leases(group);
         uint packets = group->group_call_word;
-        ulong allotted = routine_ids ? brood_pipe_take_for_group(group, routine_ids, p, end, size, packets) : 0;
-        group->group_call_word = allotted ? allotted : brood_pipe_reserve(p, end, size, packets);
+        ulong batched = fixed_rate_ids ? brood_pipe_take_for_group(group, fixed_rate_ids, p, end, size, packets) : 0;
+        group->group_call_word = batched ? batched : brood_pipe_reserve(p, end, size, packets);
     }
     return group->group_call_word;
 }
@@ -149,9 +149,9 @@ static inline ulong noted(ulong reservation) {
 static inline ulong item_reserve(brood_handle p, pipe_end end, uint size, uint packets) {
     global ulong *words = context()->exchange;
     uint rank = __brood_gang_rank();
-    ulong routine_ids = __brood_routine_ids(end, p, packets);
+    ulong fixed_rate_ids = __brood_routine_ids(end, p, packets);
     words[rank] = packets;
-    return noted(__brood_gang_once_reserve_each(context(), p, end, size, words, __brood_gang_size(), routine_ids)[rank]);
+    return noted(__brood_gang_once_reserve_each(context(), p, end, size, words, __brood_gang_size(), fixed_rate_ids)[rank]);
 }
 
 static inline void item_commit(brood_handle p, pipe_end end, ulong reservation) {
@@ -194,7 +194,7 @@ static inline void group_commit(brood_handle p, pipe_end end, ulong reservation)
         group_commit(p, end, reservation);                                                         \
     }                                                                                              \
     uint __get_pipe_num_packets_##access(brood_handle p, uint size, uint alignment) {              \
-        __brood_routine_ids(end, p, 0); /* so that no call is routine, and the count is fresh */   \
+        __brood_routine_ids(end, p, 0); /* so that no call is batched, and the count is fresh */   \
         return __brood_gang_once_count_packets(p);                                                 \
     }                                                                                              \
     uint __get_pipe_max_packets_##access(brood_handle p, uint size, uint alignment) {              \

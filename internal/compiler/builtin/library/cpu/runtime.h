@@ -2,6 +2,6 @@
 #pragma once
 
 #include "../../../../device/cpu/native/library.h"
-#include "../vocabulary.h"
+#include "../intrinsics.h"
 
 static inline brood_context_pointer context(void) { return __brood_context(); }

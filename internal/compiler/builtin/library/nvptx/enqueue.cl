@@ -24,7 +24,7 @@ uint __brood_block_sub_group_size(const brood_range *range, brood_handle block_k
 // Without a local size, the host chooses as ChooseLocalSize in package wave does.
 uint __brood_block_sub_group_count(const brood_range *range, brood_handle block_kernel)
 {
-    ulong room = min(__brood_block_work_group_size(block_kernel), BROOD_USUAL_GROUP_SIZE), items = 1;
+    ulong room = min(__brood_block_work_group_size(block_kernel), BROOD_DEFAULT_GROUP_SIZE), items = 1;
     for (uint d = 0; d < range->dimensions && d < 3; d++)
         items *= range->local_size[0] ? range->local_size[d] : clamp((ulong)range->global_size[d], 1ul, room / items);
     return (items + WARP - 1) / WARP;

@@ -1,4 +1,4 @@
-// How a thread learns which work-item it is, and the queries of the vocabulary.
+// How a thread learns which work-item it is, and the queries among the target intrinsics.
 #include "runtime.h"
 
 #define REGISTERS(name, ptx)                                                              \
@@ -104,7 +104,7 @@ const global struct brood_child *__brood_enter_child(const private struct brood_
     return place->linear_id < items_in_group() ? child : NULL;
 }
 
-// ---- The vocabulary.
+// ---- The target intrinsics.
 
 size_t __brood_local_id(uint d) { return __brood_place()->local_id[d]; }
 size_t __brood_group_id(uint d) { return __brood_place()->group_id[d]; }

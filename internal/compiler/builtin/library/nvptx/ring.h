@@ -39,23 +39,23 @@ static inline ulong find_frontier(ring p, end e)
 }
 
 // Reserves from `least` to `most` packets, or none if there are fewer.
-static inline struct span reserve(ring p, end e, uint least, uint most)
+static inline struct span reserve(ring p, end e, uint min_count, uint max_count)
 {
     global struct brood_pipe_end *counters = &p->ends[e];
     ulong lead = e == WRITE_END ? p->capacity : 0;
     for (;;) {
         ulong limit = acquired(&p->ends[!e].frontier) + lead, claimed = relaxed(&counters->claimed);
-        if (claimed + most > limit) {
+        if (claimed + max_count > limit) {
             ulong reserved = acquired(&counters->reserved);
             limit = find_frontier(p, !e) + lead;
-            if (reserved + least > limit)
+            if (reserved + min_count > limit)
                 return (struct span){0, 0};
-            if (claimed + least > limit)
+            if (claimed + min_count > limit)
                 continue; // another claim is about to be granted or taken back
         }
-        ulong wanted = limit - claimed < most ? limit - claimed : most;
+        ulong wanted = limit - claimed < max_count ? limit - claimed : max_count;
         claimed = __atomic_fetch_add(&counters->claimed, wanted, __ATOMIC_RELAXED);
-        ulong granted = claimed + least > limit ? 0 : limit - claimed < wanted ? limit - claimed : wanted;
+        ulong granted = claimed + min_count > limit ? 0 : limit - claimed < wanted ? limit - claimed : wanted;
         if (granted < wanted)
             __atomic_fetch_sub(&counters->claimed, wanted - granted, __ATOMIC_RELAXED);
         // Claims may overtake each other on the way here, so each learns what the others knew.

@@ -4,7 +4,7 @@
 
 #include "../../../../device/nvidia/native/library.h"
 #include "../overload.h"
-#include "../vocabulary.h"
+#include "../intrinsics.h"
 #include "warp.h"
 
 // Each work-item fills this in when it starts. It ends up in registers, or nowhere.

@@ -1,4 +1,4 @@
-// The small vocabulary in which built-ins are written. Each target implements it.
+// The target intrinsics: the few functions in which built-ins are written. Each target implements them.
 #pragma once
 
 #include "../../../contract/abi/sizes.h"
@@ -40,7 +40,7 @@ void __brood_sub_group_barrier(void);
 // A loop that waits then gives way sooner. Only the CPU's part of the library may use it.
 void __brood_came_too_early(int failed);
 
-// Each call that reserves or counts a pipe's packets asks this. The call is routine for the items whose
+// Each call that reserves or counts a pipe's packets asks this. It is a fixed-rate call for the items whose
 // first global id is below the result: each makes it exactly once, for as many packets as the items of any
 // group of the same size; the kernel has no other use of that pipe, or of that end of any; and it neither
 // waits nor enqueues. Only the CPU's part of the library may use it.
@@ -53,7 +53,7 @@ uint __brood_gang_rank(void);
 
 // A function whose name starts with __brood_gang_once_ is called once for the whole gang, whose
 // items must pass the same arguments and all get its result. It stays a call until the work-group
-// compiler has run, may not use the vocabulary above, and counts as something that a loop can wait
+// compiler has run, may not use the intrinsics above, and counts as something that a loop can wait
 // for. One whose name goes on with group_ gives the same result to all gangs of a work-group.
 // Any other function without a body is called once for each work-item.
 

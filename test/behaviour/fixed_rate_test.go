@@ -9,8 +9,8 @@ import (
 )
 
 // Ranges have edges, pipes wrap round, and some calls find no room or no packet.
-func TestRoutineCallsMoveEachPacketOnce(t *testing.T) {
-	eachCPURig(t, "routine.cl", onlyPlain, func(t *testing.T, r *rig) {
+func TestFixedRateCallsMoveEachPacketOnce(t *testing.T) {
+	eachCPURig(t, "fixed_rate.cl", onlyPlain, func(t *testing.T, r *rig) {
 		random := rand.New(rand.NewPCG(1, 2))
 		for _, way := range slices.Repeat([]string{"plainly", "by_item", "by_group"}, 12) {
 			width, height, each := 1+random.IntN(3000), 1+random.IntN(5), 1+random.IntN(3)
@@ -46,7 +46,7 @@ func expectSeen(t *testing.T, seen []int32, writers, each int) {
 
 func TestCallsThatVaryReserveNothingAhead(t *testing.T) {
 	const items = 64 << 6
-	eachCPURig(t, "routine.cl", onlyPlain, func(_ *testing.T, r *rig) {
+	eachCPURig(t, "fixed_rate.cl", onlyPlain, func(_ *testing.T, r *rig) {
 		for _, name := range []string{"write_if_odd", "write_by_odd_items", "write_by_odd_groups"} {
 			pipe := r.pipe(4, 2*items)
 			r.run(name, line(items, 64), pipe)
@@ -58,7 +58,7 @@ func TestCallsThatVaryReserveNothingAhead(t *testing.T) {
 
 func TestABoundsTestLimitsWhatIsReservedAhead(t *testing.T) {
 	const offset, items = 64, 64 << 6
-	eachCPURig(t, "routine.cl", onlyPlain, func(_ *testing.T, r *rig) {
+	eachCPURig(t, "fixed_rate.cl", onlyPlain, func(_ *testing.T, r *rig) {
 		extent := core.NDRange{Offset: []uint64{offset}, Global: []uint64{items}, Local: []uint64{64}}
 		for _, bound := range []int{offset, 127, 128, 1023, 1024, 1025, 3000, offset + items - 1} {
 			for name, want := range map[string]int{
@@ -77,7 +77,7 @@ func TestABoundsTestLimitsWhatIsReservedAhead(t *testing.T) {
 
 func TestAFaultLosesNoPacketThatWasReservedAhead(t *testing.T) {
 	const items = 64 << 10
-	eachCPURig(t, "routine.cl", onlyPlain, func(t *testing.T, r *rig) {
+	eachCPURig(t, "fixed_rate.cl", onlyPlain, func(t *testing.T, r *rig) {
 		pipe := r.pipe(4, items+1000)
 		for _, culprit := range []int{70, 5000, 30_000, 40_000} {
 			r.expect("write_plainly", line(items, 64), []int32{0}, pipe, 0)
@@ -91,7 +91,7 @@ func TestAFaultLosesNoPacketThatWasReservedAhead(t *testing.T) {
 
 func TestPacketsAreThereOnceTheirWritersHaveSignalled(t *testing.T) {
 	const items = 256
-	eachCPURig(t, "routine.cl", onlyPlain, func(_ *testing.T, r *rig) {
+	eachCPURig(t, "fixed_rate.cl", onlyPlain, func(_ *testing.T, r *rig) {
 		for range 10 {
 			pipe, flags := r.pipe(4, items), r.buffer(make([]int32, 2))
 			writer := r.start("write_and_signal", line(items, items), flags, pipe)
@@ -102,7 +102,7 @@ func TestPacketsAreThereOnceTheirWritersHaveSignalled(t *testing.T) {
 }
 
 func TestAGroupSeesItsOwnPackets(t *testing.T) {
-	eachCPURig(t, "routine.cl", onlyPlain, func(_ *testing.T, r *rig) {
+	eachCPURig(t, "fixed_rate.cl", onlyPlain, func(_ *testing.T, r *rig) {
 		pipe := r.pipe(4, 256)
 		r.expect("write_and_read", line(256, 256), []int32{0}, pipe, pipe)
 		r.expect("write_and_count", line(256, 256), []int32{0}, pipe)
