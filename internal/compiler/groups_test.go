@@ -1,12 +1,12 @@
 package compiler_test
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -64,6 +64,16 @@ func rangesFor(kernel program.Kernel) []device.Range {
 	return []device.Range{grid(global, local, [3]uint64{}), grid(global, local, [3]uint64{1<<31 - 20, 1, 2})}
 }
 
+var longVector = regexp.MustCompile(`(uint16|vload8|vload16)\b`)
+
+// inVectors is what to switch off so that a kernel meets the vectorizer even if scalar code would be quicker.
+const inVectors = "scalar-kernels"
+
+func without(request program.Request, switches ...string) program.Request {
+	request.Passes.Off = switches
+	return request
+}
+
 // widths lists the vector widths that this machine has.
 func widths() []int {
 	machine := must(cpu.New(cpu.Options{}))
@@ -76,17 +86,17 @@ func widths() []int {
 func outputs(t *testing.T, options cpu.Options, request program.Request, promises program.Generate) map[string][]uint32 {
 	t.Helper()
 	built := load(t, options, request)
-	results, hasLongVectors := map[string][]uint32{}, bytes.Contains(request.Compile.Source, []byte("uint16 "))
+	results, hasLongVectors := map[string][]uint32{}, longVector.Match(request.Compile.Source)
 	for _, description := range built.Kernels {
 		job := promises
 		job.Module, job.Kernel = built.Module, description.Name
 		if description.RequiredLocalSize[0] > 0 {
 			job.LocalSize = [3]uint64{}
 		}
-		generated := succeed(t, program.Request{Target: built.target, Generate: &job})
-		if report := generated.Reports[0]; !options.DefaultGroupCompiler && !report.IsSized &&
-			!hasLongVectors && report.Lanes < cmp.Or(int(description.RequiredSubGroupSize), options.Lanes) ||
-			report.Fallback != "" && !hasLongVectors {
+		generated := succeed(t, program.Request{Target: built.target, Generate: &job, Passes: request.Passes})
+		mustWiden := !options.DefaultGroupCompiler && !hasLongVectors && slices.Contains(request.Passes.Off, inVectors)
+		if report := generated.Reports[0]; mustWiden &&
+			(report.Fallback != "" || !report.IsSized && report.Lanes < cmp.Or(int(description.RequiredSubGroupSize), options.Lanes)) {
 			t.Errorf("%s runs in %d lanes: %s", description.Name, report.Lanes, report.Fallback)
 		}
 		kernel := must(built.program.LoadKernel(&description, generated.Code))
@@ -147,7 +157,7 @@ func TestSIMDAgreesWithDefault(t *testing.T) {
 			t.Parallel()
 			want := outputs(t, cpu.Options{DefaultGroupCompiler: true, Lanes: 4}, buildRequest(path), program.Generate{})
 			for _, lanes := range widths() {
-				expectOutputs(t, cpu.Options{Lanes: lanes}, buildRequest(path), program.Generate{}, want)
+				expectOutputs(t, cpu.Options{Lanes: lanes}, without(buildRequest(path), inVectors), program.Generate{}, want)
 			}
 			expectOutputs(t, cpu.Options{}, buildRequest(path), oddGroups, want)
 		})
@@ -170,7 +180,7 @@ func TestGroupsGiveExpectedResults(t *testing.T) {
 				if i == len(configurations)-1 {
 					promises = oddGroups
 				}
-				for name, words := range outputs(t, options, buildRequest(path), promises) {
+				for name, words := range outputs(t, options, without(buildRequest(path), inVectors), promises) {
 					for i := sharedWords; i < len(words); i += wordsEach {
 						if words[i] != 1 {
 							t.Fatalf("%s: item %d is wrong", name, (i-sharedWords)/wordsEach)
@@ -182,14 +192,14 @@ func TestGroupsGiveExpectedResults(t *testing.T) {
 	}
 }
 
-func TestKernelsInLongVectorsKeepThemIfTheyAreLargeOrOnlyMoveThem(t *testing.T) {
-	for steps, wantLanes := range map[int]int{1: 1, 8: 4, 150: 2} {
-		source := "kernel void k(global uint16 *p) { uint16 x = p[get_global_id(0)];" +
-			strings.Repeat("x ^= x * x;", steps) + "p[get_global_id(0)] = x; }"
-		module := succeed(t, program.Request{Compile: &program.Compile{Source: []byte(source)}, Link: &program.Link{}}).Module
-		report := succeed(t, program.Request{Generate: &program.Generate{Module: module, Kernel: "k"}}).Reports[0]
-		if report.Lanes != wantLanes {
-			t.Errorf("with %d steps the report is %+v", steps, report)
+func TestLongVectorsStayInOnePieceOnlyIfTheyFillRegisters(t *testing.T) {
+	for vector, wantsGang := range map[string]bool{"uint16": false, "uchar8": true} {
+		source := "kernel void k(global T *p) { T x = p[get_global_id(0)];" + strings.Repeat("x ^= x + (x >> (T)1);", 8) + "p[get_global_id(0)] = x; }"
+		target := plainTarget
+		target.Lanes = 8
+		module := succeed(t, program.Request{Compile: &program.Compile{Source: []byte(source), Options: "-DT=" + vector}, Link: &program.Link{}}).Module
+		if body := decide(t, target, program.Generate{Module: module, Kernel: "k"})[0]; body.Lanes > 8 != wantsGang {
+			t.Errorf("with %s there are %d lanes", vector, body.Lanes)
 		}
 	}
 }

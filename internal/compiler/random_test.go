@@ -5,12 +5,14 @@ import (
 	"encoding/binary"
 	"flag"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"brood/internal/compiler/pass"
 	"brood/internal/contract/program"
 	"brood/internal/device/cpu"
 )
@@ -39,8 +41,8 @@ func TestRandomKernelsAgreeWithPlainC(t *testing.T) {
 	}
 }
 
-// The widths take turns, few kernels get the version of one lane, half are compiled for a local size, and
-// the default compiler gets a quarter unoptimised.
+// The widths take turns, few kernels get the version of one lane, half are compiled for a local size, half lack
+// one optional pass, and the default compiler gets a quarter unoptimised.
 func checkRandomKernel(t *testing.T, seed int, source string, want map[string][]uint32) {
 	defer func() {
 		if t.Failed() {
@@ -57,7 +59,14 @@ func checkRandomKernel(t *testing.T, seed int, source string, want map[string][]
 	if seed%2 == 1 {
 		promises.LocalSize = evenRanges[seed/2%len(evenRanges)].Local
 	}
-	expectOutputs(t, cpu.Options{Lanes: widths[seed/3%len(widths)]}, request(""), promises, want)
+	random, off := rand.New(rand.NewPCG(uint64(seed), 1)), []string{}
+	if random.IntN(8) > 0 {
+		off = append(off, inVectors)
+	}
+	if switches := pass.Switches(); random.IntN(2) == 0 {
+		off = append(off, switches[random.IntN(len(switches))])
+	}
+	expectOutputs(t, cpu.Options{Lanes: widths[seed/3%len(widths)]}, without(request(""), off...), promises, want)
 	expectOutputs(t, cpu.Options{DefaultGroupCompiler: true, Lanes: 4}, request([]string{"", "", "", "-cl-opt-disable"}[seed/8%4]), program.Generate{}, want)
 }
 

@@ -55,3 +55,17 @@ func (v Value) MetadataText() string {
 	data := C.LLVMGetMDString(v.ref, &size)
 	return C.GoStringN(data, C.int(size))
 }
+
+// HasWeights reports whether a branch says how likely each of its sides is, as after __builtin_expect.
+func (v Value) HasWeights() bool { return v.HasMetadata("prof") }
+
+// IsUnlikelyToTake reports whether a two-way branch has the smaller of two weights for a successor.
+func (v Value) IsUnlikelyToTake(successor Block) bool {
+	if v.Condition().IsNil() || !v.HasWeights() {
+		return false
+	}
+	operands := Value{C.LLVMGetMetadata(v.ref, v.Type().Context().metadataKind("prof"))}.nodeOperands()
+	first, _ := operands[len(operands)-2].Int() // the weights follow one or two words
+	second, _ := operands[len(operands)-1].Int()
+	return first != second && (uint32(first) < uint32(second)) == (v.Block().Successors()[0] == successor)
+}

@@ -45,6 +45,8 @@ type View struct {
 	// The address is Offset bytes from its Origin.
 	Origin       Origin
 	Offset, Size int64
+	// Writes is set for a store and for an atomic update.
+	Writes, IsUpdate bool
 }
 
 // ViewOf fails for an instruction that is no access.
@@ -53,8 +55,23 @@ func (g *Gang) ViewOf(instruction llvm.Value) (View, bool) {
 	if !ok {
 		return View{}, false
 	}
-	origin, offset := splitAddress(g.Layout, parts.Address)
-	return View{instruction, parts.Address, g.ObjectOf(parts.Address), g.Shapes.Of(parts.Address), origin, offset, g.Layout.Size(parts.Value.Type())}, true
+	v := View{
+		Instruction: instruction, Address: parts.Address, Object: g.ObjectOf(parts.Address), Shape: g.Shapes.Of(parts.Address),
+		Size: g.Layout.Size(parts.Value.Type()), Writes: instruction.Opcode() != llvm.Load, IsUpdate: rewrite.IsUpdate(instruction),
+	}
+	v.Origin, v.Offset = splitAddress(g.Layout, v.Address)
+	if v.Object == Private && g.isSameElement(v.Address) {
+		v.Shape = shape.Shape{Stride: v.Size}
+	}
+	return v, true
+}
+
+// isSameElement reports whether the lanes point to one place in their own private arrays, which will be interleaved.
+func (g *Gang) isSameElement(address llvm.Value) bool {
+	for address.Opcode() == llvm.GetElementPtr && g.Shapes.AllUniform(address.Operands()[1:]) {
+		address = address.Operand(0)
+	}
+	return address.Opcode() == llvm.Alloca
 }
 
 // Value is what is loaded or stored. It is read anew, as merging other accesses may replace it.
@@ -62,9 +79,6 @@ func (v View) Value() llvm.Value {
 	parts, _ := rewrite.AccessOf(v.Instruction)
 	return parts.Value
 }
-
-// IsStore is false for an atomic update.
-func (v View) IsStore() bool { return v.Instruction.Opcode() == llvm.Store }
 
 // IsPlainNumber reports whether it moves one integer or real number of whole bytes, and is neither atomic nor volatile.
 func (v View) IsPlainNumber() bool {

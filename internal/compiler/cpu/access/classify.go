@@ -26,15 +26,24 @@ func (g *Gang) Classify(instruction llvm.Value) (Access, bool) {
 	if !ok {
 		return Access{}, false
 	}
-	c := classifier{g, Access{View: view, Scalars: g.ScalarsOf(view.Value().Type())}}
+	return g.classify(view, view.Value().Type()), true
+}
+
+func (g *Gang) classify(view View, t llvm.Type) Access {
+	instruction := view.Instruction
+	c := classifier{g, Access{View: view, Scalars: g.ScalarsOf(t), isInOnePiece: g.Unscalarised && IsLongVector(t) && view.Shape != shape.Uniform}}
+	c.isPartial = g.Shapes.IsPartial(g.Shapes.Graph.Node(instruction.Block()))
+	if c.Size = g.Layout.Size(t); len(c.Scalars) > 0 {
+		c.elementBytes = g.Layout.Size(c.Scalars[0].Type)
+	}
 	switch form := view.Shape; {
-	case rewrite.IsUpdate(instruction):
+	case view.IsUpdate:
 		c.Lowering = c.update()
-	case g.Shapes.AllUniform(instruction.Operands()):
+	case form == shape.Uniform && g.Shapes.AllUniform(instruction.Operands()):
 		// A scalar spreads over the lanes for free as it is loaded, and would take shuffles to come out of a register.
 		c.Lowering = &Lowering{Kind: Uniform, ByScalars: instruction.Type().Kind() == llvm.VectorKind && rewrite.IsPlain(instruction) &&
 			!g.StaysInOnePiece(instruction) && g.Layout.Bits(c.Scalars[0].Type) >= 32}
-	case g.StaysInOnePiece(view.Value()) || !c.hasWholeBytes() || !c.keepsOrderInVectors():
+	case len(c.Scalars) == 0 || g.StaysInOnePiece(view.Value()) || !c.hasWholeBytes() || !c.keepsOrderInVectors():
 		c.Lowering = &Lowering{Kind: PerLane}
 	case form.Varying || form.Presumed && !g.Runner.Allows(speculatedStrides):
 		c.Lowering = c.scattered()
@@ -45,7 +54,7 @@ func (g *Gang) Classify(instruction llvm.Value) (Access, bool) {
 			c.Unstrided = c.scattered()
 		}
 	}
-	return c.Access, true
+	return c.Access
 }
 
 type classifier struct {
@@ -65,7 +74,7 @@ func (c classifier) update() *Lowering {
 
 func (c classifier) keepsOrderInVectors() bool {
 	ordering := c.Instruction.Ordering()
-	return ordering == llvm.NotAtomic || c.Model.Order == model.TotalStoreOrder && (!c.IsStore() || ordering != llvm.SequentiallyConsistent)
+	return ordering == llvm.NotAtomic || c.Model.Order == model.TotalStoreOrder && (!c.Writes || ordering != llvm.SequentiallyConsistent)
 }
 
 func (c classifier) hasWholeBytes() bool {
@@ -95,7 +104,7 @@ func CeilPowerOfTwo(n int) int { return 1 << bits.Len(uint(n-1)) }
 func (c classifier) fitsVectors(scalars []Scalar) bool {
 	size, factor := c.Layout.Size(scalars[0].Type), c.InterleaveFactor(c.View, scalars[0])
 	fits := factor <= CeilPowerOfTwo(len(scalars))
-	if (!c.IsStore() || c.Model.MasksAreFree) && c.Runner.Allows(interleavedAccesses) { // a store must leave the gaps alone
+	if (!c.Writes || c.Model.MasksAreFree) && c.Runner.Allows(interleavedAccesses) { // a store must leave the gaps alone
 		fits = fits || int64(factor)*size <= c.Model.MaxInterleavedStride && factor <= 2*c.Model.MaxMaskedFactor
 	}
 	return c.areRow(scalars) && c.Shape.Stride%size == 0 && factor >= len(scalars) && fits
@@ -114,7 +123,7 @@ func (c classifier) strided() *Lowering {
 	switch factor, isOwn := c.InterleaveFactor(c.View, c.Scalars[0]), c.Object == Local || c.Object == Private; {
 	case isOwn && c.Model.MasksAreFree && factor == 1:
 		return full.Fallback
-	case isOwn && !c.Model.MasksAreFree && c.IsStore() && !byScalars && c.Runner.Allows(blendedStores):
+	case isOwn && !c.Model.MasksAreFree && c.Writes && !byScalars && c.Runner.Allows(blendedStores):
 		full.Fallback = &Lowering{Kind: Blend, Guard: InObject, Fallback: &Lowering{Kind: PerLane}}
 		if c.Object == Private && factor == 1 && c.Shape.Stride > 0 { // every lane has room for the variable
 			full.Fallback = &Lowering{Kind: Blend}
@@ -122,7 +131,7 @@ func (c classifier) strided() *Lowering {
 	case factor > c.Model.MaxMaskedFactor:
 		full.Fallback = c.scattered()
 	}
-	if !c.IsStore() && c.Object != Unknown && !byScalars {
+	if !c.Writes && c.Object != Unknown && !byScalars {
 		full.Guard = AllLanesOrOnePage
 	}
 	return full
@@ -133,11 +142,11 @@ func (c classifier) scattered() *Lowering {
 	isRow := c.areRow(c.Scalars)
 	isWord := len(c.Scalars) == 1 && c.Size >= 4
 	switch {
-	case c.IsStore() && isWord && c.Model.ScattersPay: // it pays for idle lanes too, but has no end to be predicted wrongly
+	case c.Writes && isWord && c.Model.ScattersPay: // it pays for idle lanes too, but has no end to be predicted wrongly
 		return &Lowering{Kind: Scatter, Guard: ManyLanes, Fallback: &Lowering{Kind: PerLane}}
-	case c.IsStore() && (len(c.Scalars) == 1 || !isRow):
+	case c.Writes && (len(c.Scalars) == 1 || !isRow):
 		return &Lowering{Kind: PerLane}
-	case c.IsStore() || !isRow:
+	case c.Writes || !isRow:
 		return &Lowering{Kind: Rows, ByScalars: !isRow}
 	}
 	gather := &Lowering{Kind: Rows}

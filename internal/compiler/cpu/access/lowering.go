@@ -15,6 +15,10 @@ type Access struct {
 	*Lowering
 	// Unstrided runs where a speculated stride turns out wrong. It is nil if Lowering does not rest on one.
 	Unstrided *Lowering
+
+	elementBytes int64
+	// isPartial is set when some lanes can come to it without the others.
+	isInOnePiece, isPartial bool
 }
 
 // Lowering is one way in which code serves the lanes.
@@ -100,7 +104,7 @@ func (a Access) Describe() (program.NoteKind, string) {
 		return program.LaneByLane, "store lane by lane, or by a scatter if most are active: " + where
 	case a.Kind == PerLane:
 		return program.LaneByLane, noun + " lane by lane: " + where
-	case a.IsStore():
+	case a.Writes:
 		return program.LaneByLane, "store lane by lane, with the fields beside it: " + where
 	case isRow:
 		return program.Gather, "gather, with the fields beside it: " + where

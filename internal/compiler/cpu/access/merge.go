@@ -15,18 +15,23 @@ const maxSkipped = 3
 // struct, which the lanes can then do as rows. It reports whether it changed the function, which must then
 // be analysed again.
 func (g *Gang) Merge() bool {
-	m := merger{Gang: g, Builder: g.Shapes.Graph.Nodes[0].Block.Value().Type().Context().NewBuilder()}
-	defer m.Dispose()
+	b, runs := g.Shapes.Graph.Nodes[0].Block.Value().Type().Context().NewBuilder(), g.findRuns()
+	defer b.Dispose()
+	for _, run := range runs {
+		merge(b, run)
+	}
+	return len(runs) > 0
+}
+
+func (g *Gang) findRuns() [][]field {
+	m := merger{Gang: g}
 	for _, node := range g.Shapes.Graph.Nodes {
 		for instruction := range node.Block.Instructions() {
 			m.visit(instruction)
 		}
 		m.closeAll()
 	}
-	for _, run := range m.runs {
-		m.merge(run)
-	}
-	return len(m.runs) > 0
+	return m.runs
 }
 
 // field is a plain load or store, with its place in the order of its block.
@@ -50,7 +55,6 @@ const maxPending = 256
 // access would pass another that it may touch.
 type merger struct {
 	*Gang
-	llvm.Builder
 	// loads may still be joined by later ones, which must keep clear of what has been written since.
 	loads, written, stores []field
 	seen                   int
@@ -149,27 +153,31 @@ func (m *merger) continues(run []field, next field) bool {
 	return next.Size == first.Size && distance%first.Size == 0 && distance >= 0 && distance <= longest-first.Size && next.Offset-last.Offset <= step
 }
 
-func (m *merger) merge(run []field) {
+func rowOf(run []field) llvm.Type {
+	return run[0].Value().Type().Vector(int((run[len(run)-1].Offset-run[0].Offset)/run[0].Size) + 1)
+}
+
+func merge(b llvm.Builder, run []field) {
 	first, byPosition := run[0], func(a, b field) int { return a.position - b.position }
 	place := func(f field) int { return int((f.Offset - first.Offset) / f.Size) }
 	element, alignment := first.Value().Type(), first.Instruction.Alignment()
-	row := element.Vector(place(run[len(run)-1]) + 1)
+	row := rowOf(run)
 	addressAt := func(anchor field, operand int) llvm.Value {
-		m.Before(anchor.Instruction)
-		m.Locate(anchor.Instruction)
-		return m.Advance(anchor.Instruction.Operand(operand), m.Int64(first.Offset-anchor.Offset))
+		b.Before(anchor.Instruction)
+		b.Locate(anchor.Instruction)
+		return b.Advance(anchor.Instruction.Operand(operand), b.Int64(first.Offset-anchor.Offset))
 	}
 	if first.Instruction.Opcode() == llvm.Store {
 		address, whole := addressAt(slices.MaxFunc(run, byPosition), 1), row.Poison()
 		for _, f := range run {
-			whole = m.With(whole, m.Cast(llvm.BitCast, f.Value(), element), place(f))
+			whole = b.With(whole, b.Cast(llvm.BitCast, f.Value(), element), place(f))
 		}
-		m.Store(whole, address).SetAlignment(alignment)
+		b.Store(whole, address).SetAlignment(alignment)
 	} else {
-		whole := m.Load(row, addressAt(slices.MinFunc(run, byPosition), 0))
+		whole := b.Load(row, addressAt(slices.MinFunc(run, byPosition), 0))
 		whole.SetAlignment(alignment)
 		for _, f := range run {
-			f.Instruction.ReplaceUses(m.Cast(llvm.BitCast, m.Extract(whole, place(f)), f.Value().Type()))
+			f.Instruction.ReplaceUses(b.Cast(llvm.BitCast, b.Extract(whole, place(f)), f.Value().Type()))
 		}
 	}
 	for _, f := range run {

@@ -6,85 +6,53 @@ import (
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/rewrite"
-	"brood/internal/compiler/shape"
 )
 
-const (
-	// longestUnrolled is the most instructions in a loop that is worth its copies.
-	longestUnrolled = 40
-	// A walk moves as many scalars at once as make these bytes, within these bounds.
-	bytesOfAWalk           = 16
-	fewestSteps, mostSteps = 4, 8
-)
-
-// MarkRowWalks asks LLVM to unroll each short loop in which the lanes walk along rows of their own, as
-// in a[item * width + i]. Merge then moves several steps at once. It reports whether there was any.
-func (g *Gang) MarkRowWalks() bool {
-	found := false
-	for _, loop := range g.Shapes.Graph.Loops {
-		block := loop.Header.Block
-		body := slices.Collect(block.Instructions())
-		if len(loop.Nodes) > 1 || len(body) > longestUnrolled || g.Shapes.IsDivergent(loop) {
+// StepIn returns how far an address moves in each iteration of a loop. It fails unless that is a constant.
+func (g *Gang) StepIn(loop *flow.Loop, v View) (bytes int64, ok bool) {
+	for _, t := range append(v.Origin.terms[:v.Origin.count], term{value: v.Origin.base, scale: 1}) {
+		if !t.value.IsInstruction() || !loop.Contains(g.Shapes.Graph.Node(t.value.Block())) {
 			continue
 		}
-		steps := int64(0)
-		for _, instruction := range body {
-			f, ok := g.ViewOf(instruction)
-			if !(ok && rewrite.IsPlain(instruction)) && TouchesMemory(instruction) {
-				steps = 0
-				break
-			}
-			if ok && f.IsPlainNumber() && IsScattered(g.Shapes, instruction) && stepOf(f.Origin, loop, g.Layout) == f.Size {
-				steps = max(steps, min(max(bytesOfAWalk/f.Size, fewestSteps), mostSteps))
-			}
+		if t.value.Opcode() != llvm.Phi || t.value.Block() != loop.Header.Block {
+			return 0, false
 		}
-		if steps > 0 {
-			block.Terminator().RequestUnrolling(int(steps))
-			found = true
-		}
-	}
-	return found
-}
-
-// stepOf returns how far an address moves in each iteration of a loop of one block, or 0 if that varies.
-func stepOf(from Origin, loop *flow.Loop, layout llvm.Layout) (bytes int64) {
-	block := loop.Header.Block
-	for _, t := range append(from.terms[:from.count], term{value: from.base, scale: 1}) {
-		if !t.value.IsInstruction() || t.value.Block() != block {
-			continue
-		}
-		if t.value.Opcode() != llvm.Phi {
-			return 0
-		}
-		next := t.value.Incoming(block)
+		next := t.value.Incoming(loop.Latch().Block)
 		if opcode := next.Opcode(); opcode != llvm.Add && opcode != llvm.GetElementPtr || next.OperandCount() != 2 || next.Operand(0) != t.value {
-			return 0
+			return 0, false
 		}
-		step, _ := next.Operand(1).Int()
+		step, ok := next.Operand(1).Int()
+		if !ok {
+			return 0, false
+		}
 		if next.Opcode() == llvm.GetElementPtr {
-			step *= layout.Size(next.SourceType())
+			step *= g.Layout.Size(next.SourceType())
 		}
 		bytes += step * t.scale
 	}
-	return bytes
+	return bytes, true
 }
 
-// FollowsLanes reports whether the lanes access neighbouring parts of a buffer.
-func FollowsLanes(shapes *shape.Analysis, instruction llvm.Value, storage func(llvm.Value) Object) bool {
-	access, ok := rewrite.AccessOf(instruction)
-	return ok && shapes.Of(access.Address).Stride != 0 && !IsScattered(shapes, instruction) && storage(access.Address) == Buffer
-}
+// maxUnrolled is the most instructions in a loop that is worth its copies.
+const maxUnrolled = 40
 
-// IsScattered reports whether an instruction has to access memory for each lane apart.
-func IsScattered(shapes *shape.Analysis, instruction llvm.Value) bool {
-	access, ok := rewrite.AccessOf(instruction)
-	if !ok {
-		return false
+// WalkSteps returns how many steps to take at once in a short loop whose lanes walk along rows of their own, as
+// in a[item * width + i], or 0 for any other. Once it is unrolled, Merge moves those steps together.
+func (g *Gang) WalkSteps(loop *flow.Loop) (steps int) {
+	body := slices.Collect(loop.Header.Block.Instructions())
+	if len(loop.Nodes) > 1 || len(body) > maxUnrolled || g.Shapes.IsDivergent(loop) {
+		return 0
 	}
-	form := shapes.Of(access.Address)
-	if rewrite.IsUpdate(instruction) {
-		return form != shape.Uniform
+	for _, instruction := range body {
+		a, ok := g.Classify(instruction)
+		if TouchesMemory(instruction) && (!ok || !rewrite.IsPlain(instruction)) {
+			return 0
+		}
+		if ok && a.IsPlainNumber() && a.IsScattered() {
+			if step, _ := g.StepIn(loop, a.View); step == a.Size {
+				steps = max(steps, g.Model.WalkSteps[min(a.Size/4, 1)])
+			}
+		}
 	}
-	size := instruction.Block().Function().Module().Layout().Size(access.Value.Type())
-	return form.Varying || max(form.Stride, -form.Stride) > max(size, min(32, 8*size))
+	return steps
 }

@@ -1,9 +1,11 @@
 package model
 
 import (
+	"slices"
 	"strings"
 
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/shape"
 )
 
 // VectorForm says how to call an intrinsic on vectors.
@@ -33,6 +35,19 @@ var VectorForms = func() map[string]VectorForm {
 	add(VectorForm{Overloads: []int{0, 1}}, "ldexp")
 	return forms
 }()
+
+// HasVectorForm reports whether a call with varying arguments needs no loop over the lanes.
+func HasVectorForm(call llvm.Value) bool {
+	name := call.IntrinsicName()
+	_, ok := VectorForms[name]
+	return ok || IsHint(call) || name == "llvm.prefetch" || name == "llvm.expect" || call.CalleeName() == shape.GangRank ||
+		strings.HasSuffix(name, ".with.overflow") && call.Operand(0).Type().Len() == 0
+}
+
+// IsHint reports whether an instruction only informs LLVM, of things that masks would make false.
+func IsHint(instruction llvm.Value) bool {
+	return slices.Contains([]string{"llvm.assume", "llvm.experimental.noalias.scope.decl", "llvm.lifetime.start", "llvm.lifetime.end"}, instruction.IntrinsicName())
+}
 
 // Reduction combines the lanes' operands of an atomic update.
 type Reduction struct {

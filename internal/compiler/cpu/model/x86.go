@@ -2,14 +2,35 @@ package model
 
 // The instruction sets of x86-64.
 var (
-	SSE    = &Model{Name: "sse", Lanes: 4, Registers: 16, LineBytes: 64, PageBytes: 4096, Order: TotalStoreOrder, Limits: x86Limits}
-	AVX2   = &Model{Name: "avx2", Lanes: 8, Registers: 16, LineBytes: 64, PageBytes: 4096, Order: TotalStoreOrder, Limits: x86Limits}
-	AVX512 = &Model{
-		Name: "avx512", Lanes: 16, Registers: 32, LineBytes: 64, PageBytes: 4096, Order: TotalStoreOrder, Limits: x86Limits,
-		MasksAreFree: true, GathersPay: true, ScattersPay: true, ConvertsAllIntegers: true, PermutesTwoRegisters: true, HasTernaryLogic: true,
-		PermuteIntrinsic: "llvm.x86.avx512.vpermi2var.d.512",
-	}
-	X86 = []*Model{SSE, AVX2, AVX512}
+	SSE    = x86("sse", 4)
+	AVX2   = x86("avx2", 8)
+	AVX512 = withAVX512(x86("avx512", 16))
+	X86    = []*Model{SSE, AVX2, AVX512}
 )
 
-var x86Limits = Limits{MaxInterleavedStride: 32, MaxMaskedFactor: 4, LanesPerLoopedStore: 8}
+// x86 has the costs of a Zen 3.
+func x86(name string, lanes int) *Model {
+	return &Model{
+		Name: name, Lanes: lanes, Registers: 16, MaskLanes: 4 * lanes, LineBytes: 64, PageBytes: 4096, Order: TotalStoreOrder,
+		Costs: Costs{
+			Simple: Operation{0.25, 0.33, 1}, Multiply: Operation{1, 0.75, 3}, Real: Operation{0.4, 0.4, 4},
+			Root: Operation{4, 5, 14}, Quotient: Operation{6, 12, 20}, Shuffle: 0.75,
+			Load: 0.4, Store: 0.75, MaskedStore: 12, LoadLatency: 5, GatherLatency: 20,
+			GatheredLane: 1, LoopedLane: 3, Line: 3, Streams: 16, Atomic: 20, Call: 60,
+			Branch: 1.5, Misprediction: 16, Spill: 2, Window: 48,
+		},
+		Limits: Limits{
+			MaxInterleavedStride: 32, MaxMaskedFactor: 4, LanesPerLoopedStore: 8, WalkSteps: [2]int{8, 4}, MaxUnskipped: 12,
+		},
+	}
+}
+
+// withAVX512 has half as many units for its long registers. Its costs follow from that, and are not measured.
+func withAVX512(m *Model) *Model {
+	m.Registers, m.PermuteIntrinsic = 32, "llvm.x86.avx512.vpermi2var.d.512"
+	m.MasksAreFree, m.GathersPay, m.ScattersPay, m.ConvertsAllIntegers, m.PermutesTwoRegisters, m.HasTernaryLogic = true, true, true, true, true, true
+	c := &m.Costs
+	c.Simple.Vector, c.Multiply.Vector, c.Real.Vector, c.Root.Vector, c.Quotient.Vector = 0.5, 1.5, 0.75, 10, 24
+	c.Shuffle, c.Load, c.Store, c.MaskedStore = 1, 0.6, 1, 1
+	return m
+}

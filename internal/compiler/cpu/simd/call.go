@@ -8,18 +8,10 @@ import (
 	"brood/internal/compiler/shape"
 )
 
-// HasVectorForm reports whether a call with varying arguments needs no loop over the lanes.
-func HasVectorForm(call llvm.Value) bool {
-	name := call.IntrinsicName()
-	_, ok := model.VectorForms[name]
-	return ok || isHint(call) || name == prefetchIntrinsic || name == "llvm.expect" || call.CalleeName() == shape.GangRank ||
-		strings.HasSuffix(name, ".with.overflow") && call.Operand(0).Type().Len() == 0
-}
-
 func (w *widener) call(call llvm.Value) []llvm.Value {
 	name, arguments := call.IntrinsicName(), call.Arguments()
 	switch {
-	case !HasVectorForm(call):
+	case !model.HasVectorForm(call):
 		return w.eachLane(call)
 	case call.CalleeName() == shape.GangRank:
 		return []llvm.Value{w.rank()}

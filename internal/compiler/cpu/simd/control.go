@@ -113,9 +113,6 @@ func (l *linearizer) continueIn(name string) {
 	l.AtEnd(next)
 }
 
-// cheapInstructions is how many are quicker to run for no lane than to branch around.
-const cheapInstructions = 12
-
 // deservesSkip reports whether a node and its descendants should be skipped when no lane wants
 // them. It must be if the node has an effect, or makes a uniform choice.
 func (l *linearizer) deservesSkip(node *flow.Node) bool {
@@ -130,15 +127,7 @@ func (l *linearizer) deservesSkip(node *flow.Node) bool {
 			return true
 		}
 	}
-	count := 0
-	for _, descendant := range l.graph.Nodes[node.Index:node.End] {
-		for instruction := range descendant.Block.Instructions() {
-			if count++; count > cheapInstructions || instruction.Opcode() == llvm.FDiv || instruction.IntrinsicName() == "llvm.sqrt" {
-				return true
-			}
-		}
-	}
-	return false
+	return l.IsWorthSkipping(l.graph.Nodes[node.Index:node.End])
 }
 
 // isHarmless reports whether an instruction may run with no lane active.

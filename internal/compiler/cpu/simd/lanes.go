@@ -7,10 +7,11 @@ import (
 
 // eachLane runs an instruction that has no vector form once for each active lane, in order.
 func (w *widener) eachLane(instruction llvm.Value) []llvm.Value {
+	isScalarLoop := instruction.Opcode() == llvm.Call && !instruction.Callee().IsDeclaration() && !shape.IsGangOnce(instruction)
 	readers := make([]func(lane llvm.Value) llvm.Value, instruction.OperandCount())
 	for i, operand := range instruction.Operands() {
 		readers[i] = w.laneReader(operand)
-		if isSerialLoop(instruction) && w.Shapes.Of(operand).Varying {
+		if isScalarLoop && w.Shapes.Of(operand).Varying {
 			readers[i] = w.readAhead(readers[i])
 		}
 	}

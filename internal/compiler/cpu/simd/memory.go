@@ -27,7 +27,7 @@ func (w *widener) transfer(a access.Access) wide {
 		return wide{parts: w.combineUpdates(a.Instruction)}
 	case w.StaysInOnePiece(a.Value()):
 		return wide{parts: w.repeated(a.Instruction)}
-	case a.IsStore():
+	case a.Instruction.Opcode() == llvm.Store:
 		t.stored = w.parts(a.Value())
 	}
 	if !rewrite.IsPlain(a.Instruction) && a.Kind != access.PerLane { // the processor keeps the order, so only the compiler must be held back

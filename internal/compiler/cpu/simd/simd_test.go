@@ -11,6 +11,7 @@ import (
 	"brood/internal/compiler/golden"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/pass"
+	"brood/internal/compiler/rewrite"
 	"brood/internal/compiler/shape"
 )
 
@@ -27,16 +28,17 @@ func TestWiden(t *testing.T) {
 		if strings.HasSuffix(path, "weak_order.ll") {
 			target.Order = model.Weak
 		}
-		options := func() simd.Options {
-			return simd.Options{Gang: access.Gang{
-				Model: &target, Runner: &pass.Runner{}, Shapes: analyse(), Layout: module.Layout(), Lanes: 4,
-				ObjectOf: func(llvm.Value) access.Object { return access.Local },
-			}}
+		gang := access.Gang{
+			Model: &target, Runner: &pass.Runner{}, Shapes: analyse(), Layout: module.Layout(), Lanes: 4,
+			ObjectOf: func(llvm.Value) access.Object { return access.Local },
 		}
-		for o := options(); !simd.OutlineSerialLoop(o.Shapes, o).IsNil(); {
-			o = options()
+		if strings.HasSuffix(path, "scalar_loop.ll") {
+			b := module.Context().NewBuilder()
+			defer b.Dispose()
+			rewrite.Outline(b, gang.Shapes.Graph, gang.Shapes.Graph.Loops[0])
+			gang.Shapes = analyse()
 		}
-		widened, err := simd.Widen(options())
+		widened, err := simd.Widen(simd.Options{Gang: gang, IsWorthSkipping: func([]*flow.Node) bool { return false }})
 		if err != nil {
 			return err.Error() + "\n"
 		}

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"brood/internal/compiler/cpu/access"
+	"brood/internal/compiler/cpu/model"
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/pass"
@@ -19,6 +20,8 @@ import (
 // Options is the plan that the emitter follows.
 type Options struct {
 	access.Gang
+	// IsWorthSkipping says whether to branch around some harmless nodes when no lane wants them.
+	IsWorthSkipping func(nodes []*flow.Node) bool
 	// Extent gives the start and the size of all local or all private memory, in the gang's function.
 	Extent func(b llvm.Builder, object access.Object) (start, bytes llvm.Value)
 }
@@ -81,20 +84,11 @@ func check(shapes *shape.Analysis) error {
 // body translates the instructions of a node, other than its phis and its terminator.
 func (w *widener) body(node *flow.Node) {
 	for instruction := node.Block.FirstAfterPhis(); instruction != node.Block.Terminator(); instruction = instruction.Next() {
-		if !isHint(instruction) {
+		if !model.IsHint(instruction) {
 			w.Locate(instruction)
 			w.values[instruction] = w.instruction(instruction)
 		}
 	}
-}
-
-// isHint reports whether an instruction only informs LLVM, of things that masks would make false.
-func isHint(instruction llvm.Value) bool {
-	switch instruction.IntrinsicName() {
-	case "llvm.assume", "llvm.experimental.noalias.scope.decl", "llvm.lifetime.start", "llvm.lifetime.end":
-		return true
-	}
-	return false
 }
 
 func (w *widener) instruction(instruction llvm.Value) wide {

@@ -111,7 +111,7 @@ func (k *kernel) describe(v *version) llvm.Value {
 		abi.FlagHasNoLoops:        !v.hasLoops,
 		abi.FlagUsesContext:       k.CallsRuntime,
 		abi.FlagStreams:           v.streams,
-		abi.FlagLanesAlongY:       v.along == 1,
+		abi.FlagLanesAlongY:       v.Along == 1,
 		abi.FlagIgnoresGroups:     !k.SeesGroups,
 	} {
 		if holds {
@@ -124,7 +124,7 @@ func (k *kernel) describe(v *version) llvm.Value {
 		abi.KernelLocalVariableBytes / 8: k.Int64(roundUp(k.locals.bytes, frameAlignment)),
 		abi.KernelFixedBytes / 8:         k.Int64(v.fixedBytes),
 		abi.KernelItemBytes / 8:          k.Int64(v.itemBytes),
-		abi.KernelLanes / 8:              k.Int64(int64(v.lanes)),
+		abi.KernelLanes / 8:              k.Int64(int64(v.Lanes)),
 		abi.KernelFlags / 8:              k.Int64(flags),
 		abi.KernelArgumentBytes / 8:      k.Int64(mark.Read(marks, mark.ArgumentBytes)),
 		abi.KernelArgumentAlignment / 8:  k.Int64(mark.Read(marks, mark.ArgumentAlignment)),

@@ -75,7 +75,7 @@ func (it *item) cut() error {
 	it.Explainer.noteRegions(r)
 	it.function.Erase()
 	it.function, it.regions = llvm.Value{}, r
-	if it.lanes > 1 {
+	if it.Lanes > 1 {
 		return eachRegion((*item).analyse)(it)
 	}
 	for _, region := range r.all {

@@ -20,12 +20,12 @@ type driver struct {
 func (it *item) drive() {
 	r := it.regions
 	d := &driver{item: it, regions: r, recordBytes: roundUp(it.record.bytes, it.record.alignment)}
-	d.run = it.newGroupFunction(fmt.Sprint(it.lanes), it.waits)
+	d.run = it.newGroupFunction(fmt.Sprint(it.Lanes), it.waits)
 	v := &version{strategy: it.strategy, run: d.run, regions: len(r.all), traits: it.traits}
 	if len(r.all) == 1 {
 		v.fixedBytes = d.recordBytes // each gang is done before the next begins
 	} else {
-		v.itemBytes = roundUp(d.recordBytes, int64(it.lanes)) / int64(it.lanes)
+		v.itemBytes = roundUp(d.recordBytes, int64(it.Lanes)) / int64(it.Lanes)
 	}
 	if it.SubGroupSize > 0 {
 		v.itemBytes += subGroupScratchBytes

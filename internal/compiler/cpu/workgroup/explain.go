@@ -55,7 +55,7 @@ func (e *Explainer) begin(it *item) {
 	if e.versions == nil {
 		e.versions, e.chosen = map[versionName]*program.Body{}, map[string]program.Body{}
 	}
-	e.current, e.written = &program.Body{Dimension: it.along, Flat: it.flat}, map[operation]bool{}
+	e.current, e.written = &program.Body{Dimension: it.Along, Flat: it.Flat}, map[operation]bool{}
 	e.versions[versionName{it.kernel.function.Name(), it.strategy}] = e.current
 	for instruction := range it.function.Instructions() {
 		if instruction.Opcode() != llvm.Load || !pointsInto(instruction.Operand(0), it.parameter(groupParameter)) {

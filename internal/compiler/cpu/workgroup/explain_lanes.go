@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"brood/internal/compiler/cpu/access"
-	"brood/internal/compiler/cpu/simd"
+	"brood/internal/compiler/cpu/model"
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/shape"
@@ -90,7 +90,7 @@ func (e *Explainer) noteControl(shapes *shape.Analysis) {
 // describeCall returns no text unless an instruction is a call that each lane makes by itself.
 func describeCall(gang *access.Gang, call llvm.Value) string {
 	switch name := call.IntrinsicName(); {
-	case call.Opcode() != llvm.Call || gang.Shapes.Of(call) == shape.Uniform || simd.HasVectorForm(call):
+	case call.Opcode() != llvm.Call || gang.Shapes.Of(call) == shape.Uniform || model.HasVectorForm(call):
 		return ""
 	case name == "llvm.memcpy" || name == "llvm.memmove" || name == "llvm.memset":
 		return "copy or fill of memory, lane by lane"

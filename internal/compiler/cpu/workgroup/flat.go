@@ -1,10 +1,7 @@
 package workgroup
 
 import (
-	"brood/internal/compiler/cpu/access"
-	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
-	"brood/internal/compiler/shape"
 )
 
 // In a flat version, a gang runs on from one row of the group into the next, so that narrow rows fill
@@ -23,24 +20,6 @@ func (it *item) flatID(first, dimension int) llvm.Value {
 		return id
 	}
 	return it.Add(it.parameter(globalIDParameter+dimension), id).SetNoSignedWrap()
-}
-
-// gainsFromFlat reports whether twice the lanes make up for the accesses that would be scattered.
-func (it *item) gainsFromFlat(graph *flow.Graph) bool {
-	const instructionsForAGather = 24
-	cost := func(shapes *shape.Analysis) int {
-		return weight(graph, func(instruction llvm.Value) int {
-			if access.IsScattered(shapes, instruction) {
-				return instructionsForAGather
-			}
-			return 1
-		})
-	}
-	varying := map[llvm.Value]shape.Shape{}
-	for _, id := range it.function.Parameters()[localIDParameter:] {
-		varying[id] = shape.Varying
-	}
-	return len(graph.Loops) > 0 && 2*cost(shape.OfGang(graph, varying, it.lanes)) < 3*cost(it.gangShapes(graph))
 }
 
 // isNarrow tests whether a group has several rows, which fill at most half of some lanes.

@@ -55,7 +55,7 @@ func (it *item) findUses(variable llvm.Value) (found uses, ok bool) {
 			}
 		}
 	}
-	return found, len(found.accesses) > 0 && it.variableBytes(variable) < math.MaxInt32/2/int64(it.lanes)
+	return found, len(found.accesses) > 0 && it.variableBytes(variable) < math.MaxInt32/2/int64(it.Lanes)
 }
 
 // scalarBytes returns the size of the scalars of a plain, aligned access, or else 0.
@@ -143,10 +143,10 @@ func (it *item) accessInterleaved(access, base llvm.Value, granule int64) {
 	distance := it.offsetFrom(base, parts.Address)
 	address := func(element int) llvm.Value {
 		offset := it.Add(distance, it.Int32(int64(element)*bytes))
-		spread := it.Mul(offset, it.Int32(int64(it.lanes)))
+		spread := it.Mul(offset, it.Int32(int64(it.Lanes)))
 		if bytes < granule {
 			within := it.And(offset, it.Int32(granule-1))
-			spread = it.Add(it.Mul(it.Sub(offset, within), it.Int32(int64(it.lanes))), within)
+			spread = it.Add(it.Mul(it.Sub(offset, within), it.Int32(int64(it.Lanes))), within)
 		}
 		ofLane := it.Mul(it.parameter(laneParameter), it.Int32(granule)).SetNoSignedWrap()
 		return it.Advance(base, it.Cast(llvm.SExt, it.Add(spread, ofLane).SetNoSignedWrap(), i64))

@@ -36,6 +36,8 @@ type item struct {
 	function llvm.Value
 	record   arena
 	traits
+	// choices is not nil while the layout is yet to be chosen.
+	choices *choices
 	// The passes fill these in. Once there are regions, there is no function.
 	regions *regions
 	// scalarCode has the functions that run one item at a time.
@@ -43,10 +45,14 @@ type item struct {
 	version    *version
 }
 
+func (k *kernel) newItem(how strategy) *item {
+	return &item{kernel: k, strategy: how, record: arena{alignment: 1}}
+}
+
 // IR implements pass.Subject.
 func (it *item) IR() (llvm.Module, string) {
 	name := it.kernel.function.Name()
-	if it.lanes > 1 {
+	if it.Lanes > 1 {
 		return it.kernel.function.Module(), name + " in vectors"
 	}
 	return it.kernel.function.Module(), name + " in one lane"
@@ -72,7 +78,7 @@ func (it *item) realign(address llvm.Value, alignment int64) llvm.Value {
 
 // idType is 32 bits wide in vectors, so that `int i = get_global_id(0)` is known not to wrap.
 func (it *item) idType() llvm.Type {
-	if it.lanes > 1 {
+	if it.Lanes > 1 {
 		return it.Context.Int(32)
 	}
 	return it.Context.Int(64)
@@ -85,7 +91,7 @@ func (it *item) copyKernel() {
 	types := slices.Concat(
 		slices.Repeat([]llvm.Type{k.pointerType()}, laneParameter),
 		slices.Repeat([]llvm.Type{it.idType()}, itemParameters-laneParameter))
-	it.function = rewrite.NewHelper(k.function, fmt.Sprintf("%s.item%d", k.function.Name(), it.lanes),
+	it.function = rewrite.NewHelper(k.function, fmt.Sprintf("%s.item%d", k.function.Name(), it.Lanes),
 		llvm.FunctionType(k.Context.Void(), types...))
 	k.promiseParameters(it.function)
 	it.function.ParameterAttributes(groupParameter).Add("readonly")
@@ -105,7 +111,7 @@ func (it *item) copyKernel() {
 func (it *item) boundIDs() {
 	for i := laneParameter; i < itemParameters; i++ {
 		limit := int64(math.MaxInt32)
-		if dimension := i - localIDParameter; dimension >= 0 && dimension < 3 && !it.flat && it.LocalSize[dimension] > 0 {
+		if dimension := i - localIDParameter; dimension >= 0 && dimension < 3 && !it.Flat && it.LocalSize[dimension] > 0 {
 			limit = min(limit, it.LocalSize[dimension])
 		}
 		it.function.ParameterAttributes(i).SetRange(32, 0, uint64(limit))

@@ -18,26 +18,25 @@ const (
 
 func (it *item) prefetchForLaterGroups(r *region) error {
 	// Groups of one row follow each other in memory, and so do those that the runtime may lengthen.
-	if !it.SeesGroups || it.LocalSize[1] == 1 || it.flat || it.IsBlock {
+	if !it.SeesGroups || it.LocalSize[1] == 1 || it.Flat || it.IsBlock {
 		return nil
 	}
-	shapes, storage := r.shapes, objectsIn(r.function)
-	fetched := map[llvm.Value]bool{}
-	for _, node := range shapes.Graph.Nodes {
+	gang, fetched := it.gangOf(r.shapes), map[llvm.Value]bool{}
+	for _, node := range r.shapes.Graph.Nodes {
 		for instruction := range node.Block.Instructions() {
-			if node.Loop != nil || len(fetched) == mostPrefetches || !access.FollowsLanes(shapes, instruction, storage) {
+			a, ok := gang.Classify(instruction)
+			if !ok || node.Loop != nil || len(fetched) == mostPrefetches || a.Object != access.Buffer || a.Shape.Stride == 0 || a.IsScattered() {
 				continue
 			}
-			parts, _ := rewrite.AccessOf(instruction)
 			later := laterGroup{it.kernel, node.Block.Function(), map[llvm.Value]llvm.Value{}}
 			it.Before(instruction)
-			if address := later.value(parts.Address); !fetched[parts.Address] && !address.IsNil() && address != parts.Address {
+			if address := later.value(a.Address); !fetched[a.Address] && !address.IsNil() && address != a.Address {
 				simd.Prefetch(it.Builder, address)
-				fetched[parts.Address] = true
+				fetched[a.Address] = true
 			}
 		}
 	}
-	r.shapes = it.gangShapes(shapes.Graph)
+	r.shapes = it.gangShapes(r.shapes.Graph)
 	return nil
 }
 

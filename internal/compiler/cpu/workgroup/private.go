@@ -28,8 +28,8 @@ func (it *item) variableBytes(variable llvm.Value) int64 {
 
 // reserveForLanes returns the offset in the record of some bytes for each lane.
 func (it *item) reserveForLanes(bytes, alignment int64) int64 {
-	all := bytes * int64(it.lanes)
-	if it.lanes > 1 {
+	all := bytes * int64(it.Lanes)
+	if it.Lanes > 1 {
 		alignment = max(alignment, min(all&-all, it.Model.LineBytes))
 	}
 	return it.record.reserve(all, alignment)

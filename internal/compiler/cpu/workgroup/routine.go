@@ -92,7 +92,7 @@ var orderings = map[llvm.Predicate]struct{ less, strict, signed bool }{
 
 // idsThatGive returns the limit of the first global ids for which a bounds test has a result.
 func (it *item) idsThatGive(test llvm.Value, result bool) llvm.Value {
-	if test.Opcode() != llvm.ICmp || it.lanes == 1 { // whose ids may not fit the test
+	if test.Opcode() != llvm.ICmp || it.Lanes == 1 { // whose ids may not fit the test
 		return it.Int64(0)
 	}
 	order, isOrdering := orderings[test.Predicate()]

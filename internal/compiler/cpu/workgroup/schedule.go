@@ -54,13 +54,13 @@ type places struct {
 	nextTurn llvm.Value
 }
 
-func (d *driver) placesType() llvm.Type { return d.Context.Int(32).Vector(d.lanes) }
+func (d *driver) placesType() llvm.Type { return d.Context.Int(32).Vector(d.Lanes) }
 
 func (d *driver) placesOf(record llvm.Value) llvm.Value {
 	return d.Advance(record, d.Int64(d.resumeAt.offset))
 }
 
-func (d *driver) every(number int64) llvm.Value { return d.Splat(d.Int32(number), d.lanes) }
+func (d *driver) every(number int64) llvm.Value { return d.Splat(d.Int32(number), d.Lanes) }
 
 // runItems runs the region for the items that are at its start, and returns the fields of places.
 func (s *sweep) runItems() []llvm.Value {

@@ -44,7 +44,7 @@ func (it *item) planState(graph *flow.Graph, r *regions) *state {
 			// An item may keep what it read before it wrote there, so loaded values are not shared.
 			s.group = it.groupShapes(graph, readsLaunch)
 		}
-		if it.lanes > 1 && r.firstSubGroupBarrier == r.firstYield { // else a gang's lanes may stop at different cuts
+		if it.Lanes > 1 && r.firstSubGroupBarrier == r.firstYield { // else a gang's lanes may stop at different cuts
 			s.gang = it.gangShapes(graph)
 		}
 	}

@@ -13,7 +13,9 @@ func objectsIn(function llvm.Value) func(pointer llvm.Value) access.Object {
 		switch {
 		case pointsInto(pointer, function.Parameter(frameParameter)):
 			return access.Local
-		case pointsInto(pointer, function.Parameter(recordParameter)):
+		case derivesFrom(pointer, func(root llvm.Value) bool {
+			return root == function.Parameter(recordParameter) || root.Opcode() == llvm.Alloca
+		}):
 			return access.Private
 		case derivesFrom(pointer, isArgument):
 			return access.Buffer

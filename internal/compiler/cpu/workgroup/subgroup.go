@@ -21,7 +21,7 @@ func (it *item) implementSubGroups(name string) llvm.Value {
 	case "__brood_sub_group_id":
 		return it.Binary(llvm.UDiv, it.subGroupStart(), it.Int32(it.SubGroupSize))
 	case "__brood_sub_group_local_id":
-		if it.lanes > 1 {
+		if it.Lanes > 1 {
 			return it.parameter(laneParameter)
 		}
 		return it.Sub(it.linearID(), it.subGroupStart())
@@ -35,7 +35,7 @@ func (it *item) implementSubGroups(name string) llvm.Value {
 }
 
 func (it *item) linearID() llvm.Value {
-	if it.flat {
+	if it.Flat {
 		return it.parameter(localIDParameter)
 	}
 	linear := it.Int32(0)
@@ -49,14 +49,14 @@ func (it *item) linearID() llvm.Value {
 
 // subGroupStart is the linear id of the first item of the sub-group.
 func (it *item) subGroupStart() llvm.Value {
-	if it.lanes > 1 {
+	if it.Lanes > 1 {
 		return it.Sub(it.linearID(), it.parameter(laneParameter))
 	}
 	return it.And(it.linearID(), it.Int32(-it.SubGroupSize))
 }
 
 func (it *item) placeSubGroupBarriers() error {
-	if it.lanes == 1 || it.waits {
+	if it.Lanes == 1 || it.waits {
 		return it.rejoinSubGroups()
 	}
 	it.fenceSubGroupBarriers()
@@ -128,7 +128,7 @@ func (s *sweep) skipSubGroupScratch() {
 // sub-group's first gang, before any of them moves.
 func (s *sweep) subGroupIsReady(g gang) llvm.Value {
 	ready := s.Variable(s.Context.Int(1))
-	gangs := s.Int64(s.SubGroupSize / int64(s.lanes))
+	gangs := s.Int64(s.SubGroupSize / int64(s.Lanes))
 	look, known := s.AddBlock("look"), s.AddBlock("known")
 	s.Branch(s.ICmp(llvm.EQ, s.Binary(llvm.URem, g.index, gangs), s.Int64(0)), look, known)
 

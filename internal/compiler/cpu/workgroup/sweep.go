@@ -78,7 +78,7 @@ func (d *driver) newSweep(region *region, parameters []llvm.Value) *sweep {
 		s.origin[i] = d.Cast(llvm.Trunc, origin, d.idType())
 		s.size[i] = d.Cast(llvm.Trunc, d.read(group, localSizeField+i), d.idType())
 	}
-	if one := d.idType().Const(1); d.flat {
+	if one := d.idType().Const(1); d.Flat {
 		s.size = [3]llvm.Value{d.Mul(s.size[0], d.Mul(s.size[1], s.size[2])), one, one}
 	}
 	s.records = d.Advance(parameters[frameParameter], d.read(group, localBytesField))
@@ -93,7 +93,7 @@ func (s *sweep) deservesTwoCopies() bool {
 	if !s.Model.MasksAreFree {
 		most = mostDuplicatedWithoutMaskRegisters
 	}
-	return s.lanes > 1 && len(s.all) <= mostDuplicatedRegions && rewrite.Size(s.region.function)*max(s.lanes/s.Model.Lanes, 1) <= most
+	return s.Lanes > 1 && len(s.all) <= mostDuplicatedRegions && rewrite.Size(s.region.function)*max(s.Lanes/s.Model.Lanes, 1) <= most
 }
 
 // eachGang goes through the group in the order of the linear ids. It can build the body twice, for
@@ -103,7 +103,7 @@ func (s *sweep) eachGang(twice bool, body func(gang)) {
 	s.eachRow(func(row, z llvm.Value) {
 		s.alongRow(twice, func(x, present llvm.Value) {
 			g := gang{s.Get(count), s.records, [3]llvm.Value{row, row, z}, present}
-			g.id[s.along] = x
+			g.id[s.Along] = x
 			if len(s.all) > 1 {
 				g.record = s.Advance(s.records, s.Mul(g.index, s.Int64(s.recordBytes)))
 			}
@@ -121,7 +121,7 @@ func (s *sweep) counter(t llvm.Type) llvm.Value {
 
 // eachRow is one loop over both outer dimensions, as each loop costs time to compile.
 func (s *sweep) eachRow(body func(row, z llvm.Value)) {
-	t, height := s.idType(), s.size[1-s.along]
+	t, height := s.idType(), s.size[1-s.Along]
 	rows, planes := s.counter(t), s.counter(t)
 	rewrite.For(s.Builder, s.Mul(height, s.size[2]), 1, func(llvm.Value) {
 		row, z := s.Get(rows), s.Get(planes)
@@ -134,15 +134,15 @@ func (s *sweep) eachRow(body func(row, z llvm.Value)) {
 }
 
 func (s *sweep) alongRow(twice bool, body func(x, present llvm.Value)) {
-	width, lanes := s.size[s.along], int64(s.lanes)
+	width, lanes := s.size[s.Along], int64(s.Lanes)
 	masked := func(x llvm.Value) {
 		numbers := make([]llvm.Value, lanes)
 		for lane := range lanes {
 			numbers[lane] = s.idType().Const(lane)
 		}
-		body(x, s.ICmp(llvm.SLT, llvm.ConstVector(numbers), s.Splat(s.Sub(width, x), s.lanes)))
+		body(x, s.ICmp(llvm.SLT, llvm.ConstVector(numbers), s.Splat(s.Sub(width, x), s.Lanes)))
 	}
-	unmasked := func(x llvm.Value) { body(x, s.Context.Int(1).Vector(s.lanes).AllOnes()) }
+	unmasked := func(x llvm.Value) { body(x, s.Context.Int(1).Vector(s.Lanes).AllOnes()) }
 	if constant, ok := width.Int(); ok && constant%lanes == 0 {
 		latch := rewrite.For(s.Builder, width, lanes, unmasked)
 		if constant > mostUnrolledGangs*lanes && s.reachesBuffers() {
@@ -171,12 +171,12 @@ func (s *sweep) call(g gang, mask llvm.Value) {
 	arguments := slices.Insert(slices.Clone(s.parameters), recordParameter, g.record)
 	arguments = append(append(arguments, s.idType().Zero()), g.id[:]...)
 	for i, id := range g.id {
-		if s.flat {
+		if s.Flat {
 			id = id.Type().Zero()
 		}
 		arguments = append(arguments, s.Add(s.origin[i], id))
 	}
-	if s.lanes > 1 {
+	if s.Lanes > 1 {
 		arguments = append(arguments, mask)
 	}
 	s.Call(s.region.function, arguments...)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 
+	"brood/internal/compiler/cpu/plan"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/pass"
 	"brood/internal/contract/program"
@@ -14,69 +15,57 @@ import (
 // groups, ranges whose ids pass 31 bits, and kernels that the vectorizer declines.
 func SIMD(module llvm.Module, kernels []llvm.Value, options Options) ([]program.GroupReport, error) {
 	return compileAll(module, kernels, options, func(k *kernel) (*version, error) {
-		wholeLanes := k.wholeVectorLanes()
-		if wholeLanes == 1 {
-			return k.fallBack(strategy{lanes: 1, whole: true}, "its own vectors fill the registers")
-		}
-		versions, err := k.compileVectors(wholeLanes)
+		versions, err := k.compileVersions()
 		if declined := (pass.DeclinedError{}); errors.As(err, &declined) {
-			return k.fallBack(strategy{lanes: 1, plain: true}, declined.Error())
+			v, err := k.compile(plainStrategy)
+			if err == nil {
+				v.fallback = declined.Error()
+			}
+			return v, err
 		} else if err != nil {
 			return nil, err
-		}
-		if k.needsOneLane(versions[0]) {
-			scalar, err := k.compile(strategy{lanes: 1})
-			if err != nil {
-				return nil, err
-			}
-			versions = append(versions, scalar)
 		}
 		return k.choose(versions), nil
 	})
 }
 
-func (k *kernel) fallBack(how strategy, reason string) (*version, error) {
-	v, err := k.compile(how)
-	if err == nil {
-		v.fallback = reason
-	}
-	return v, err
+// choices is what the planner has found.
+type choices struct {
+	unvectorized plan.Candidate
+	// chosen has the layouts in the order in which a group is offered to them.
+	chosen []plan.Candidate
 }
 
-func (k *kernel) needsOneLane(best *version) bool {
-	return !k.UsualRanges || k.IsBlock || best.along != 0 || k.SubGroupSize > 0 && k.knownSize(localSizeField) == 0
-}
-
-// compileVectors returns the versions in the order in which a group is offered to them.
-func (k *kernel) compileVectors(wholeLanes int) ([]*version, error) {
-	if wholeLanes > 0 {
-		whole, err := k.compile(strategy{lanes: wholeLanes, whole: true})
-		return []*version{whole}, err
-	}
-	it, err := k.prepare(strategy{lanes: cmp.Or(int(k.SubGroupSize), k.Model.Lanes)})
-	if err != nil {
+// compileVersions plans on an item function in the usual layout, and goes on with that function if it suits the last version.
+func (k *kernel) compileVersions() (versions []*version, err error) {
+	it := k.newItem(strategy{Layout: plan.Layout{Lanes: cmp.Or(int(k.SubGroupSize), k.Model.Lanes)}})
+	it.choices = &choices{}
+	if err := preparing.Run(k.Runner, it); err != nil {
 		return nil, err
 	}
-	plans, err := it.arrange()
-	if err != nil {
-		return nil, err
-	}
-	streams := it.streams
-	versions := make([]*version, len(plans))
-	for i, how := range plans {
-		if i == len(plans)-1 && !how.flat {
-			it.strategy = how
-			versions[i], err = it.finish()
+	chosen := it.choices.chosen
+	for i, how := range chosen {
+		var v *version
+		if i < len(chosen)-1 || how.Flat || how.Unscalarised || how.Lanes == 1 {
+			v, err = k.compile(strategy{Layout: how.Layout})
 		} else {
-			versions[i], err = k.compile(how)
+			it.Layout = how.Layout
+			err = finishing.Run(k.Runner, it)
+			v = it.version
 		}
 		if err != nil {
 			return nil, err
 		}
-		versions[i].streams = streams
+		v.streams, versions = how.Streams, append(versions, v)
 	}
 	if !it.function.IsNil() {
 		it.function.Erase()
+	}
+	if best := versions[0]; best.Lanes == 1 {
+		best.fallback = map[bool]string{true: "its own vectors fill the registers", false: "one work-item at a time is expected to be quicker"}[best.Unscalarised]
+	} else if !k.UsualRanges || k.IsBlock || best.Along != 0 || k.SubGroupSize > 0 && k.knownSize(localSizeField) == 0 {
+		scalar, err := k.compile(strategy{Layout: plan.Layout{Lanes: 1}})
+		return append(versions, scalar), err
 	}
 	return versions, nil
 }
@@ -88,7 +77,7 @@ func (k *kernel) choose(versions []*version) *version {
 		return versions[0]
 	}
 	all := *versions[0]
-	if all.flat && versions[1].lanes > 1 { // which is the exception, and so is not reported
+	if all.Flat && versions[1].Lanes > 1 { // which is the exception, and so is not reported
 		all = *versions[1]
 	}
 	for _, v := range versions {
@@ -116,10 +105,10 @@ func (k *kernel) choose(versions []*version) *version {
 func (k *kernel) suits(v, next *version, group llvm.Value) llvm.Value {
 	suits := k.Context.Int(1).AllOnes()
 	switch {
-	case v.flat && next.lanes > 1:
-		suits = k.isNarrow(group, v.lanes)
-	case !v.flat:
-		suits = k.ICmp(llvm.UGE, k.read(group, localSizeField+field(v.along)), k.Int64(int64(max(next.lanes+1, min(program.UsualWidth, v.lanes)))))
+	case v.Flat && next.Lanes > 1:
+		suits = k.isNarrow(group, v.Lanes)
+	case !v.Flat:
+		suits = k.ICmp(llvm.UGE, k.read(group, localSizeField+field(v.Along)), k.Int64(int64(max(next.Lanes+1, min(program.UsualWidth, v.Lanes)))))
 		if k.SubGroupSize > 0 {
 			suits = k.And(suits, k.rowsAreSubGroups(group))
 		}

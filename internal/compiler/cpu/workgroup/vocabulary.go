@@ -1,6 +1,7 @@
 package workgroup
 
 import (
+	"brood/internal/compiler/cpu/plan"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/shape"
 	"brood/internal/contract/abi"
@@ -8,7 +9,7 @@ import (
 
 // The calls at which an item function is cut.
 const (
-	barrierCall         = "brood.barrier"
+	barrierCall         = plan.BarrierCall
 	subGroupBarrierCall = "brood.sub_group_barrier"
 	yieldCall           = "brood.yield"
 )
@@ -54,10 +55,10 @@ func (it *item) implement(name string, call llvm.Value) llvm.Value {
 	case "__brood_barrier":
 		return it.callCut(barrierCall)
 	}
-	if it.lanes == 1 && name == shape.GangSize {
+	if it.Lanes == 1 && name == shape.GangSize {
 		return call.Type().Const(1)
 	}
-	if it.lanes == 1 && name == shape.GangRank {
+	if it.Lanes == 1 && name == shape.GangRank {
 		return call.Type().Zero()
 	}
 	return it.implementSubGroups(name)
@@ -76,7 +77,7 @@ func (it *item) callCut(name string) llvm.Value {
 
 func (it *item) id(call llvm.Value, first int) llvm.Value {
 	return it.byDimension(call, func(dimension int) llvm.Value {
-		if it.flat {
+		if it.Flat {
 			return it.Cast(llvm.SExt, it.flatID(first, dimension), call.Type())
 		}
 		return it.Cast(llvm.SExt, it.parameter(first+dimension), call.Type())

@@ -27,6 +27,7 @@ func (it *item) addYieldPoints() error {
 	if err != nil {
 		return err
 	}
+	it.hasLoops = len(graph.Loops) > 0
 	var waiting []*flow.Loop
 	for _, loop := range graph.Loops {
 		if it.canWait(graph, loop, it.hasSeparateBuffers()) {

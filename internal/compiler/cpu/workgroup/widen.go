@@ -1,10 +1,14 @@
 package workgroup
 
 import (
+	"slices"
+
 	"brood/internal/compiler/cpu/access"
+	"brood/internal/compiler/cpu/plan"
 	"brood/internal/compiler/cpu/simd"
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/rewrite"
 	"brood/internal/compiler/shape"
 )
 
@@ -12,16 +16,16 @@ import (
 func (it *item) gangShapes(graph *flow.Graph) *shape.Analysis {
 	function := graph.Nodes[0].Block.Function()
 	consecutive := shape.Shape{Stride: 1}
-	parameters := map[llvm.Value]shape.Shape{function.Parameter(laneParameter): consecutive, function.Parameter(localIDParameter + it.along): consecutive}
-	if !it.flat {
-		parameters[function.Parameter(globalIDParameter+it.along)] = consecutive
+	parameters := map[llvm.Value]shape.Shape{function.Parameter(laneParameter): consecutive, function.Parameter(localIDParameter + it.Along): consecutive}
+	if !it.Flat {
+		parameters[function.Parameter(globalIDParameter+it.Along)] = consecutive
 	}
-	return shape.OfGang(graph, parameters, it.lanes)
+	return shape.OfGang(graph, parameters, it.Lanes)
 }
 
 func (it *item) gangOf(shapes *shape.Analysis) *access.Gang {
 	return &access.Gang{
-		Model: it.Model, Runner: it.Runner, Shapes: shapes, Layout: it.layout, Lanes: it.lanes, Unscalarised: it.whole,
+		Model: it.Model, Runner: it.Runner, Shapes: shapes, Layout: it.layout, Lanes: it.Lanes, Unscalarised: it.Unscalarised,
 		ObjectOf: objectsIn(shapes.Graph.Nodes[0].Block.Function()),
 	}
 }
@@ -35,22 +39,51 @@ func (it *item) analyse(r *region) error {
 	return err
 }
 
-func (it *item) outlineSerialLoops(r *region) error {
-	serial := simd.OutlineSerialLoop(r.shapes, simd.Options{Gang: *it.gangOf(r.shapes)})
-	if serial.IsNil() {
-		return nil
+// outlineScalarLoops turns each loop that is quicker one lane after another into a call, which the emitter then runs so.
+func (it *item) outlineScalarLoops(r *region) error {
+	var headers []llvm.Block
+	for _, loop := range plan.LoopsForScalarCode(it.gangOf(r.shapes)) {
+		headers = append(headers, loop.Header.Block)
 	}
-	it.Explainer.noteSerialLoop(serial)
-	it.unlockAtomicsIn(serial)
-	it.scalarCode = append(it.scalarCode, serial)
-	if err := it.analyse(r); err != nil {
-		return err
+	for _, header := range headers {
+		helper := rewrite.Outline(it.Builder, r.shapes.Graph, r.shapes.Graph.Node(header).Loop)
+		it.Explainer.noteSerialLoop(helper)
+		it.unlockAtomicsIn(helper)
+		it.scalarCode = append(it.scalarCode, helper)
+		if err := it.analyse(r); err != nil {
+			return err
+		}
 	}
-	return it.outlineSerialLoops(r)
+	return nil
+}
+
+// unfuseSums keeps the multiplication of sum += x * y out of the chain from one iteration to the next,
+// where fusing it is optional. An addition takes as little as half the time of a fused one.
+func (it *item) unfuseSums() error {
+	for _, function := range it.scalarCode {
+		for next := range function.Instructions() {
+			if next.IntrinsicName() != "llvm.fmuladd" {
+				continue
+			}
+			if sum := next.Operand(2); sum.Opcode() == llvm.Phi && slices.Contains(sum.Operands(), next) && next.Operand(0) != sum && next.Operand(1) != sum {
+				it.Before(next)
+				it.Locate(next)
+				next.Replace(it.Binary(llvm.FAdd, sum, it.Binary(llvm.FMul, next.Operand(0), next.Operand(1))))
+			}
+		}
+	}
+	return nil
 }
 
 func (it *item) unrollRowWalks(r *region) error {
-	if !it.gangOf(r.shapes).MarkRowWalks() {
+	gang, found := it.gangOf(r.shapes), false
+	for _, loop := range r.shapes.Graph.Loops {
+		if steps := gang.WalkSteps(loop); steps > 0 {
+			loop.Header.Block.Terminator().RequestUnrolling(steps)
+			found = true
+		}
+	}
+	if !found {
 		return nil
 	}
 	if err := r.function.RunPasses(unrollFully+",simplifycfg,early-cse", it.Machine); err != nil {
@@ -70,7 +103,7 @@ func (it *item) mergeAccesses(r *region) error {
 func (it *item) widen(r *region) error {
 	gang := it.gangOf(r.shapes)
 	it.Explainer.noteGang(gang)
-	widened, err := simd.Widen(simd.Options{Gang: *gang, Extent: it.extent})
+	widened, err := simd.Widen(simd.Options{Gang: *gang, Extent: it.extent, IsWorthSkipping: func(nodes []*flow.Node) bool { return plan.IsWorthSkipping(it.Model, nodes) }})
 	if err != nil {
 		return err
 	}

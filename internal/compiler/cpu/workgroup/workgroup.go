@@ -12,7 +12,6 @@ import (
 
 	"brood/internal/compiler/cpu/model"
 	"brood/internal/compiler/cpu/plan"
-	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/mark"
 	"brood/internal/compiler/pass"
@@ -37,7 +36,7 @@ type Compiler func(module llvm.Module, kernels []llvm.Value, options Options) ([
 // Default runs the work-items of a group one at a time, and keeps all state for each of them.
 func Default(module llvm.Module, kernels []llvm.Value, options Options) ([]program.GroupReport, error) {
 	return compileAll(module, kernels, options, func(k *kernel) (*version, error) {
-		return k.compile(strategy{lanes: 1, plain: true})
+		return k.compile(plainStrategy)
 	})
 }
 
@@ -53,16 +52,12 @@ type kernel struct {
 
 // strategy says how to make one version of a kernel.
 type strategy struct {
-	lanes int
-	// along is the dimension in which the lanes lie.
-	along int
-	// flat lays the lanes along the linear id instead.
-	flat bool
-	// whole leaves each item's long vectors as they are.
-	whole bool
+	plan.Layout
 	// plain forgoes all that rests on the shapes of values.
 	plain bool
 }
+
+var plainStrategy = strategy{plan.Layout{Lanes: 1}, true}
 
 // version is one function that runs a work-group.
 type version struct {
@@ -94,7 +89,7 @@ func compileAll(module llvm.Module, kernels []llvm.Value, options Options, compi
 			return nil, fmt.Errorf("kernel %s: %w", function.Name(), err)
 		}
 		reports = append(reports, program.GroupReport{
-			Kernel: function.Name(), Lanes: compiled.lanes, Regions: compiled.regions, Waits: compiled.waits, Fallback: compiled.fallback,
+			Kernel: function.Name(), Lanes: compiled.Lanes, Regions: compiled.regions, Waits: compiled.waits, Fallback: compiled.fallback,
 			IsSized: k.LocalSize[0] > 0, NeedsSeparateBuffers: compiled.needsSeparateBuffers,
 		})
 		k.Explainer.choose(function.Name(), compiled.strategy)
@@ -114,25 +109,12 @@ func compileAll(module llvm.Module, kernels []llvm.Value, options Options, compi
 	return reports, nil
 }
 
+// compile makes a version in a layout that is given.
 func (k *kernel) compile(how strategy) (*version, error) {
-	it, err := k.prepare(how)
-	if err != nil {
-		return nil, err
-	}
-	return it.finish()
-}
-
-func (k *kernel) prepare(how strategy) (*item, error) {
-	it := &item{kernel: k, strategy: how, record: arena{alignment: 1}}
+	it := k.newItem(how)
 	if err := preparing.Run(k.Runner, it); err != nil {
 		return nil, err
 	}
-	graph, err := flow.Normalize(it.function)
-	it.hasLoops = err == nil && len(graph.Loops) > 0
-	return it, err
-}
-
-func (it *item) finish() (*version, error) {
-	err := finishing.Run(it.Runner, it)
+	err := finishing.Run(k.Runner, it)
 	return it.version, err
 }

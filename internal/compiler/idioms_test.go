@@ -34,7 +34,7 @@ func TestCommonIdiomsGetTheirQuickWays(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			source := "kernel void k(global const int *in, global int *out, int n) { int i = get_global_id(0);\n" + test.body + "}"
 			module := succeed(t, program.Request{Compile: &program.Compile{Source: []byte(source)}, Link: &program.Link{}, Explain: &program.Explain{}}).Module
-			notes := succeed(t, program.Request{Generate: &program.Generate{Module: module, Kernel: "k"}, Explain: &program.Explain{}}).Explanation.Bodies[0].Notes
+			notes := succeed(t, program.Request{Generate: &program.Generate{Module: module, Kernel: "k"}, Explain: &program.Explain{}, Passes: program.Passes{Off: []string{inVectors}}}).Explanation.Bodies[0].Notes
 			says := func(text string) bool {
 				return slices.ContainsFunc(notes, func(note program.Note) bool { return strings.Contains(note.Text, text) })
 			}

@@ -1,0 +1,81 @@
+package plan
+
+import (
+	"math"
+
+	"brood/internal/compiler/flow"
+	"brood/internal/compiler/pass"
+)
+
+// What the estimate assumes of the data, which no compiler can see.
+const (
+	// iterations is the length of any loop.
+	iterations = 16
+	// rowLength is the items from one edge of the data to the next. A gang on an edge takes the slow ways.
+	rowLength = 96
+	// mispredictedShare is how often a branch that data decides is guessed wrongly.
+	mispredictedShare = 0.125
+	// straggling is the share by which a divergent loop gets longer with each doubling of its lanes.
+	straggling = 0.25
+	// independence is the power of the lanes that decide apart: neighbours often go the same way.
+	independence = 0.5
+)
+
+// ScalarLoops lets a loop run one lane after another within a gang.
+var ScalarLoops = pass.NewSwitch("scalar-loops")
+
+// estimate is the cycles that a gang takes for some code, with the loops in it that had better run in scalar code.
+type estimate struct {
+	cycles      float64
+	scalarLoops []*flow.Loop
+}
+
+// estimateBody is the one estimate of cost. One lane means scalar code, which may be part of a gang's.
+func (p *profile) estimateBody(b *body, lanes int, inGang bool) (e estimate) {
+	costs, work := &p.Model.Costs, 0.0
+	if b.loop == nil {
+		work = costs.Branch
+	}
+	spilled := max(0, 1-float64(int64(p.Model.Registers)*p.Model.RegisterBytes())/float64(b.liveBytes*int64(lanes)))
+	for _, op := range b.operations {
+		cycles := chanceOfAny(op.share, lanes) * op.cycles(lanes)
+		if work += cycles; op.inRegisters {
+			work += cycles * spilled * costs.Spill
+		}
+	}
+	waits := b.waits[min(lanes-1, 1)]
+	if lanes == 1 && b.isElementwise && !(inGang && b.usesPrivate) {
+		work, waits = 2*work/float64(p.Model.Lanes), chains{}
+	}
+	// Work hides waiting, but never all of it.
+	e.cycles = math.Hypot(work, max(waits.carried, waits.within*min(1, work/costs.Window)))
+	for _, loop := range b.loops {
+		inner := p.estimateLoop(loop, lanes, inGang)
+		e = estimate{e.cycles + inner.cycles, append(e.scalarLoops, inner.scalarLoops...)}
+	}
+	return e
+}
+
+// estimateLoop takes the cheaper of running a loop in vectors and in one lane after another.
+func (p *profile) estimateLoop(b *body, lanes int, inGang bool) estimate {
+	costs, e := &p.Model.Costs, p.estimateBody(b, lanes, inGang)
+	if e.cycles *= iterations; b.diverges {
+		e.cycles = e.cycles*(1+straggling*math.Log2(float64(lanes))) + costs.Misprediction
+	}
+	e.cycles *= chanceOfAny(b.share, lanes)
+	if lanes == 1 || b.needsGang || p.Unscalarised || !p.Runner.Allows(ScalarLoops) {
+		return e
+	}
+	if scalar := float64(lanes) * (p.estimateLoop(b, 1, true).cycles + 2*b.share*costs.LoopedLane); scalar < e.cycles {
+		return estimate{scalar, []*flow.Loop{b.loop}}
+	}
+	return e
+}
+
+// chanceOfAny is how likely a gang is to run code that a share of the items does.
+func chanceOfAny(share float64, lanes int) float64 {
+	if share == 1 {
+		return 1
+	}
+	return 1 - math.Pow(1-share, math.Pow(float64(lanes), independence))
+}

@@ -1,0 +1,62 @@
+package workgroup
+
+import (
+	"brood/internal/compiler/cpu/access"
+	"brood/internal/compiler/cpu/plan"
+	"brood/internal/compiler/flow"
+	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/shape"
+)
+
+// planner returns nil, and settles the layout, if the kernel leaves no choice.
+func (it *item) planner() (*plan.Planner, error) {
+	graph, err := flow.Normalize(it.function)
+	if err != nil {
+		return nil, err
+	}
+	p := &plan.Planner{Facts: it.Facts, Model: it.Model, Runner: it.Runner, UsesSecondID: it.parameter(globalIDParameter + 1).HasUsers()}
+	if it.SubGroupSize > 0 || it.mayWait(graph) {
+		it.choices.chosen = []plan.Candidate{{Layout: p.Fixed()}}
+		return nil, nil
+	}
+	p.Analyse = func(layout plan.Layout) *access.Gang {
+		laid := *it
+		laid.Along, laid.Unscalarised = layout.Along, layout.Unscalarised
+		if !layout.Flat {
+			return laid.gangOf(laid.gangShapes(graph))
+		}
+		varying := map[llvm.Value]shape.Shape{} // this function was not made flat, so its ids stand in for those that would be
+		for _, id := range it.function.Parameters()[localIDParameter:] {
+			varying[id] = shape.Varying
+		}
+		return laid.gangOf(shape.OfGang(graph, varying, it.Lanes))
+	}
+	return p, nil
+}
+
+// planUnvectorized comes while the item's own vectors are still in one piece.
+func (it *item) planUnvectorized() error {
+	p, err := it.planner()
+	if p != nil {
+		var isFinal bool
+		if it.choices.unvectorized, isFinal = p.Unvectorized(); isFinal {
+			it.choices.chosen = []plan.Candidate{it.choices.unvectorized}
+		}
+	}
+	return err
+}
+
+func (it *item) planGangs() error {
+	p, err := it.planner()
+	if p != nil {
+		it.choices.chosen = p.Choose(it.choices.unvectorized)
+	}
+	return err
+}
+
+func isUnplanned(it *item) bool { return it.choices != nil && it.choices.chosen == nil }
+
+// isKept is false for the function on which the planner has settled for another.
+func isKept(it *item) bool {
+	return it.choices == nil || it.choices.chosen == nil || it.choices.chosen[0] != it.choices.unvectorized
+}
