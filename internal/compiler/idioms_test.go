@@ -15,7 +15,6 @@ func TestCommonIdiomsGetTheirQuickWays(t *testing.T) {
 			body:   "int sum = 0; for (int k = 0; k < n; k++) sum += in[i + k + n]; out[i] = sum;",
 			wanted: "vector load", unwanted: "tested as it runs",
 		},
-		"a halved index": {body: "out[i] = in[n + i / 2];", wanted: "pattern of the index"},
 		"a search with a private stack": {
 			body: `int stack[32], top = 0, found = 0;
 				stack[top++] = i;

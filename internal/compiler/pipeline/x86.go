@@ -32,11 +32,9 @@ var x86Target = Target{
 		pass.Required("optimise", optimiseGroups).After("work-groups"),
 		// LLVM's optimiser would undo these.
 		tuning("ternary-logic", func(m *model.Model) bool { return m.HasTernaryLogic }, onModule(x86.JoinLogic)),
-		tuning("compare-in-words", lacksMaskRegisters, onModule(x86.CompareInWords)),
 		tuning("short-masks", lacksMaskRegisters, pass.Infallible(func(unit *Unit) { x86.KeepMasksInLanes(unit.Module, unit.Model.Lanes) })),
 		tuning("long-masks", lacksMaskRegisters, pass.Infallible(func(unit *Unit) { x86.WidenLoopMasks(unit.Module, unit.Model.Lanes) })),
 		tuning("keep-blends", lacksMaskRegisters, onModule(x86.KeepBlends)),
-		tuning("share-majorities", func(m *model.Model) bool { return !m.HasTernaryLogic }, onModule(x86.ShareMajorities)),
 		tuning("order-sums", func(*model.Model) bool { return true }, onModule(x86.OrderSums)),
 		pass.Required("traps", onModule(lower.TrapUnreachable)).After("optimise"),
 		pass.Required("lines", onModule(lower.AttachLines)),

@@ -16,8 +16,6 @@ var (
 	speculatedStrides   = pass.NewSwitch("speculated-strides")
 	interleavedAccesses = pass.NewSwitch("interleaved-accesses")
 	blendedStores       = pass.NewSwitch("blended-stores")
-	patternLoads        = pass.NewSwitch("pattern-loads")
-	windowLoads         = pass.NewSwitch("window-loads")
 )
 
 // Classify fails for an instruction that is no access.
@@ -151,12 +149,7 @@ func (c classifier) scattered() *Lowering {
 	}
 	gather := &Lowering{Kind: Rows}
 	if isWord && c.Model.GathersPay {
-		if gather.Kind = Gather; c.Runner.Allows(windowLoads) && c.mayFitWindow() {
-			gather = &Lowering{Kind: Window, Guard: IndexFits, Fallback: gather}
-		}
-	}
-	if places := c.guessPattern(); places != nil && c.Runner.Allows(patternLoads) {
-		return &Lowering{Kind: Pattern, Places: places, Guard: IndexFits, Fallback: gather}
+		gather.Kind = Gather
 	}
 	if c.Shape.IsStrided() { // a full gang needs no vector of addresses
 		return &Lowering{Kind: Rows, Guard: AllLanes, Fallback: gather}

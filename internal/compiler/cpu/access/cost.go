@@ -55,8 +55,6 @@ func (g *Gang) costOf(a Access, l *Lowering, lanes int, active float64) float64 
 			cost += costs.Branch
 		}
 		return cost
-	case Pattern, Window:
-		return 2*costs.Branch + registers*(2*costs.Load+costs.Shuffle+3*costs.Simple.Vector)
 	case Gather, Scatter, Rows:
 		if !a.Writes || l.Kind == Scatter {
 			return count*costs.GatheredLane + transposing(scalars)

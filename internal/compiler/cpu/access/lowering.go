@@ -1,8 +1,6 @@
 package access
 
 import (
-	"slices"
-
 	"brood/internal/compiler/llvm"
 	"brood/internal/contract/program"
 	"brood/internal/quantity"
@@ -29,14 +27,12 @@ type Lowering struct {
 	Fallback *Lowering
 	// ByScalars gives each scalar of the value an access of its own.
 	ByScalars bool
-	// Places has, for a Pattern, the place of each lane's scalar from the lowest.
-	Places []int
 }
 
 // Kind is a kind of lowering.
 type Kind int
 
-// The kinds. From Pattern on, the lanes' addresses are too far apart or too irregular for one vector.
+// The kinds. From Gather on, the lanes' addresses are too far apart or too irregular for one vector.
 const (
 	// Uniform is the scalar instruction itself, as all its operands are uniform.
 	Uniform Kind = iota
@@ -50,10 +46,6 @@ const (
 	MaskedVector
 	// Blend stores whole vectors, and writes back what it finds in the places of idle lanes.
 	Blend
-	// Pattern loads a vector, and gives it the shuffle that an index such as x / 2 or x ^ 1 usually asks for.
-	Pattern
-	// Window loads two vectors, and permutes them by the index.
-	Window
 	// Gather and Scatter are those instructions.
 	Gather
 	Scatter
@@ -74,14 +66,12 @@ const (
 	AllLanesOrOnePage
 	// InObject tests that the vectors lie within the group's local memory, or the gang's private memory.
 	InObject
-	// IndexFits tests that the active lanes keep to the pattern or the window, and that this lies in one page.
-	IndexFits
 	// ManyLanes fails if few are active.
 	ManyLanes
 )
 
 // IsScattered reports whether the lanes access memory apart from each other.
-func (l *Lowering) IsScattered() bool { return l.Kind >= Pattern }
+func (l *Lowering) IsScattered() bool { return l.Kind >= Gather }
 
 // Describe gives the note of `brood explain`.
 func (a Access) Describe() (program.NoteKind, string) {
@@ -96,10 +86,6 @@ func (a Access) Describe() (program.NoteKind, string) {
 		return program.SharedAccess, "one " + noun + " for all lanes" + a.describeFallback()
 	case a.Kind <= Blend:
 		return program.VectorAccess, "vector " + noun + ": " + where + a.describeFallback()
-	case a.Kind == Pattern:
-		return program.Gather, "gather, or a vector load if the lanes keep to the pattern of the index"
-	case a.Kind == Window:
-		return program.Gather, "gather, or a vector load if the addresses turn out near each other"
 	case a.Kind == Scatter:
 		return program.LaneByLane, "store lane by lane, or by a scatter if most are active: " + where
 	case a.Kind == PerLane:
@@ -117,7 +103,7 @@ func (a Access) describeFallback() string {
 	switch {
 	case a.Unstrided != nil:
 		return " (tested as it runs; else lane by lane)"
-	case a.Fallback != nil && slices.Contains([]Kind{Gather, Scatter, Rows, PerLane}, a.Fallback.Kind):
+	case a.Fallback != nil && a.Fallback.IsScattered():
 		return " (lane by lane if some are idle)"
 	default:
 		return ""

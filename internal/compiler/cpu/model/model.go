@@ -27,8 +27,6 @@ type Model struct {
 	// PermutesTwoRegisters is set when one instruction picks any elements of two registers. Otherwise it
 	// moves whole blocks of 16 bytes, or does the same within each block.
 	PermutesTwoRegisters bool
-	// PermuteIntrinsic does so for words, by a register of indices.
-	PermuteIntrinsic string
 	// HasTernaryLogic is set when one instruction computes any bitwise function of three registers.
 	HasTernaryLogic bool
 

@@ -27,7 +27,7 @@ func x86(name string, lanes int) *Model {
 
 // withAVX512 has half as many units for its long registers. Its costs follow from that, and are not measured.
 func withAVX512(m *Model) *Model {
-	m.Registers, m.PermuteIntrinsic = 32, "llvm.x86.avx512.vpermi2var.d.512"
+	m.Registers = 32
 	m.MasksAreFree, m.GathersPay, m.ScattersPay, m.ConvertsAllIntegers, m.PermutesTwoRegisters, m.HasTernaryLogic = true, true, true, true, true, true
 	c := &m.Costs
 	c.Simple.Vector, c.Multiply.Vector, c.Real.Vector, c.Root.Vector, c.Quotient.Vector = 0.5, 1.5, 0.75, 10, 24

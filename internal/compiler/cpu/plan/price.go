@@ -213,7 +213,7 @@ func (p *profile) missesOf(a access.Access, step int64, hasStep bool) func(lanes
 		return func(int) float64 { return 0 }
 	case a.IsScattered() && step != 0 && math.Abs(float64(step)) < lineBytes: // each lane walks along a row of its own
 		return p.unfollowedLines
-	case a.IsScattered() && (a.Kind == access.Pattern || p.fromData[a.Address]): // a table, which may well be at hand
+	case a.IsScattered() && p.fromData[a.Address]: // a table, which may well be at hand
 		return func(int) float64 { return 0 }
 	case a.IsScattered():
 		return func(lanes int) float64 { return line * float64(lanes) }

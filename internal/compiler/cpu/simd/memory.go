@@ -62,11 +62,6 @@ func (t transfer) guarded(l *access.Lowering) []llvm.Value {
 	case access.ManyLanes:
 		few := t.ICmp(llvm.ULE, t.activeCount(), t.Int32(int64(t.Lanes/t.Model.LanesPerLoopedStore)))
 		return rewrite.If(t.Builder, few, func() []llvm.Value { return t.guarded(l.Fallback) }, build)
-	case access.IndexFits:
-		if l.Kind == access.Pattern {
-			return t.inPattern(l)
-		}
-		return t.fromWindow(l)
 	default:
 		return build()
 	}

@@ -51,9 +51,3 @@ func endsAsIndex(sum llvm.Value) bool {
 	}
 	return false
 }
-
-func (it *item) forwardStores() error {
-	it.function.Attributes().Add("optsize") // or LLVM copies loops, to test for overlap as they run
-	defer it.function.Attributes().Remove("optsize")
-	return it.function.RunPasses("loop-simplify,loop-load-elim", it.Machine)
-}

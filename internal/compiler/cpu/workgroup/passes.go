@@ -16,11 +16,8 @@ var preparing = pass.NewTable(
 	pass.Required("combine", combineAnd("simplifycfg")).When(isOptimised),
 	pass.Optional("hoist", (*item).hoistInvariants).When(usesShapes),
 	pass.Optional("unroll", inLLVM(unrollFully+",sroa,gvn<no-pre>,sccp")).When(usesShapes).After("hoist"),
-	pass.Optional("forward-stores", (*item).forwardStores).When(usesShapes),
 	pass.Required("combine-again", combineAnd("dse,simplifycfg")).When(usesShapes),
 	pass.Required("plan-unvectorized", (*item).planUnvectorized).When(isUnplanned).After("combine-again"),
-	pass.Optional("join-branches", inLLVM("simplifycfg<bonus-inst-threshold=2>")).When(isUnscalarised),
-	pass.Optional("element-tests", pass.Infallible((*item).joinElementTests)).When(isUnscalarised).After("join-branches"),
 	pass.Optional("scalarize", inLLVM("scalarizer")).When(func(it *item) bool { return isScalarised(it) && isKept(it) }).After("plan-unvectorized"),
 	pass.Required("clean", inLLVM("early-cse,instsimplify")).When(func(it *item) bool { return it.Unscalarised || it.Lanes > 1 }),
 	pass.Required("dead-code", inLLVM("adce")).When(isOptimised),
@@ -38,7 +35,6 @@ var finishing = pass.NewTable(
 	pass.Optional("limit-overlap", (*item).limitOverlap).When(usesShapes).After("sub-groups"),
 	pass.Required("regions", (*item).cut).After("limit-overlap"),
 	pass.Optional(string(plan.ScalarLoops), eachRegion((*item).outlineScalarLoops)).When(isScalarised).After("regions"),
-	pass.Optional("unfuse-sums", (*item).unfuseSums).When(usesShapes).After("scalar-loops"),
 	pass.Optional("row-walks", eachRegion((*item).unrollRowWalks)).When(inLanes).After("scalar-loops"),
 	pass.Optional("merge-accesses", eachRegion((*item).mergeAccesses)).When(inLanes).After("row-walks"),
 	pass.Optional("prefetch", eachRegion((*item).prefetchForLaterGroups)).When(inLanes).After("merge-accesses"),
@@ -50,11 +46,10 @@ var finishing = pass.NewTable(
 
 const unrollFully = "loop-unroll<O2;no-partial;no-runtime;no-peeling>"
 
-func isOptimised(it *item) bool    { return !it.IsUnoptimised }
-func usesShapes(it *item) bool     { return !it.plain }
-func inLanes(it *item) bool        { return it.Lanes > 1 }
-func isUnscalarised(it *item) bool { return it.Unscalarised }
-func isScalarised(it *item) bool   { return it.Lanes > 1 && !it.Unscalarised }
+func isOptimised(it *item) bool  { return !it.IsUnoptimised }
+func usesShapes(it *item) bool   { return !it.plain }
+func inLanes(it *item) bool      { return it.Lanes > 1 }
+func isScalarised(it *item) bool { return it.Lanes > 1 && !it.Unscalarised }
 
 func inLLVM(passes string) func(*item) error {
 	return func(it *item) error { return it.function.RunPasses(passes, it.Machine) }

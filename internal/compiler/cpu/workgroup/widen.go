@@ -1,8 +1,6 @@
 package workgroup
 
 import (
-	"slices"
-
 	"brood/internal/compiler/cpu/access"
 	"brood/internal/compiler/cpu/plan"
 	"brood/internal/compiler/cpu/simd"
@@ -52,24 +50,6 @@ func (it *item) outlineScalarLoops(r *region) error {
 		it.scalarCode = append(it.scalarCode, helper)
 		if err := it.analyse(r); err != nil {
 			return err
-		}
-	}
-	return nil
-}
-
-// unfuseSums keeps the multiplication of sum += x * y out of the chain from one iteration to the next,
-// where fusing it is optional. An addition takes as little as half the time of a fused one.
-func (it *item) unfuseSums() error {
-	for _, function := range it.scalarCode {
-		for next := range function.Instructions() {
-			if next.IntrinsicName() != "llvm.fmuladd" {
-				continue
-			}
-			if sum := next.Operand(2); sum.Opcode() == llvm.Phi && slices.Contains(sum.Operands(), next) && next.Operand(0) != sum && next.Operand(1) != sum {
-				it.Before(next)
-				it.Locate(next)
-				next.Replace(it.Binary(llvm.FAdd, sum, it.Binary(llvm.FMul, next.Operand(0), next.Operand(1))))
-			}
 		}
 	}
 	return nil

@@ -15,11 +15,11 @@ type cone struct {
 	operations int
 }
 
-// conesIn lists a block's bitwise operations on vectors of words that have a suitable size, and their cones.
-func conesIn(block llvm.Block, suits func(bits int) bool) (operations []llvm.Value, cones map[llvm.Value][]cone) {
+// conesIn lists a block's bitwise operations on whole registers of words, and their cones.
+func conesIn(block llvm.Block) (operations []llvm.Value, cones map[llvm.Value][]cone) {
 	cones = map[llvm.Value][]cone{}
 	for instruction := range block.Instructions() {
-		if t := instruction.Type(); isLogic(instruction) && suits(t.Len()*t.Element().Bits()) {
+		if t := instruction.Type(); isLogic(instruction) && slices.Contains([]int{registerBits, 2 * registerBits, 4 * registerBits}, t.Len()*t.Element().Bits()) {
 			cones[instruction] = conesOf(instruction, cones)
 			operations = append(operations, instruction)
 		}

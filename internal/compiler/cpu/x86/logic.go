@@ -25,9 +25,7 @@ func JoinLogic(module llvm.Module) {
 }
 
 func joinLogicIn(b llvm.Builder, block llvm.Block) {
-	operations, cones := conesIn(block, func(bits int) bool {
-		return slices.Contains([]int{registerBits, 2 * registerBits, 4 * registerBits}, bits)
-	})
+	operations, cones := conesIn(block)
 	// Backwards, so that no operation is replaced while a cone still needs it.
 	for _, operation := range slices.Backward(operations) {
 		if !operation.HasUsers() {

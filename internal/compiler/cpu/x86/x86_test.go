@@ -12,10 +12,8 @@ import (
 func TestTune(t *testing.T) {
 	golden.CheckModules(t, "testdata/*.ll", func(t *testing.T, _ string, module llvm.Module) string {
 		x86.JoinLogic(module)
-		x86.CompareInWords(module)
 		x86.WidenLoopMasks(module, 8)
 		x86.KeepBlends(module)
-		x86.ShareMajorities(module)
 		x86.OrderSums(module)
 		golden.Must(t, module.Verify())
 		return module.Function("f").String()
