@@ -132,13 +132,15 @@ func (l *launch) fit(k *Kernel, built *deviceKernel, q *Queue) (err error) {
 }
 
 func (l *launch) start(e *Event) (ended bool, err error) {
-	for _, use := range l.moves {
+	for i, use := range l.moves {
 		if err := use.begin(); err != nil {
+			endAll(l.moves[:i])
 			return true, err
 		}
 	}
 	for i, pipe := range l.pipes {
 		if err := pipe.enter(e.queue.slot); err != nil {
+			endAll(l.moves)
 			leaveAll(l.pipes[:i])
 			return true, err
 		}
@@ -161,9 +163,7 @@ func leaveAll(pipes []*Pipe) {
 }
 
 func (l *launch) conclude(result device.Result) error {
-	for _, use := range l.moves {
-		use.end()
-	}
+	endAll(l.moves)
 	leaveAll(l.pipes)
 	e := l.event
 	e.children = result.Children

@@ -8,7 +8,8 @@ import (
 	"brood/internal/device"
 )
 
-// maxTrackedRows bounds the runs that one command adds. A box with more counts with its gaps.
+// maxTrackedRows bounds the runs that one command adds. A box with more counts with its gaps,
+// unless a launch may be writing those.
 const maxTrackedRows = 1 << 16
 
 // replicas are the copies of a storage in a context with several places. A command fetches the bytes
@@ -20,6 +21,8 @@ type replicas struct {
 
 	mu       sync.Mutex
 	validity validity
+	// writingLaunches counts those that have begun and not ended.
+	writingLaunches int
 }
 
 // in returns a copy that has been made, and otherwise nil.
@@ -31,9 +34,8 @@ func (r *replicas) in(place int) device.Memory {
 }
 
 // acquire readies a box for use in a place. With program.WriteOnly the user replaces every byte.
+// The caller holds r.mu.
 func (r *replicas) acquire(place int, area box, access program.Access) error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
 	if access != program.WriteOnly {
 		if err := r.fetch(place, area); err != nil {
 			return err
@@ -92,20 +94,29 @@ func leadingRows(runs []run) box {
 
 // modify has write replace a box of the copy in a place.
 func (r *replicas) modify(place int, area box, write func() error) error {
-	access := program.WriteOnly
 	if area.rows() > maxTrackedRows {
-		area, access = area.withGaps(), program.ReadWrite
 		r.writing.Lock()
 		defer r.writing.Unlock()
 	} else {
 		r.writing.RLock()
 		defer r.writing.RUnlock()
 	}
-	if err := r.acquire(place, area, access); err != nil {
+	taken, err := r.beginWrite(place, area)
+	if err != nil {
 		return err
 	}
-	defer r.endWrite(place, area)
+	defer r.endWrite(place, taken)
 	return write()
+}
+
+// beginWrite returns what a transfer takes over in order to replace a box.
+func (r *replicas) beginWrite(place int, area box) (taken box, err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if area.rows() > maxTrackedRows && r.writingLaunches == 0 {
+		return area.withGaps(), r.acquire(place, area.withGaps(), program.ReadWrite)
+	}
+	return area, r.acquire(place, area, program.WriteOnly)
 }
 
 // share makes a box valid in a place.
@@ -113,6 +124,8 @@ func (r *replicas) share(place int, area box) error {
 	if area.rows() > maxTrackedRows {
 		area = area.withGaps()
 	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	return r.acquire(place, area, program.ReadOnly)
 }
 
@@ -138,11 +151,23 @@ type bufferUse struct {
 }
 
 func (u bufferUse) begin() error {
-	return u.buffer.storage.replicas.acquire(u.place, u.buffer.whole(), u.access)
+	r := u.buffer.storage.replicas
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	err := r.acquire(u.place, u.buffer.whole(), u.access)
+	if err == nil && u.access != program.ReadOnly {
+		r.writingLaunches++
+	}
+	return err
 }
 
-func (u bufferUse) end() {
-	if u.access != program.ReadOnly {
-		u.buffer.storage.replicas.endWrite(u.place, u.buffer.whole())
+func endAll(uses []bufferUse) {
+	for _, u := range uses {
+		if r := u.buffer.storage.replicas; u.access != program.ReadOnly {
+			r.endWrite(u.place, u.buffer.whole())
+			r.mu.Lock()
+			r.writingLaunches--
+			r.mu.Unlock()
+		}
 	}
 }

@@ -149,3 +149,20 @@ func TestABufferNeedSuitOnlyOneDevice(t *testing.T) {
 	check(must(p.otherQueue.Read(large, 0, first, nil)).Wait())
 	expectEqual(t, "the first byte", first[0], 1)
 }
+
+func TestATallRectangleLeavesItsGapsToARunningKernel(t *testing.T) {
+	const rows, gap = maxTrackedRows/2 + 1, 32
+	const middle = 16 * rows
+	p := newPair(t, &model{})
+	volume := p.buffer(strings.Repeat(".", 2*middle+gap))
+	letGo := p.holdUpKernels()
+	slow := p.launchOn(p.queue, program.GlobalBuffer, p.part(volume, middle, gap))
+	columns := Rect{RowPitch: 16, SlicePitch: middle + gap}
+	check(must(p.otherQueue.WriteRect(volume, columns, bytes.Repeat([]byte("x"), 2*rows), Rect{}, Region{1, rows, 2}, nil)).Wait())
+	letGo()
+	check(slow.Wait())
+	got := make([]byte, volume.Size())
+	check(must(p.queue.Read(volume, 0, got, nil)).Wait())
+	expectEqual(t, "the kernel's byte", got[middle], 'A')
+	expectEqual(t, "the number of rows", bytes.Count(got, []byte("x")), 2*rows)
+}
