@@ -21,6 +21,9 @@ type replicas struct {
 
 	mu       sync.Mutex
 	validity validity
+	// fetched is, by place, the last box that was made valid there, until any bytes turn stale. Readers
+	// join no runs, so each launch would otherwise search them all again.
+	fetched []box
 	// writingLaunches counts those that have begun and not ended.
 	writingLaunches int
 }
@@ -58,10 +61,14 @@ func (r *replicas) endWrite(place int, area box) {
 func (r *replicas) keepOnly(place int, area box, among placeSet) {
 	for _, part := range r.validity.find(area, func(valid placeSet) bool { return valid != only(place) && valid&among != 0 }) {
 		r.validity.set(part, only(place))
+		clear(r.fetched)
 	}
 }
 
 func (r *replicas) fetch(place int, area box) error {
+	if r.fetched[place] == area {
+		return nil
+	}
 	stale := r.validity.find(area, func(valid placeSet) bool { return !valid.has(place) })
 	for len(stale) > 0 {
 		rows := leadingRows(stale)
@@ -74,6 +81,7 @@ func (r *replicas) fetch(place int, area box) error {
 		}
 		stale = stale[rows.rows():]
 	}
+	r.fetched[place] = area
 	return nil
 }
 

@@ -166,3 +166,17 @@ func TestATallRectangleLeavesItsGapsToARunningKernel(t *testing.T) {
 	expectEqual(t, "the kernel's byte", got[middle], 'A')
 	expectEqual(t, "the number of rows", bytes.Count(got, []byte("x")), 2*rows)
 }
+
+func TestARepeatedReaderDoesNotSearchTheRunsAgain(t *testing.T) {
+	p := newPair(t, &model{})
+	buffer := p.buffer("abcd")
+	migrate := func() { check(must(p.otherQueue.Migrate([]*Buffer{buffer}, nil)).Wait()) }
+	migrate()
+	// A search would find this run stale, and fetch it.
+	buffer.storage.replicas.validity.set(run{start: 0, end: 1}, only(p.queue.memoryPlace))
+	migrate()
+	expectEqual(t, "the bytes fetched", p.other.copiedBytes.Load(), 4)
+	check(must(p.queue.Write(buffer, 3, []byte("w"), nil)).Wait())
+	migrate()
+	expectEqual(t, "the bytes fetched after a write", p.other.copiedBytes.Load(), 6)
+}

@@ -53,7 +53,7 @@ func (s *storage) allocateOn(backend device.Device) (device.Memory, error) {
 }
 
 func (s *storage) replicate(places int, hasContents bool) {
-	s.replicas = &replicas{copies: make([]lazy[device.Memory], places)}
+	s.replicas = &replicas{copies: make([]lazy[device.Memory], places), fetched: make([]box, places)}
 	s.replicas.copies[s.firstPlace].value.Store(&s.first)
 	valid := everywhere
 	if hasContents {
