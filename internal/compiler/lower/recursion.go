@@ -18,6 +18,9 @@ const (
 	maxUnfoldWork = 1 << 21
 )
 
+// maxHelperSize limits the instructions of a function that is tried with only some of its arguments constant.
+const maxHelperSize = 128
+
 // UnfoldRecursion removes the recursion that constant arguments end. From the kernels down, a call
 // that can lead to a cycle goes to a copy of its callee with the constants folded in. Where that
 // does not end, the call is left as it is, for portable.Check to report.
@@ -118,7 +121,12 @@ func (u *unfolder) simplify(function llvm.Value) {
 	attributes := function.Attributes()
 	attributes.Remove("optnone")
 	attributes.Add(llvm.NullIsValid) // see KeepNullAccesses
-	if err := function.RunPasses("sroa,sccp,simplifycfg", llvm.TargetMachine{}); err != nil {
+	passes := "sroa,sccp,simplifycfg"
+	if function != u.originals[function].function {
+		// This folds vectors. In a kernel it would also trust the alignment of the parameters.
+		passes = "sroa,instsimplify,sccp,instsimplify,simplifycfg"
+	}
+	if err := function.RunPasses(passes, llvm.TargetMachine{}); err != nil {
 		u.err = err
 	}
 	attributes.Remove(llvm.NullIsValid)
@@ -157,7 +165,9 @@ func (u *unfolder) specialise(call llvm.Value) llvm.Value {
 			constants[i] = llvm.Value{}
 		}
 	}
-	if source.reachesCycle && count == 0 || !source.reachesCycle && count < len(constants) {
+	// Some constants may decide a small function's result, as in needs_reduction(x, slack).
+	isHelper := count > 0 && call.HasUsers() && rewrite.Size(source.function) <= maxHelperSize
+	if source.reachesCycle && count == 0 || !source.reachesCycle && count < len(constants) && !isHelper {
 		return llvm.Value{}
 	}
 	index := slices.IndexFunc(source.copies, func(s specialisation) bool { return slices.Equal(s.constants, constants) })

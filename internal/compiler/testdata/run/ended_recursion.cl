@@ -11,6 +11,15 @@ TEST(one_self_call)
     CHECK(reduced(x, OPAQUE(3)) == 103 && reduced(x, OPAQUE(5)) == 5);
 }
 
+static bool is_loose(int x, uint slack) { return slack > 4; }
+static int tightened(int x, uint slack) { return is_loose(x, slack) ? tightened(x & 15, 1) : x + slack; }
+static int walk(int x, int2 steps) { return steps.x ? walk(x + steps.y, (int2)(steps.x - 1, steps.y)) : x; }
+
+TEST(constants_in_helpers_and_vectors)
+{
+    CHECK(tightened(OPAQUE(100), 9) == 5 && walk(OPAQUE(1), (int2)(3, 4)) == 13);
+}
+
 int down(int x, int steps);
 int up(int x, int steps) { return steps == 0 ? x : down(2 * x, steps - 1); }
 int down(int x, int steps) { return steps == 0 ? x : up(x - 1, steps - 1); }
