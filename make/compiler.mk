@@ -18,7 +18,7 @@ PREPARED_BUILTINS := $(BUILTIN)/prepared/stamp
 BUILTIN_INPUTS := $(wildcard $(LIBCLC) $(OPENCL_BASE_HEADER)) \
 	$(shell find $(BUILTIN)/library) $(wildcard internal/device/*/native/library.h internal/contract/abi/*.h) \
 	$(filter-out %_test.go,$(wildcard $(addsuffix /*.*,$(BUILTIN)/prepare $(BUILTIN)/catalog internal/contract/feature \
-		$(addprefix internal/compiler/,arch clang frontend llvm/extract lower mark))))
+		$(addprefix internal/compiler/,arch clang frontend llvm/extract lower attribute))))
 
 $(PREPARED_BUILTINS): $(BUILTIN_INPUTS)
 	$(WITH_LLVM) $(GO) run ./$(BUILTIN)/prepare -libclc $(LIBCLC) -header $(OPENCL_BASE_HEADER) \

@@ -9,7 +9,7 @@
 //	simt                      the same step for a GPU, which runs the work-items itself
 //	pipeline, arch            the order of the passes for each target
 //
-// They read IR with llvm, flow and shape, edit it with rewrite, and tell each other things with mark.
+// They read IR with llvm, flow and shape, edit it with rewrite, and tell each other things with attribute.
 package compiler
 
 import (

@@ -61,7 +61,7 @@ func decisionsOn(t *testing.T, target program.Target, file string, module []byte
 		text += strings.Join(slices.Compact(lines), "")
 	}
 	if kernel.RequiredLocalSize[0] == 0 && !kernel.Enqueues {
-		small := decide(t, target, program.Generate{Module: module, Kernel: kernel.Name, UsualRanges: true, LocalSize: [3]uint64{4, 4, 1}})
+		small := decide(t, target, program.Generate{Module: module, Kernel: kernel.Name, CommonRanges: true, LocalSize: [3]uint64{4, 4, 1}})
 		text += fmt.Sprintf("  in groups of 4 by 4: %s\n", layoutOf(small[0]))
 	}
 	return text
@@ -80,7 +80,7 @@ func decide(t *testing.T, target program.Target, job program.Generate) (bodies [
 	defer context.Dispose()
 	passes := must(pipeline.TargetFor(target.Architecture))
 	unit := pipeline.Unit{
-		Module: must(portable.Parse(context, job.Module)), Kernel: job.Kernel, UsualRanges: job.UsualRanges, LocalSize: job.LocalSize,
+		Module: must(portable.Parse(context, job.Module)), Kernel: job.Kernel, CommonRanges: job.CommonRanges, LocalSize: job.LocalSize,
 		Target: target, Architecture: passes.Architecture, Machine: must(passes.Architecture.NewMachine(nil)),
 		Library: must(builtin.Open(target.Architecture)), Explainer: &workgroup.Explainer{}, Runner: &pass.Runner{},
 	}

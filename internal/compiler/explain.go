@@ -8,9 +8,9 @@ import (
 
 	"github.com/ianlancetaylor/demangle"
 
+	"brood/internal/compiler/attribute"
 	"brood/internal/compiler/cpu/workgroup"
 	"brood/internal/compiler/llvm"
-	"brood/internal/compiler/mark"
 	"brood/internal/compiler/pipeline"
 	"brood/internal/compiler/portable"
 	"brood/internal/contract/program"
@@ -47,10 +47,10 @@ func describeBlock(body llvm.Value) (program.Block, error) {
 	block := program.Block{Name: strings.TrimSuffix(body.Name(), bodySuffix)}
 	kernel := body.Module().Function(block.Name)
 	if block.Enqueued = !kernel.IsNil(); block.Enqueued {
-		block.LaunchBytes = mark.Read(kernel.Attributes(), portable.BlockKernel)
+		block.LaunchBytes = attribute.Read(kernel.Attributes(), portable.BlockKernel)
 	}
 	block.Called = slices.ContainsFunc(body.Users(), func(call llvm.Value) bool { return call.Block().Function() != kernel })
-	source, _ := body.Attributes().Text(mark.BlockSource)
+	source, _ := body.Attributes().Text(attribute.BlockSource)
 	return block, json.Unmarshal([]byte(source), &block)
 }
 

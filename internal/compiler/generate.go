@@ -33,7 +33,7 @@ func (j *job) generate(request *program.Generate) (program.Failure, error) {
 	defer machine.Dispose()
 
 	unit := pipeline.Unit{
-		Module: module, Kernel: request.Kernel, UsualRanges: request.UsualRanges, SeparateBuffers: request.SeparateBuffers, LocalSize: request.LocalSize,
+		Module: module, Kernel: request.Kernel, CommonRanges: request.CommonRanges, SeparateBuffers: request.SeparateBuffers, LocalSize: request.LocalSize,
 		Target: j.target, Architecture: target.Architecture, Machine: machine, Library: j.library,
 	}
 	builtIns, err := j.beginExplaining(&unit)

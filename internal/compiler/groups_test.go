@@ -39,7 +39,7 @@ var evenRanges = []device.Range{
 	grid([3]uint64{6, 10, 6}, [3]uint64{3, 5, 3}, [3]uint64{1, 2, 3}),
 }
 
-var oddGroups = program.Generate{UsualRanges: true, LocalSize: [3]uint64{3, 5, 3}}
+var oddGroups = program.Generate{CommonRanges: true, LocalSize: [3]uint64{3, 5, 3}}
 
 // Most local sizes here divide no vector width, and most ranges end in a smaller group.
 var ranges = append([]device.Range{
@@ -96,7 +96,7 @@ func outputs(t *testing.T, options cpu.Options, request program.Request, promise
 		generated := succeed(t, program.Request{Target: built.target, Generate: &job, Passes: request.Passes})
 		mustWiden := !options.DefaultGroupCompiler && !hasLongVectors && slices.Contains(request.Passes.Off, inVectors)
 		if report := generated.Reports[0]; mustWiden &&
-			(report.Fallback != "" || !report.IsSized && report.Lanes < cmp.Or(int(description.RequiredSubGroupSize), options.Lanes)) {
+			(report.Fallback != "" || !report.IsSpecialised && report.Lanes < cmp.Or(int(description.RequiredSubGroupSize), options.Lanes)) {
 			t.Errorf("%s runs in %d lanes: %s", description.Name, report.Lanes, report.Fallback)
 		}
 		kernel := must(built.program.LoadKernel(&description, generated.Code))
@@ -113,7 +113,7 @@ func keeps(items device.Range, promises program.Generate) bool {
 	if promises.LocalSize[0] > 0 && (items.Local != promises.LocalSize || !slices.Contains(evenRanges, items)) {
 		return false
 	}
-	return !promises.UsualRanges || items.Offset[0]+items.Global[0] <= math.MaxInt32
+	return !promises.CommonRanges || items.Offset[0]+items.Global[0] <= math.MaxInt32
 }
 
 func outputName(kernel string, items device.Range) string { return fmt.Sprint(kernel, " over ", items) }

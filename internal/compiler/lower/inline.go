@@ -3,8 +3,8 @@ package lower
 import (
 	"strings"
 
+	"brood/internal/compiler/attribute"
 	"brood/internal/compiler/llvm"
-	"brood/internal/compiler/mark"
 )
 
 const (
@@ -44,7 +44,7 @@ func Inline(module llvm.Module, machine llvm.TargetMachine) error {
 // RequestInlining overrides what the source says about inlining a function.
 func RequestInlining(function llvm.Value) {
 	function.Attributes().Remove("optnone", "noinline", "alwaysinline")
-	if strings.HasPrefix(function.Name(), mark.GangOncePrefix) {
+	if strings.HasPrefix(function.Name(), attribute.GangOncePrefix) {
 		function.Attributes().Add("noinline", "convergent")
 		return
 	}

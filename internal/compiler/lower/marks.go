@@ -1,12 +1,12 @@
 package lower
 
 import (
+	"brood/internal/compiler/attribute"
 	"brood/internal/compiler/llvm"
-	"brood/internal/compiler/mark"
 	"brood/internal/compiler/portable"
 )
 
-// MarkKernels records, as package mark describes, what address spaces tell before retargeting
+// MarkKernels records, as package attribute describes, what address spaces tell before retargeting
 // erases them: where each argument lies, and what is in local memory. It also gives block kernels
 // the target's way of taking their captures.
 //
@@ -27,7 +27,7 @@ func MarkKernels(module llvm.Module, kernel string, capturesByPointer bool) {
 	}
 	for global := range module.Globals() {
 		if global.Type().AddressSpace() == portable.Local {
-			global.SetSection(mark.LocalSection)
+			global.SetSection(attribute.LocalSection)
 		}
 		if !global.IsDeclaration() && global.Linkage() == llvm.External {
 			global.SetLinkage(llvm.Internal)
@@ -47,17 +47,17 @@ func MarkedKernels(module llvm.Module) []llvm.Value {
 }
 
 func isMarked(function llvm.Value) bool {
-	_, marked := function.Attributes().Text(mark.ArgumentBytes)
+	_, marked := function.Attributes().Text(attribute.ArgumentBytes)
 	return marked
 }
 
 func setNumber(attributes llvm.Attributes, key string, number int64) {
-	attributes.SetText(key, mark.Format(uint64(number)))
+	attributes.SetText(key, attribute.Format(uint64(number)))
 }
 
 func markRequirements(kernel llvm.Value) {
 	if size := portable.RequiredSubGroupSize(kernel); size > 0 {
-		kernel.Attributes().SetText(mark.SubGroupSize, mark.Format(size))
+		kernel.Attributes().SetText(attribute.SubGroupSize, attribute.Format(size))
 	}
 	if local := portable.RequiredLocalSize(kernel); local[0] > 0 {
 		MarkLocalSize(kernel, local, portable.HasUniformGroups(kernel))
@@ -67,43 +67,43 @@ func markRequirements(kernel llvm.Value) {
 // MarkLocalSize records the local size of a kernel's launches, and whether all their groups have it.
 func MarkLocalSize(kernel llvm.Value, local [3]uint64, uniform bool) {
 	for dimension, size := range local {
-		kernel.Attributes().SetText(mark.RequiredLocalSize[dimension], mark.Format(size))
+		kernel.Attributes().SetText(attribute.RequiredLocalSize[dimension], attribute.Format(size))
 	}
 	if uniform {
-		kernel.Attributes().SetText(mark.UniformGroups, "")
+		kernel.Attributes().SetText(attribute.UniformGroups, "")
 	}
 }
 
 func markArguments(kernel llvm.Value) portable.ArgumentBlock {
 	arguments := portable.LayOutArguments(kernel)
 	for i, parameter := range kernel.Parameters() {
-		setNumber(kernel.ParameterAttributes(i), mark.Offset, arguments.Slots[i].Offset)
+		setNumber(kernel.ParameterAttributes(i), attribute.Offset, arguments.Slots[i].Offset)
 		if t := parameter.Type(); t.Kind() == llvm.PointerKind && t.AddressSpace() == portable.Local {
-			kernel.ParameterAttributes(i).SetText(mark.Local, "")
+			kernel.ParameterAttributes(i).SetText(attribute.Local, "")
 		}
 	}
-	setNumber(kernel.Attributes(), mark.ArgumentBytes, arguments.Bytes)
-	setNumber(kernel.Attributes(), mark.ArgumentAlignment, arguments.Alignment)
+	setNumber(kernel.Attributes(), attribute.ArgumentBytes, arguments.Bytes)
+	setNumber(kernel.Attributes(), attribute.ArgumentAlignment, arguments.Alignment)
 	kernel.SetLinkage(llvm.External)
 	return arguments
 }
 
 func markBlockKernel(kernel llvm.Value, byPointer bool) {
 	text, _ := kernel.Attributes().Text(portable.BlockKernel)
-	captureBytes := int64(mark.Number(text))
+	captureBytes := int64(attribute.Number(text))
 	if captureBytes == 0 {
-		setNumber(kernel.Attributes(), mark.CaptureOffset, markArguments(kernel).Bytes)
+		setNumber(kernel.Attributes(), attribute.CaptureOffset, markArguments(kernel).Bytes)
 		return
 	}
 	last := len(kernel.Parameters()) - 1
 	captures := kernel.ParameterAttributes(last)
 	if byPointer {
-		kernel.Attributes().SetText(mark.CapturesByPointer, "")
+		kernel.Attributes().SetText(attribute.CapturesByPointer, "")
 		captures.SetInt("dereferenceable", captureBytes)
 	} else {
 		captures.SetType("byval", kernel.Type().Context().Int(8).Array(int(captureBytes)))
 	}
 	arguments := markArguments(kernel)
-	setNumber(kernel.Attributes(), mark.CaptureOffset, arguments.Slots[last].Offset)
-	setNumber(kernel.Attributes(), mark.ArgumentAlignment, max(arguments.Alignment, captures.Int("align")))
+	setNumber(kernel.Attributes(), attribute.CaptureOffset, arguments.Slots[last].Offset)
+	setNumber(kernel.Attributes(), attribute.ArgumentAlignment, max(arguments.Alignment, captures.Int("align")))
 }

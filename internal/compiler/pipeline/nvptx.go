@@ -11,8 +11,8 @@ import (
 
 var nvptxPasses = pass.NewTable(
 	pass.Required("no-lines", onModule(llvm.Module.DropLocations)),
-	pass.Required("marks", markKernelsForGPU),
-	pass.Required("retarget", retargetForGPU).After("marks"),
+	pass.Required("attributes", markKernelsForGPU),
+	pass.Required("retarget", retargetForGPU).After("attributes"),
 	pass.Required("variables", onModule(simt.PlaceVariables)),
 	pass.Required("entries", addEntries),
 	pass.Required("built-ins", linkBuiltIns).After("retarget"),

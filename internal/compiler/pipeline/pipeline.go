@@ -31,9 +31,9 @@ type Unit struct {
 	Library      builtin.Library
 	// Model is the instruction set of a CPU.
 	Model *model.Model
-	// UsualRanges, SeparateBuffers and LocalSize are those of program.Generate.
-	UsualRanges, SeparateBuffers bool
-	LocalSize                    [3]uint64
+	// CommonRanges, SeparateBuffers and LocalSize are those of program.Generate.
+	CommonRanges, SeparateBuffers bool
+	LocalSize                     [3]uint64
 	// Kernel names the kernel whose code is wanted.
 	Kernel  string
 	Reports []program.GroupReport

@@ -1,8 +1,8 @@
 package pipeline
 
 import (
+	"brood/internal/compiler/attribute"
 	"brood/internal/compiler/lower"
-	"brood/internal/compiler/mark"
 	"brood/internal/compiler/pass"
 )
 
@@ -19,10 +19,10 @@ var Portable = pass.NewTable(
 
 func markOptions(unit *Unit) error {
 	if unit.FlushDenormals {
-		lower.MarkFunctions(unit.Module, mark.FlushesDenormals)
+		lower.MarkFunctions(unit.Module, attribute.FlushesDenormals)
 	}
 	if unit.Unoptimised {
-		lower.MarkFunctions(unit.Module, mark.Unoptimised)
+		lower.MarkFunctions(unit.Module, attribute.Unoptimised)
 	}
 	return nil
 }

@@ -5,12 +5,12 @@ import (
 	"strconv"
 
 	"brood/internal/compiler/arch"
+	"brood/internal/compiler/attribute"
 	"brood/internal/compiler/cpu/model"
 	"brood/internal/compiler/cpu/workgroup"
 	"brood/internal/compiler/cpu/x86"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/lower"
-	"brood/internal/compiler/mark"
 	"brood/internal/compiler/pass"
 )
 
@@ -18,8 +18,8 @@ var x86Target = Target{
 	Architecture: arch.X86,
 	Kernel: pass.NewTable(
 		pass.Required("variables", onModule(lower.ImportVariables)),
-		pass.Required("marks", markKernels),
-		pass.Required("retarget", retargetKernel).After("marks"), // it erases the address spaces
+		pass.Required("attributes", markKernels),
+		pass.Required("retarget", retargetKernel).After("attributes"), // it erases the address spaces
 		pass.Required("built-ins", linkBuiltIns).After("retarget"),
 		pass.Required("coerce", coerceCalls).After("built-ins"),
 		pass.Required("keep-null", onModule(lower.KeepNullAccesses)),
@@ -35,7 +35,7 @@ var x86Target = Target{
 		tuning("short-masks", lacksMaskRegisters, pass.Infallible(func(unit *Unit) { x86.KeepMasksInLanes(unit.Module, unit.Model.Lanes) })),
 		tuning("long-masks", lacksMaskRegisters, pass.Infallible(func(unit *Unit) { x86.WidenLoopMasks(unit.Module, unit.Model.Lanes) })),
 		tuning("keep-blends", lacksMaskRegisters, onModule(x86.KeepBlends)),
-		tuning("order-sums", func(*model.Model) bool { return true }, onModule(x86.OrderSums)),
+		tuning("order-sums", func(*model.Model) bool { return true }, pass.Infallible(func(unit *Unit) { x86.OrderSums(unit.Module, unit.Model) })),
 		pass.Required("traps", onModule(lower.TrapUnreachable)).After("optimise"),
 		pass.Required("lines", onModule(lower.AttachLines)),
 	),
@@ -64,7 +64,7 @@ func describeProcessor(unit *Unit) (err error) {
 		attributes.SetText("target-features", arch.FeatureList(features))
 		attributes.SetText("prefer-vector-width", vectorBits)
 		attributes.SetText("min-legal-vector-width", vectorBits)
-		if mark.Has(attributes, mark.FlushesDenormals) {
+		if attribute.Has(attributes, attribute.FlushesDenormals) {
 			attributes.SetText("denormal-fp-math", "preserve-sign,preserve-sign")
 		}
 	}
@@ -75,13 +75,13 @@ func describeProcessor(unit *Unit) (err error) {
 func compileGroups(unit *Unit) error {
 	var compile workgroup.Compiler = workgroup.SIMD
 	kernels := lower.MarkedKernels(unit.Module)
-	unit.Unoptimised = slices.ContainsFunc(kernels, func(kernel llvm.Value) bool { return mark.Has(kernel.Attributes(), mark.Unoptimised) })
+	unit.Unoptimised = slices.ContainsFunc(kernels, func(kernel llvm.Value) bool { return attribute.Has(kernel.Attributes(), attribute.Unoptimised) })
 	if unit.Target.DefaultGroupCompiler || unit.Unoptimised {
 		compile = workgroup.Default
 	}
 	reports, err := compile(unit.Module, kernels, workgroup.Options{
 		Machine: unit.Machine, Model: unit.Model, Runner: unit.Runner, Explainer: unit.Explainer,
-		UsualRanges: unit.UsualRanges, SeparateBuffers: unit.SeparateBuffers,
+		CommonRanges: unit.CommonRanges, SeparateBuffers: unit.SeparateBuffers,
 	})
 	if err != nil {
 		return err

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"brood/internal/compiler/attribute"
 	"brood/internal/compiler/llvm"
-	"brood/internal/compiler/mark"
 	"brood/internal/contract/program"
 )
 
@@ -118,7 +118,7 @@ func describeParameter(kernel llvm.Value, index int, slot Slot) program.Paramete
 		Volatile:   slices.Contains(qualifiers, "volatile"),
 		Offset:     uint64(slot.Offset),
 		Size:       uint64(slot.Size),
-		PacketSize: mark.Number(packet),
+		PacketSize: attribute.Number(packet),
 		Element:    describeElement(kernel, index),
 	}
 	if slices.Contains(qualifiers, "pipe") {

@@ -5,20 +5,20 @@ import (
 
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
-	"brood/internal/compiler/mark"
+	"brood/internal/compiler/attribute"
 )
 
-// The gang vocabulary of the device library.
+// The gang intrinsics of the device library.
 const (
 	GangSize = "__brood_gang_size"
 	GangRank = "__brood_gang_rank"
 	// groupOncePrefix begins the gang-once calls that give all gangs of a group the same result.
-	groupOncePrefix = mark.GangOncePrefix + "group_"
+	groupOncePrefix = attribute.GangOncePrefix + "group_"
 )
 
 // IsGangOnce reports whether an instruction is a call that is made once for a whole gang.
 func IsGangOnce(instruction llvm.Value) bool {
-	return strings.HasPrefix(instruction.CalleeName(), mark.GangOncePrefix)
+	return strings.HasPrefix(instruction.CalleeName(), attribute.GangOncePrefix)
 }
 
 // IsGroupOnce reports whether such a call gives all gangs of a group the same result.
@@ -63,7 +63,7 @@ func (a *Analysis) deriveCall(call llvm.Value) Shape {
 	case call.CalleeName() == GangSize, IsGangOnce(call):
 		return Uniform
 	case call.CalleeName() == GangRank:
-		return presume(1)
+		return speculate(1)
 	}
 	return Varying
 }
@@ -92,7 +92,7 @@ func (a *Analysis) fit(shape Shape, t llvm.Type) Shape {
 	if limit := int64(1) << (min(bits, 40) - 1) / int64(a.lanes); shape.Stride >= limit || shape.Stride <= -limit {
 		return Varying
 	}
-	shape.Wraps = shape.Wraps && bits < 64 && (shape.Stride != 0 || shape.Presumed)
+	shape.Wraps = shape.Wraps && bits < 64 && (shape.Stride != 0 || shape.Speculated)
 	return shape
 }
 
@@ -121,7 +121,7 @@ func (a *Analysis) deriveLinear(instruction llvm.Value) Shape {
 		if x.Varying || a.ExtendsExactly(instruction) {
 			return x
 		}
-		return Shape{Stride: x.Stride, Presumed: true}
+		return Shape{Stride: x.Stride, Speculated: true}
 	case llvm.Select:
 		if x == Uniform {
 			return a.Of(instruction.Operand(1)).join(a.Of(instruction.Operand(2)))

@@ -2,7 +2,7 @@ package shape
 
 import "brood/internal/compiler/llvm"
 
-func presume(stride int64) Shape { return Shape{Stride: stride, Wraps: true, Presumed: true} }
+func speculate(stride int64) Shape { return Shape{Stride: stride, Wraps: true, Speculated: true} }
 
 // guess names the stride that an index usually keeps through wrapping, clamping or splitting into
 // row and column. A wrong guess costs a test and nothing else.
@@ -34,9 +34,9 @@ func guessEither(x, y Shape) Shape {
 	case x.Varying || y.Varying:
 		return Varying
 	case x.Stride != 0 && (y.Stride == 0 || y.Stride == x.Stride):
-		return presume(x.Stride)
+		return speculate(x.Stride)
 	case x.Stride == 0 && y.Stride != 0:
-		return presume(y.Stride)
+		return speculate(y.Stride)
 	}
 	return Varying
 }
@@ -49,7 +49,7 @@ func (a *Analysis) guessSplit(opcode llvm.Opcode, stride int64, by llvm.Value) S
 		if isConstant && period < span {
 			return Varying
 		}
-		return presume(stride)
+		return speculate(stride)
 	}
 	switch opcode {
 	case llvm.URem, llvm.SRem:
@@ -58,13 +58,13 @@ func (a *Analysis) guessSplit(opcode llvm.Opcode, stride int64, by llvm.Value) S
 		return within(constant, 0)
 	case llvm.And:
 		if lowest := constant & -constant; isConstant && lowest >= span {
-			return presume(0)
+			return speculate(0)
 		}
 		return within((constant+1)&^constant, stride)
 	case llvm.LShr, llvm.AShr:
 		period := int64(1) << (constant & 63)
 		if isConstant && stride%period == 0 {
-			return presume(stride / period)
+			return speculate(stride / period)
 		}
 		return within(period, 0)
 	default:

@@ -13,8 +13,8 @@ type Shape struct {
 	// Wraps is set when an integer of under 64 bits may keep its stride only by wrapping round,
 	// so that extending it may not keep the stride.
 	Wraps bool
-	// Presumed is set when the stride is only likely, and has to be tested at run time.
-	Presumed bool
+	// Speculated is set when the stride is only likely, and has to be tested at run time.
+	Speculated bool
 }
 
 // The shapes without a stride.
@@ -24,7 +24,7 @@ var (
 )
 
 // IsStrided reports whether the value is certain to follow its stride, which may be zero.
-func (s Shape) IsStrided() bool { return !s.Varying && !s.Presumed }
+func (s Shape) IsStrided() bool { return !s.Varying && !s.Speculated }
 
 // join returns the shape of a value that has either of two shapes, the same one in all lanes.
 func (s Shape) join(other Shape) Shape {
@@ -42,7 +42,7 @@ func combine(stride int64, from ...Shape) Shape {
 			return Varying
 		}
 		result.Wraps = result.Wraps || s.Wraps
-		result.Presumed = result.Presumed || s.Presumed
+		result.Speculated = result.Speculated || s.Speculated
 	}
 	return result
 }
@@ -58,8 +58,8 @@ func (s Shape) String() string {
 	if s.Wraps {
 		text += ", wraps"
 	}
-	if s.Presumed {
-		text += ", presumed"
+	if s.Speculated {
+		text += ", speculated"
 	}
 	return text
 }

@@ -1,8 +1,8 @@
 package simt
 
 import (
+	"brood/internal/compiler/attribute"
 	"brood/internal/compiler/llvm"
-	"brood/internal/compiler/mark"
 	"brood/internal/compiler/portable"
 	"brood/internal/contract/ptx"
 )
@@ -26,7 +26,7 @@ func AddEntries(module llvm.Module, kernels []llvm.Value) {
 		} else {
 			e.addKernel(kernel)
 		}
-		kernel.Attributes().RemoveTexts(mark.ArgumentBytes)
+		kernel.Attributes().RemoveTexts(attribute.ArgumentBytes)
 	}
 }
 
@@ -61,7 +61,7 @@ func (e entries) addKernel(kernel llvm.Value) {
 	var types []llvm.Type
 	for i, parameter := range kernel.Parameters() {
 		types = append(types, parameter.Type())
-		if mark.Has(kernel.ParameterAttributes(i), mark.Local) {
+		if attribute.Has(kernel.ParameterAttributes(i), attribute.Local) {
 			types[i] = e.Context.Int(64)
 		}
 	}
@@ -69,7 +69,7 @@ func (e entries) addKernel(kernel llvm.Value) {
 	e.enter(entry, "__brood_enter_root", e.Context.Void())
 	arguments, spaces := entry.Parameters()[1:], kernel.FunctionMetadata("kernel_arg_addr_space")
 	for i := range arguments {
-		if mark.Has(kernel.ParameterAttributes(i), mark.Local) {
+		if attribute.Has(kernel.ParameterAttributes(i), attribute.Local) {
 			arguments[i] = e.Advance(e.localBuffers, arguments[i])
 			continue
 		}
@@ -92,7 +92,7 @@ func limitRegisters(entry, kernel llvm.Value) {
 		items = min(items*uint64(uint32(size)), maxThreads)
 	}
 	if len(sizes) > 0 {
-		entry.Attributes().SetText("nvvm.maxntid", mark.Format(items))
+		entry.Attributes().SetText("nvvm.maxntid", attribute.Format(items))
 	}
 }
 
@@ -111,21 +111,21 @@ func (e entries) addBlock(kernel llvm.Value) {
 	e.Branch(e.ICmp(llvm.NE, child, child.Type().Zero()), work, done)
 
 	e.AtEnd(work)
-	captureBytes, alignment := mark.Read(kernel.Attributes(), portable.BlockKernel), mark.Read(kernel.Attributes(), mark.ArgumentAlignment)
+	captureBytes, alignment := attribute.Read(kernel.Attributes(), portable.BlockKernel), attribute.Read(kernel.Attributes(), attribute.ArgumentAlignment)
 	var arguments []llvm.Value
 	offset := int64(ptx.ChildBytes)
 	for i := range kernel.Parameters() {
-		if mark.Has(kernel.ParameterAttributes(i), mark.Local) {
+		if attribute.Has(kernel.ParameterAttributes(i), attribute.Local) {
 			arguments = append(arguments, e.Advance(e.localBuffers, e.Load(e.Context.Int(64), e.Advance(child, e.Int64(offset)))))
 			offset += 8
 		}
 	}
 	offset = portable.AlignUp(offset, alignment)
 	for key, value := range map[string]int64{
-		localBuffersMark: int64(len(arguments)), mark.CaptureOffset: offset, captureBytesMark: captureBytes,
-		mark.ArgumentBytes: portable.AlignUp(offset+captureBytes, alignment),
+		localBuffersMark: int64(len(arguments)), attribute.CaptureOffset: offset, captureBytesMark: captureBytes,
+		attribute.ArgumentBytes: portable.AlignUp(offset+captureBytes, alignment),
 	} {
-		entry.Attributes().SetText(key, mark.Format(uint64(value)))
+		entry.Attributes().SetText(key, attribute.Format(uint64(value)))
 	}
 	if captureBytes > 0 {
 		arguments = append(arguments, generic(e.Builder, e.Advance(child, e.Int64(offset))))

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"brood/internal/compiler/attribute"
 	"brood/internal/compiler/llvm"
-	"brood/internal/compiler/mark"
 	"brood/internal/contract/program"
 	"brood/internal/contract/ptx"
 )
@@ -55,10 +55,10 @@ func describeBlock(function llvm.Value, entry ptx.Entry, name string) ptx.Block 
 		Entry:         entry,
 		Name:          strings.Trim(strconv.QuoteToASCII(name), `"`), // ptxas takes nothing else, even in a comment
 		Handle:        handleSymbol(name),
-		LocalBuffers:  int(mark.Read(marks, localBuffersMark)),
-		CaptureOffset: int(mark.Read(marks, mark.CaptureOffset)),
-		CaptureBytes:  int(mark.Read(marks, captureBytesMark)),
-		Stride:        int(mark.Read(marks, mark.ArgumentBytes)),
+		LocalBuffers:  int(attribute.Read(marks, localBuffersMark)),
+		CaptureOffset: int(attribute.Read(marks, attribute.CaptureOffset)),
+		CaptureBytes:  int(attribute.Read(marks, captureBytesMark)),
+		Stride:        int(attribute.Read(marks, attribute.ArgumentBytes)),
 	}
 }
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"brood/internal/compiler/attribute"
 	"brood/internal/compiler/llvm"
-	"brood/internal/compiler/mark"
 	"brood/internal/contract/ptx"
 )
 
@@ -20,7 +20,7 @@ func PlaceVariables(module llvm.Module) {
 	for _, variable := range slices.Collect(module.Globals()) {
 		name := variable.Name()
 		switch {
-		case variable.Section() == mark.LocalSection:
+		case variable.Section() == attribute.LocalSection:
 			variable.Replace(sharedVariable(b, module, ptx.Symbol("local", name), variable.ContentType(), variable.Alignment()))
 		case prints && variable.IsReadOnly() && holdsBytes(variable.ContentType()):
 			variable.SetName(ptx.Symbol(constantKind, name))

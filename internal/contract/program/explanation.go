@@ -88,7 +88,7 @@ const (
 	DivergentBranch NoteKind = "divergent-branch"
 	UniformLoop     NoteKind = "uniform-loop"
 	DivergentLoop   NoteKind = "divergent-loop"
-	SerialLoop      NoteKind = "serial-loop"
+	ScalarLoop      NoteKind = "serial-loop"
 	SharedAccess    NoteKind = "shared-access"
 	VectorAccess    NoteKind = "vector-access"
 	Gather          NoteKind = "gather"

@@ -106,8 +106,8 @@ type GroupReport struct {
 	Regions int
 	// Waits is set when the kernel has a loop that gives way.
 	Waits bool
-	// IsSized is set when the code serves only one local size.
-	IsSized bool
+	// IsSpecialised is set when the code serves only one local size.
+	IsSpecialised bool
 	// NeedsSeparateBuffers is set when the code serves only launches that keep Generate.SeparateBuffers.
 	NeedsSeparateBuffers bool
 	// Fallback is why the target's own work-group compiler was not used, if it was not.

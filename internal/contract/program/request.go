@@ -53,9 +53,9 @@ type Generate struct {
 	// the program-scope variables, which the code of every kernel leaves undefined. On NVPTX it
 	// holds all kernels too.
 	Kernel string
-	// UsualRanges promises that the host launches the code only with ids of up to 31 bits, and with
-	// a local size of at least UsualWidth in the first dimension. Blocks may have any range.
-	UsualRanges bool
+	// CommonRanges promises that the host launches the code only with ids of up to 31 bits, and with
+	// a local size of at least MinCommonWidth in the first dimension. Blocks may have any range.
+	CommonRanges bool
 	// SeparateBuffers promises that no two pointer parameters of the host's launches lead to the same bytes.
 	// The reports say whether the code needs that.
 	SeparateBuffers bool
@@ -63,8 +63,8 @@ type Generate struct {
 	LocalSize [3]uint64
 }
 
-// UsualWidth is the narrowest group that is worth a vector.
-const UsualWidth = 3
+// MinCommonWidth is the narrowest group that is worth a vector.
+const MinCommonWidth = 3
 
 // Failure classifies why a request failed.
 type Failure uint8

@@ -80,10 +80,10 @@ func (k *deviceKernel) specialiseIfBusy(r *device.Range) variant {
 func (k *deviceKernel) loadVariant(size [3]uint64, ask func(program.Generate) (binary.Code, error)) (loaded variant, err error) {
 	name := k.description.Name
 	loaded.Kernel, err = k.link(func() (binary.Code, error) {
-		code, err := ask(program.Generate{Kernel: name, UsualRanges: true, SeparateBuffers: true, LocalSize: size})
+		code, err := ask(program.Generate{Kernel: name, CommonRanges: true, SeparateBuffers: true, LocalSize: size})
 		for _, report := range code.Reports {
 			loaded.needsSeparateBuffers = loaded.needsSeparateBuffers || report.NeedsSeparateBuffers
-			if report.Kernel == name && report.IsSized {
+			if report.Kernel == name && report.IsSpecialised {
 				loaded.size = size
 			}
 		}
@@ -108,7 +108,7 @@ func isCommonCase(r *device.Range) bool {
 			return false
 		}
 	}
-	return r.Global[0] >= program.UsualWidth && (r.Local[0] == 0 || r.Local[0] >= program.UsualWidth)
+	return r.Global[0] >= program.MinCommonWidth && (r.Local[0] == 0 || r.Local[0] >= program.MinCommonWidth)
 }
 
 // load makes the kernel runnable over any range. The caller holds the executable.

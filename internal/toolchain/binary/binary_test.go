@@ -91,7 +91,7 @@ func TestEveryFieldIsStored(t *testing.T) {
 	}
 	fill(reflect.ValueOf(&all).Elem())
 	all.Kernel.ArgumentBytes, all.Kernel.Parameters[0].Size = 16, 8
-	all.Code.Reports[0].IsSized, all.Code.Reports[0].NeedsSeparateBuffers = false, false // stored code serves every launch
+	all.Code.Reports[0].IsSpecialised, all.Code.Reports[0].NeedsSeparateBuffers = false, false // stored code serves every launch
 	p := &Program{Kind: Executable, Module: []byte{1}, Kernels: []program.Kernel{all.Kernel}, VariableBytes: 1}
 	p = p.WithCode(target, map[string]Code{"k": all.Code})
 	if diff := cmp.Diff(p, mustDecode(t, p.Encode()), cmp.AllowUnexported(Program{})); diff != "" {

@@ -44,7 +44,7 @@ void __brood_came_too_early(int failed);
 // first global id is below the result: each makes it exactly once, for as many packets as the items of any
 // group of the same size; the kernel has no other use of that pipe, or of that end of any; and it neither
 // waits nor enqueues. Only the CPU's part of the library may use it.
-ulong __brood_routine_ids(int end, global void *pipe_handle, uint packets);
+ulong __brood_fixed_rate_ids(int end, global void *pipe_handle, uint packets);
 
 // A gang is the work-items that execute an instruction together: the active lanes of a vector,
 // or one item alone. These give their number and the caller's place among them.

@@ -43,12 +43,12 @@ func (g *Gang) classify(view View, t llvm.Type) Access {
 			!g.StaysInOnePiece(instruction) && g.Layout.Bits(c.Scalars[0].Type) >= 32}
 	case len(c.Scalars) == 0 || g.StaysInOnePiece(view.Value()) || !c.hasWholeBytes() || !c.keepsOrderInVectors():
 		c.Lowering = &Lowering{Kind: PerLane}
-	case form.Varying || form.Presumed && !g.Runner.Allows(speculatedStrides):
+	case form.Varying || form.Speculated && !g.Runner.Allows(speculatedStrides):
 		c.Lowering = c.scattered()
 	default:
 		if c.Lowering = c.strided(); c.Lowering == nil {
 			c.Lowering = c.scattered()
-		} else if form.Presumed {
+		} else if form.Speculated {
 			c.Unstrided = c.scattered()
 		}
 	}

@@ -8,9 +8,6 @@ import (
 	"brood/internal/compiler/rewrite"
 )
 
-// maxSkipped is how many scalars a merged load may read between two that are wanted.
-const maxSkipped = 3
-
 // Merge makes one access of those that a work-item makes to neighbouring scalars, such as the fields of a
 // struct, which the lanes can then do as rows. It reports whether it changed the function, which must then
 // be analysed again.
@@ -147,7 +144,7 @@ func (m *merger) continues(run []field, next field) bool {
 	}
 	step := first.Size
 	if first.Instruction.Opcode() == llvm.Load {
-		step *= 1 + maxSkipped
+		step *= 1 + m.Model.MaxSkippedScalars
 	}
 	distance := next.Offset - first.Offset
 	return next.Size == first.Size && distance%first.Size == 0 && distance >= 0 && distance <= longest-first.Size && next.Offset-last.Offset <= step
@@ -168,16 +165,16 @@ func merge(b llvm.Builder, run []field) {
 		return b.Advance(anchor.Instruction.Operand(operand), b.Int64(first.Offset-anchor.Offset))
 	}
 	if first.Instruction.Opcode() == llvm.Store {
-		address, whole := addressAt(slices.MaxFunc(run, byPosition), 1), row.Poison()
+		address, aggregate := addressAt(slices.MaxFunc(run, byPosition), 1), row.Poison()
 		for _, f := range run {
-			whole = b.With(whole, b.Cast(llvm.BitCast, f.Value(), element), place(f))
+			aggregate = b.With(aggregate, b.Cast(llvm.BitCast, f.Value(), element), place(f))
 		}
-		b.Store(whole, address).SetAlignment(alignment)
+		b.Store(aggregate, address).SetAlignment(alignment)
 	} else {
-		whole := b.Load(row, addressAt(slices.MinFunc(run, byPosition), 0))
-		whole.SetAlignment(alignment)
+		aggregate := b.Load(row, addressAt(slices.MinFunc(run, byPosition), 0))
+		aggregate.SetAlignment(alignment)
 		for _, f := range run {
-			f.Instruction.ReplaceUses(b.Cast(llvm.BitCast, b.Extract(whole, place(f)), f.Value().Type()))
+			f.Instruction.ReplaceUses(b.Cast(llvm.BitCast, b.Extract(aggregate, place(f)), f.Value().Type()))
 		}
 	}
 	for _, f := range run {

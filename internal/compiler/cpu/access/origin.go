@@ -17,8 +17,8 @@ type term struct {
 	scale     int64
 }
 
-// deepestSum bounds the search through an index, whose operands may be shared many times over.
-const deepestSum = 6
+// maxSumDepth bounds the search through an index, whose operands may be shared many times over.
+const maxSumDepth = 6
 
 // splitAddress takes the constants out of an address.
 func splitAddress(layout llvm.Layout, pointer llvm.Value) (from Origin, offset int64) {
@@ -28,7 +28,7 @@ func splitAddress(layout llvm.Layout, pointer llvm.Value) (from Origin, offset i
 		if index.Type().Kind() != llvm.IntegerKind || index.Type().Bits() != 64 {
 			break
 		}
-		s.add(term{value: index, scale: layout.Size(s.base.SourceType())}, deepestSum)
+		s.add(term{value: index, scale: layout.Size(s.base.SourceType())}, maxSumDepth)
 	}
 	if s.count > len(s.terms) {
 		return Origin{base: pointer}, 0

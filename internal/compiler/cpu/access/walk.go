@@ -33,14 +33,11 @@ func (g *Gang) StepIn(loop *flow.Loop, v View) (bytes int64, ok bool) {
 	return bytes, true
 }
 
-// maxUnrolled is the most instructions in a loop that is worth its copies.
-const maxUnrolled = 40
-
 // WalkSteps returns how many steps to take at once in a short loop whose lanes walk along rows of their own, as
 // in a[item * width + i], or 0 for any other. Once it is unrolled, Merge moves those steps together.
 func (g *Gang) WalkSteps(loop *flow.Loop) (steps int) {
 	body := slices.Collect(loop.Header.Block.Instructions())
-	if len(loop.Nodes) > 1 || len(body) > maxUnrolled || g.Shapes.IsDivergent(loop) {
+	if len(loop.Nodes) > 1 || len(body) > g.Model.MaxWalkInstructions || g.Shapes.IsDivergent(loop) {
 		return 0
 	}
 	for _, instruction := range body {

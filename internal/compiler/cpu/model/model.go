@@ -44,8 +44,26 @@ type Limits struct {
 	LanesPerLoopedStore int
 	// WalkSteps is how many steps along a row each lane takes at once: for scalars below a word, and for others.
 	WalkSteps [2]int
+	// MaxWalkInstructions is the longest such loop that is worth its copies.
+	MaxWalkInstructions int
+	// MaxSkippedScalars is how many a merged load may read between two that are wanted.
+	MaxSkippedScalars int64
+	// MaxDirectRow is the most bytes in a row at which one shuffle picks a part from all rows.
+	MaxDirectRow int
 	// MaxUnskipped is how many instructions are quicker to run for no lane than to branch around.
 	MaxUnskipped int
+	// MaxRecomputed is how many instructions are cheaper than keeping their result across a barrier.
+	MaxRecomputed int
+	// MaxDuplicated is the longest region, in instructions for one register, whose masks cost more than compiling a copy without.
+	MaxDuplicated int
+	// MaxUnrolledGangs bounds the copies of an access to a buffer, which hide its stream from the prefetcher.
+	MaxUnrolledGangs int64
+	// A region prefetches for the group that is GroupsAhead. MaxPrefetches keeps that cheap where the data is at hand.
+	GroupsAhead, MaxPrefetches int
+	// MaxInterleaveCount is the most registers for one value that the units can keep busy.
+	MaxInterleaveCount int
+	// MinReorderedChain is the shortest chain of additions that the processor does not overlap with other work.
+	MinReorderedChain int
 }
 
 // MemoryOrder is what a processor promises of plain vector accesses.

@@ -20,14 +20,16 @@ func x86(name string, lanes int) *Model {
 			Branch: 1.5, Misprediction: 16, Spill: 2, Window: 48,
 		},
 		Limits: Limits{
-			MaxInterleavedStride: 32, MaxMaskedFactor: 4, LanesPerLoopedStore: 8, WalkSteps: [2]int{8, 4}, MaxUnskipped: 12,
+			MaxInterleavedStride: 32, MaxMaskedFactor: 4, LanesPerLoopedStore: 8, WalkSteps: [2]int{8, 4}, MaxWalkInstructions: 40,
+			MaxSkippedScalars: 3, MaxDirectRow: 8, MaxUnskipped: 12, MaxRecomputed: 24, MaxDuplicated: 1500,
+			MaxUnrolledGangs: 2, GroupsAhead: 2, MaxPrefetches: 6, MaxInterleaveCount: 8, MinReorderedChain: 7,
 		},
 	}
 }
 
 // withAVX512 has half as many units for its long registers. Its costs follow from that, and are not measured.
 func withAVX512(m *Model) *Model {
-	m.Registers = 32
+	m.Registers, m.MaxDuplicated = 32, 600
 	m.MasksAreFree, m.GathersPay, m.ScattersPay, m.ConvertsAllIntegers, m.PermutesTwoRegisters, m.HasTernaryLogic = true, true, true, true, true, true
 	c := &m.Costs
 	c.Simple.Vector, c.Multiply.Vector, c.Real.Vector, c.Root.Vector, c.Quotient.Vector = 0.5, 1.5, 0.75, 10, 24

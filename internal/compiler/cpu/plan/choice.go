@@ -54,8 +54,6 @@ var (
 const (
 	// A word's bits mask the widest gang, and the narrowest vector has 16 bytes.
 	minLanes, maxLanes = 4, 64
-	// maxInterleaveCount is the most registers for one value, or unscalarised items side by side.
-	maxInterleaveCount = 8
 	// Code takes time to compile and room in the caches. A layout that adds this many instructions must be twice as fast.
 	instructionsWorthDoubling = 10000
 )
@@ -71,7 +69,7 @@ func (p Planner) Unvectorized() (best Candidate, isFinal bool) {
 		}
 		return best, false
 	}
-	for ; layout.Lanes <= maxInterleaveCount; layout.Lanes *= 2 {
+	for ; layout.Lanes <= p.Model.MaxInterleaveCount; layout.Lanes *= 2 {
 		best = cheaper(best, p.price(code, layout))
 	}
 	return best, best.Cycles <= p.bestWidth(Layout{}).Cycles
@@ -111,7 +109,7 @@ func (p Planner) Fixed() Layout {
 func (p Planner) bestWidth(layout Layout) Candidate {
 	best, code, widest := none, newProfile(p.Analyse(layout)), p.Model.Lanes
 	if p.Runner.Allows(wideGangs) {
-		widest = min(maxLanes, maxInterleaveCount*widest)
+		widest = min(maxLanes, p.Model.MaxInterleaveCount*widest)
 	}
 	if layout.Lanes = p.Model.Lanes; p.LocalSize[0] > 0 && p.LocalSize[0] < int64(layout.Lanes) {
 		layout.Lanes = minLanes

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"brood/internal/compiler/attribute"
 	"brood/internal/compiler/llvm"
-	"brood/internal/compiler/mark"
 	"brood/internal/contract/abi"
 )
 
@@ -34,22 +34,22 @@ var groupIntrinsics = []string{
 
 // FactsOf reads a kernel in which all calls have been inlined.
 func FactsOf(kernel llvm.Value) Facts {
-	marks := kernel.Attributes()
-	f := Facts{IsBlock: mark.Has(marks, mark.CaptureOffset), IsUnoptimised: mark.Has(marks, mark.Unoptimised), UniformGroups: mark.Has(marks, mark.UniformGroups)}
+	attributes := kernel.Attributes()
+	f := Facts{IsBlock: attribute.Has(attributes, attribute.CaptureOffset), IsUnoptimised: attribute.Has(attributes, attribute.Unoptimised), UniformGroups: attribute.Has(attributes, attribute.UniformGroups)}
 	for i := range kernel.Parameters() {
-		f.SeesGroups = f.SeesGroups || mark.Has(kernel.ParameterAttributes(i), mark.Local)
+		f.SeesGroups = f.SeesGroups || attribute.Has(kernel.ParameterAttributes(i), attribute.Local)
 	}
 	for instruction := range kernel.Instructions() {
 		name := instruction.CalleeName()
 		if strings.HasPrefix(name, "__brood_") && strings.Contains(name, "sub_group_") {
-			f.SubGroupSize = cmp.Or(mark.Read(marks, mark.SubGroupSize), abi.SubGroupSize)
+			f.SubGroupSize = cmp.Or(attribute.Read(attributes, attribute.SubGroupSize), abi.SubGroupSize)
 		}
 		f.CallsRuntime = f.CallsRuntime || name == "__brood_context"
 		f.SeesGroups = f.SeesGroups || f.SubGroupSize > 0 || slices.Contains(groupIntrinsics, name) || slices.ContainsFunc(instruction.Operands(), UsesLocalVariable)
 	}
 	if f.SeesGroups {
-		for dimension, key := range mark.RequiredLocalSize {
-			f.LocalSize[dimension] = mark.Read(marks, key)
+		for dimension, key := range attribute.RequiredLocalSize {
+			f.LocalSize[dimension] = attribute.Read(attributes, key)
 		}
 	}
 	return f
@@ -58,7 +58,7 @@ func FactsOf(kernel llvm.Value) Facts {
 // UsesLocalVariable reports whether a value is a local variable, or a constant that is made from one.
 func UsesLocalVariable(value llvm.Value) bool {
 	if value.IsGlobal() {
-		return value.Section() == mark.LocalSection
+		return value.Section() == attribute.LocalSection
 	}
 	return value.IsConstant() && slices.ContainsFunc(value.Operands(), UsesLocalVariable)
 }

@@ -51,7 +51,7 @@ func (p *profile) priceOf(instruction llvm.Value, b *body, share float64) price 
 	}
 	class, registers := p.classOf(instruction), p.registersOf(instruction)
 	return price{func(lanes int) float64 {
-		if !form.Varying && !form.Presumed {
+		if !form.Varying && !form.Speculated {
 			lanes = 1
 		}
 		if lanes == 1 && instruction.Type().Kind() != llvm.VectorKind {

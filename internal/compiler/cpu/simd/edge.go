@@ -84,7 +84,7 @@ func (l *linearizer) phiVariables(phi llvm.Value, node *flow.Node) wide {
 	} else if !form.Varying {
 		variables.first = l.variable(node, fresh(l.firstType(phi.Type())))
 	}
-	if form.Presumed {
+	if form.Speculated {
 		variables.holds = l.variable(node, l.Context.Int(1).Zero())
 	}
 	if !form.IsStrided() {

@@ -52,7 +52,7 @@ func (w *widener) forActiveLanes(body func(lane llvm.Value)) {
 }
 
 // readAhead makes a reader fetch each active lane's value during the turn of the one before. The end of
-// a serial loop is often predicted wrongly, and the next lane can then start at once.
+// a scalar loop is often predicted wrongly, and the next lane can then start at once.
 func (w *widener) readAhead(read func(lane llvm.Value) llvm.Value) func(lane llvm.Value) llvm.Value {
 	active := w.Resize(w.bits(w.mask), w.Context.Int(64), false)
 	firstOf := func(lanes llvm.Value) llvm.Value {

@@ -55,8 +55,8 @@ func (w *widener) sumBefore(vector llvm.Value) llvm.Value {
 // rank numbers the active lanes. It counts in bytes, of which one register holds more.
 func (w *widener) rank() llvm.Value {
 	word := w.Context.Int(32)
-	whole := func() []llvm.Value { return []llvm.Value{w.steps(word, 1)} }
-	return rewrite.If(w.Builder, w.all(w.mask), whole, func() []llvm.Value {
+	full := func() []llvm.Value { return []llvm.Value{w.steps(word, 1)} }
+	return rewrite.If(w.Builder, w.all(w.mask), full, func() []llvm.Value {
 		return []llvm.Value{w.Cast(llvm.ZExt, w.sumBefore(w.splat(w.Context.Int(8).Const(1))), word.Vector(w.Lanes))}
 	})[0]
 }

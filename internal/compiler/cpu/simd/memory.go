@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"brood/internal/compiler/cpu/access"
+	"brood/internal/compiler/cpu/model"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/rewrite"
 )
@@ -145,4 +146,19 @@ func (t transfer) elementBytes() int64 { return t.Layout.Size(t.Scalars[0].Type)
 func (w *widener) isInOnePage(start llvm.Value, bytes int64) llvm.Value {
 	within := w.And(w.Freeze(w.Cast(llvm.PtrToInt, start, w.Context.Int(64))), w.Int64(w.Model.PageBytes-1))
 	return w.ICmp(llvm.SLE, within, w.Int64(w.Model.PageBytes-bytes))
+}
+
+// combineUpdates makes one atomic operation of those of all lanes.
+func (w *widener) combineUpdates(instruction llvm.Value) []llvm.Value {
+	pointer, operand, reduction := instruction.Operand(0), instruction.Operand(1), model.Reductions[instruction.Update()]
+	t, operands := operand.Type(), w.vector(operand)
+	combined := instruction.Clone()
+	combined.SetOperand(0, w.scalar(pointer))
+	combined.SetOperand(1, w.IntrinsicOn("llvm.vector.reduce."+reduction.Intrinsic,
+		w.Select(w.mask, operands, w.splat(t.Const(reduction.Identity(t.Bits()))))))
+	old := w.splat(w.Insert(combined))
+	if instruction.Update() == llvm.UpdateSub {
+		return []llvm.Value{w.Sub(old, w.sumBefore(operands))}
+	}
+	return []llvm.Value{w.Add(old, w.sumBefore(operands))}
 }

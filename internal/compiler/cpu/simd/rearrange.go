@@ -9,22 +9,22 @@ import (
 // rearrange translates the instructions that move scalars between a lane's own vectors and structs.
 // With constant positions they cost nothing.
 func (w *widener) rearrange(instruction llvm.Value) []llvm.Value {
-	whole := slices.Clone(w.parts(instruction.Operand(0)))
+	aggregate := slices.Clone(w.parts(instruction.Operand(0)))
 	switch instruction.Opcode() {
 	case llvm.ExtractElement:
-		result := whole[0]
-		for i, part := range whole {
+		result := aggregate[0]
+		for i, part := range aggregate {
 			result = w.selectAt(instruction.Operand(1), i, part, result)
 		}
 		return []llvm.Value{result}
 	case llvm.InsertElement:
 		element := w.vector(instruction.Operand(1))
-		for i, part := range whole {
-			whole[i] = w.selectAt(instruction.Operand(2), i, element, part)
+		for i, part := range aggregate {
+			aggregate[i] = w.selectAt(instruction.Operand(2), i, element, part)
 		}
-		return whole
+		return aggregate
 	case llvm.ShuffleVector:
-		both := slices.Concat(whole, w.parts(instruction.Operand(1)))
+		both := slices.Concat(aggregate, w.parts(instruction.Operand(1)))
 		var results []llvm.Value
 		for _, index := range instruction.ShuffleMask() {
 			results = append(results, both[max(index, 0)])
@@ -32,10 +32,10 @@ func (w *widener) rearrange(instruction llvm.Value) []llvm.Value {
 		return results
 	case llvm.ExtractValue:
 		start := w.firstPart(instruction)
-		return whole[start : start+len(w.ScalarsOf(instruction.Type()))]
+		return aggregate[start : start+len(w.ScalarsOf(instruction.Type()))]
 	default:
-		copy(whole[w.firstPart(instruction):], w.parts(instruction.Operand(1)))
-		return whole
+		copy(aggregate[w.firstPart(instruction):], w.parts(instruction.Operand(1)))
+		return aggregate
 	}
 }
 

@@ -6,13 +6,13 @@ import (
 )
 
 // linear translates an instruction whose first lane follows from those of its operands. With a
-// presumed stride it builds the true vector too, which LLVM sinks into the paths that need it.
+// speculated stride it builds the true vector too, which LLVM sinks into the paths that need it.
 func (w *widener) linear(instruction llvm.Value, form shape.Shape) wide {
 	first, holds := w.firstLane(instruction)
 	if form == shape.Uniform {
 		return wide{scalar: w.narrow(first, instruction.Type())}
 	}
-	if !form.Presumed {
+	if !form.Speculated {
 		return wide{first: first}
 	}
 	result := w.varying(instruction)

@@ -9,14 +9,11 @@ import (
 
 // In memory, each lane's scalars lie together in a row. In registers, the same scalar of all lanes does.
 
-// longestDirectRow is the most bytes in a row at which one shuffle picks a part from all rows.
-const longestDirectRow = 8
-
 // halves reports whether rows are better split into their even and odd scalars first. That takes a
 // shuffle for each register and step, where picking each part directly takes one for each pair of them.
 func (w *widener) halves(registers []llvm.Value) bool {
-	period := len(registers)
-	return period%2 == 0 && period*w.scalarBytes(registers) > longestDirectRow
+	factor := len(registers)
+	return factor%2 == 0 && factor*w.scalarBytes(registers) > w.Model.MaxDirectRow
 }
 
 func (w *widener) scalarBytes(registers []llvm.Value) int {
@@ -31,12 +28,12 @@ func (w *widener) fromRows(registers []llvm.Value) []llvm.Value {
 	case w.fillsBlocks(registers):
 		return w.fromBlocks(registers)
 	}
-	period := len(registers)
-	parts := make([]llvm.Value, period)
+	factor := len(registers)
+	parts := make([]llvm.Value, factor)
 	if !w.halves(registers) {
 		rows := rewrite.Concatenate(w.Builder, registers)
 		for part := range parts {
-			parts[part] = w.Shuffle(rows, llvm.Value{}, indices(w.Lanes, func(lane int) int { return lane*period + part }))
+			parts[part] = w.Shuffle(rows, llvm.Value{}, indices(w.Lanes, func(lane int) int { return lane*factor + part }))
 		}
 		return parts
 	}
@@ -60,9 +57,9 @@ func (w *widener) toRows(parts []llvm.Value) []llvm.Value {
 	case w.fillsBlocks(parts):
 		return w.toBlocks(parts)
 	}
-	period := len(parts)
+	factor := len(parts)
 	if !w.halves(parts) {
-		order := indices(period*w.Lanes, func(i int) int { return i%period*w.Lanes + i/period })
+		order := indices(factor*w.Lanes, func(i int) int { return i%factor*w.Lanes + i/factor })
 		return w.inRegisters(w.Shuffle(rewrite.Concatenate(w.Builder, parts), llvm.Value{}, order))
 	}
 	var even, odd, registers []llvm.Value
@@ -87,7 +84,7 @@ func (w *widener) inRegisters(long llvm.Value) []llvm.Value {
 	return registers
 }
 
-// padded fills a row's parts up to a period.
-func padded(parts []llvm.Value, period int) []llvm.Value {
-	return slices.Concat(parts, slices.Repeat([]llvm.Value{parts[0].Type().Poison()}, period-len(parts)))
+// padded fills a row's parts up to a factor.
+func padded(parts []llvm.Value, factor int) []llvm.Value {
+	return slices.Concat(parts, slices.Repeat([]llvm.Value{parts[0].Type().Poison()}, factor-len(parts)))
 }

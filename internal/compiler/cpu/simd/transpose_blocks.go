@@ -53,23 +53,23 @@ func (w *widener) toWords(parts []llvm.Value) (registers []llvm.Value) {
 }
 
 func (w *widener) fillsBlocks(registers []llvm.Value) bool {
-	period, size := len(registers), w.scalarBytes(registers)
-	return !w.Model.PermutesTwoRegisters && period > 1 && period == access.CeilPowerOfTwo(period) && size >= wordBytes && w.Lanes*size >= blockBytes
+	factor, size := len(registers), w.scalarBytes(registers)
+	return !w.Model.PermutesTwoRegisters && factor > 1 && factor == access.CeilPowerOfTwo(factor) && size >= wordBytes && w.Lanes*size >= blockBytes
 }
 
 // fromBlocks works register by register, as LLVM would merge the shuffles of longer vectors into slower ones.
 func (w *widener) fromBlocks(registers []llvm.Value) []llvm.Value {
-	narrow, period, width := w.forOneRegister(registers), len(registers), blockBytes/w.scalarBytes(registers)
-	pieces := make([][]llvm.Value, period)
+	narrow, factor, width := w.forOneRegister(registers), len(registers), blockBytes/w.scalarBytes(registers)
+	pieces := make([][]llvm.Value, factor)
 	var inMemory []llvm.Value
 	for _, register := range registers {
 		inMemory = append(inMemory, narrow.inRegisters(register)...)
 	}
-	for rows := range slices.Chunk(inMemory, period) {
+	for rows := range slices.Chunk(inMemory, factor) {
 		// The rows of the lanes that share a block of each part go to that place in the registers.
-		rows = narrow.dealBlocks(rows, func(register, place int) int { return place*period + register })
-		if period <= width {
-			rows = narrow.unzip(rows, period)
+		rows = narrow.dealBlocks(rows, func(register, place int) int { return place*factor + register })
+		if factor <= width {
+			rows = narrow.unzip(rows, factor)
 		} else {
 			rows = narrow.zip(rows, width)
 		}
@@ -77,7 +77,7 @@ func (w *widener) fromBlocks(registers []llvm.Value) []llvm.Value {
 			pieces[i] = append(pieces[i], piece)
 		}
 	}
-	parts := make([]llvm.Value, period)
+	parts := make([]llvm.Value, factor)
 	for i := range parts {
 		parts[i] = rewrite.Concatenate(w.Builder, pieces[i])
 	}
@@ -85,21 +85,21 @@ func (w *widener) fromBlocks(registers []llvm.Value) []llvm.Value {
 }
 
 func (w *widener) toBlocks(parts []llvm.Value) []llvm.Value {
-	narrow, period, width := w.forOneRegister(parts), len(parts), blockBytes/w.scalarBytes(parts)
+	narrow, factor, width := w.forOneRegister(parts), len(parts), blockBytes/w.scalarBytes(parts)
 	var rows []llvm.Value
 	for first, places := 0, narrow.Lanes/width; first < w.Lanes; first += narrow.Lanes {
-		pieces := make([]llvm.Value, period)
+		pieces := make([]llvm.Value, factor)
 		for i, part := range parts {
 			pieces[i] = rewrite.Part(w.Builder, part, first, narrow.Lanes)
 		}
-		if period <= width {
-			pieces = narrow.zip(pieces, period)
+		if factor <= width {
+			pieces = narrow.zip(pieces, factor)
 		} else {
 			pieces = narrow.unzip(pieces, width)
 		}
 		rows = append(rows, narrow.dealBlocks(pieces, func(register, place int) int {
 			block := register*places + place
-			return block%period*places + block/period
+			return block%factor*places + block/factor
 		})...)
 	}
 	var registers []llvm.Value

@@ -14,9 +14,9 @@ type wide struct {
 	// first is the first lane of a strided value. An integer is kept in 64 bits, where it cannot
 	// wrap even if that lane is idle.
 	first llvm.Value
-	// holds is true at run time if the active lanes follow a presumed stride.
+	// holds is true at run time if the active lanes follow a speculated stride.
 	holds llvm.Value
-	// parts has a vector for each scalar within a varying or presumed value: four for a float4.
+	// parts has a vector for each scalar within a varying or speculated value: four for a float4.
 	parts []llvm.Value
 	// table is set for some addresses, in the form that a gather instruction takes.
 	table *table
@@ -47,11 +47,11 @@ func (w *widener) assemble(t llvm.Type, scalar func(part int) llvm.Value) llvm.V
 			parts++
 			return scalar(parts - 1)
 		}
-		whole := t.Poison()
+		aggregate := t.Poison()
 		for i := range t.Len() {
-			whole = w.With(whole, build(t.Member(i)), i)
+			aggregate = w.With(aggregate, build(t.Member(i)), i)
 		}
-		return whole
+		return aggregate
 	}
 	return build(t)
 }
@@ -74,7 +74,7 @@ func (w *widener) first(original llvm.Value) llvm.Value {
 
 // holds returns whether a value that is not varying follows its stride.
 func (w *widener) holds(original llvm.Value) llvm.Value {
-	if w.Shapes.Of(original).Presumed {
+	if w.Shapes.Of(original).Speculated {
 		return w.values[original].holds
 	}
 	return w.Context.Int(1).AllOnes()

@@ -1,8 +1,8 @@
 package workgroup
 
 import (
+	"brood/internal/compiler/attribute"
 	"brood/internal/compiler/llvm"
-	"brood/internal/compiler/mark"
 	"brood/internal/compiler/rewrite"
 	"brood/internal/contract/abi"
 )
@@ -83,8 +83,8 @@ func (k *kernel) promiseParameters(function llvm.Value) {
 			attributes.SetInt("dereferenceable", bytes)
 		}
 	}
-	marks := k.function.Attributes()
-	promise(argumentsParameter, mark.Read(marks, mark.ArgumentBytes), mark.Read(marks, mark.ArgumentAlignment))
+	attributes := k.function.Attributes()
+	promise(argumentsParameter, attribute.Read(attributes, attribute.ArgumentBytes), attribute.Read(attributes, attribute.ArgumentAlignment))
 	promise(groupParameter, 8*int64(groupFields), 8)
 	promise(frameParameter, 0, frameAlignment)
 	function.ParameterAttributes(argumentsParameter).Add("readonly")
@@ -92,7 +92,7 @@ func (k *kernel) promiseParameters(function llvm.Value) {
 
 // describe exports a struct brood_kernel.
 func (k *kernel) describe(v *version) llvm.Value {
-	module, marks := k.function.Module(), k.function.Attributes()
+	module, attributes := k.function.Module(), k.function.Attributes()
 	constant := func(name string, value llvm.Value) llvm.Value {
 		global := module.AddGlobal(name, value.Type())
 		global.SetInitializer(value)
@@ -106,8 +106,8 @@ func (k *kernel) describe(v *version) llvm.Value {
 	for flag, holds := range map[int64]bool{
 		abi.FlagWaits:             v.waits,
 		abi.FlagHasBarriers:       v.itemBytes > 0 || v.regions > 1,
-		abi.FlagCapturesByPointer: mark.Has(marks, mark.CapturesByPointer),
-		abi.FlagFlushesDenormals:  mark.Has(marks, mark.FlushesDenormals),
+		abi.FlagCapturesByPointer: attribute.Has(attributes, attribute.CapturesByPointer),
+		abi.FlagFlushesDenormals:  attribute.Has(attributes, attribute.FlushesDenormals),
 		abi.FlagHasNoLoops:        !v.hasLoops,
 		abi.FlagUsesContext:       k.CallsRuntime,
 		abi.FlagStreams:           v.streams,
@@ -126,9 +126,9 @@ func (k *kernel) describe(v *version) llvm.Value {
 		abi.KernelItemBytes / 8:          k.Int64(v.itemBytes),
 		abi.KernelLanes / 8:              k.Int64(int64(v.Lanes)),
 		abi.KernelFlags / 8:              k.Int64(flags),
-		abi.KernelArgumentBytes / 8:      k.Int64(mark.Read(marks, mark.ArgumentBytes)),
-		abi.KernelArgumentAlignment / 8:  k.Int64(mark.Read(marks, mark.ArgumentAlignment)),
-		abi.KernelCaptureOffset / 8:      k.Int64(mark.Read(marks, mark.CaptureOffset)),
+		abi.KernelArgumentBytes / 8:      k.Int64(attribute.Read(attributes, attribute.ArgumentBytes)),
+		abi.KernelArgumentAlignment / 8:  k.Int64(attribute.Read(attributes, attribute.ArgumentAlignment)),
+		abi.KernelCaptureOffset / 8:      k.Int64(attribute.Read(attributes, attribute.CaptureOffset)),
 	}
 	return constant("kernel."+k.function.Name(), k.Context.ConstStruct(fields[:]...))
 }

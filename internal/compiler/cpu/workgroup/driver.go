@@ -6,7 +6,7 @@ import (
 	"brood/internal/compiler/llvm"
 )
 
-// driver builds the function that runs a group, as one sweep of a region after another.
+// driver builds the function that runs a group, as one work-item loop after another.
 type driver struct {
 	*item
 	*regions
@@ -59,7 +59,7 @@ func (d *driver) runInLockstep() {
 		d.AtEnd(d.starts[region.number])
 		next := d.Advance(d.keepingValues, d.Int64(d.resumeAt.offset))
 		d.Store(d.Int32(0), next)
-		d.sweep(region, 0, func(s *sweep) []llvm.Value {
+		d.loopOver(region, 0, func(s *itemLoop) []llvm.Value {
 			s.eachGang(s.deservesTwoCopies(), func(g gang) { s.call(g, g.present) })
 			return nil
 		})

@@ -18,8 +18,8 @@ func (e *Explainer) note(at program.Place, kind program.NoteKind, text string) {
 	}
 }
 
-// noteSerialLoop takes the helper into which a loop has been moved.
-func (e *Explainer) noteSerialLoop(helper llvm.Value) {
+// noteScalarLoop takes the helper into which a loop has been moved.
+func (e *Explainer) noteScalarLoop(helper llvm.Value) {
 	if e == nil {
 		return
 	}
@@ -29,7 +29,7 @@ func (e *Explainer) noteSerialLoop(helper llvm.Value) {
 	}
 	for _, loop := range graph.Loops {
 		if loop.Parent == nil {
-			e.note(loopPlace(loop), program.SerialLoop, "loop runs one lane after another, since in vectors it would be mostly gathers")
+			e.note(loopPlace(loop), program.ScalarLoop, "loop runs one lane after another, which is expected to be quicker than in vectors")
 		}
 	}
 }

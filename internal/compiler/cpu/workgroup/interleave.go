@@ -156,11 +156,11 @@ func (it *item) accessInterleaved(access, base llvm.Value, granule int64) {
 		access.SetOperand(parts.AddressAt, address(0))
 		access.SetAlignment(bytes)
 	case access.Opcode() == llvm.Load:
-		whole := t.Poison()
+		aggregate := t.Poison()
 		for i := range t.Len() {
-			whole = it.With(whole, it.Load(t.Element(), address(i)), i)
+			aggregate = it.With(aggregate, it.Load(t.Element(), address(i)), i)
 		}
-		access.Replace(whole)
+		access.Replace(aggregate)
 	default:
 		for i := range t.Len() {
 			it.Store(it.Extract(access.Operand(0), i), address(i))

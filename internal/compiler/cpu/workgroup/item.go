@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"brood/internal/compiler/attribute"
 	"brood/internal/compiler/llvm"
-	"brood/internal/compiler/mark"
 	"brood/internal/compiler/rewrite"
 )
 
@@ -118,16 +118,16 @@ func (it *item) boundIDs() {
 	}
 }
 
-func (it *item) loadArgument(t llvm.Type, marks llvm.Attributes) llvm.Value {
-	address := it.Advance(it.parameter(argumentsParameter), it.Int64(mark.Read(marks, mark.Offset)))
-	if content := marks.Type("byval"); !content.IsNil() {
+func (it *item) loadArgument(t llvm.Type, attributes llvm.Attributes) llvm.Value {
+	address := it.Advance(it.parameter(argumentsParameter), it.Int64(attribute.Read(attributes, attribute.Offset)))
+	if content := attributes.Type("byval"); !content.IsNil() {
 		// Each work-item may change a copy of its own.
-		private, alignment := it.Variable(content), max(marks.Int("align"), 1)
+		private, alignment := it.Variable(content), max(attributes.Int("align"), 1)
 		private.SetAlignment(alignment)
 		it.Copy(private, address, it.layout.Size(content), alignment)
 		return private
 	}
-	if mark.Has(marks, mark.Local) {
+	if attribute.Has(attributes, attribute.Local) {
 		return it.Advance(it.parameter(frameParameter), it.Load(it.Context.Int(64), address))
 	}
 	return it.Load(t, address)

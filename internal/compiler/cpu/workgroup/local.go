@@ -52,11 +52,11 @@ func (it *item) inFrame(constant llvm.Value) llvm.Value {
 		operands[i] = it.inFrame(operand)
 	}
 	if !constant.IsConstantExpression() {
-		whole := constant.Type().Poison()
+		aggregate := constant.Type().Poison()
 		for i, member := range operands {
-			whole = it.With(whole, member, i)
+			aggregate = it.With(aggregate, member, i)
 		}
-		return whole
+		return aggregate
 	}
 	switch opcode := constant.ConstantOpcode(); {
 	case opcode == llvm.GetElementPtr:

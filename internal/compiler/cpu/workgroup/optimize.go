@@ -39,8 +39,8 @@ func isExactSum(value llvm.Value) bool {
 }
 
 func endsAsIndex(sum llvm.Value) bool {
-	const mostTerms = 8
-	for range mostTerms {
+	const maxTerms = 8
+	for range maxTerms {
 		if !isExactSum(sum) {
 			break
 		}

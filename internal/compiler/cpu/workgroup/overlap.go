@@ -7,8 +7,8 @@ import (
 	"brood/internal/compiler/llvm"
 )
 
-// mostCopies is how many regions may share the same code. Each has its own copy of it.
-const mostCopies = 4
+// maxCopies is how many regions may share the same code. Each has its own copy of it.
+const maxCopies = 4
 
 // limitOverlap adds cuts where too many regions flow together. Otherwise a run of barriers that can
 // be skipped makes code that grows with its square.
@@ -36,7 +36,7 @@ func (it *item) limitOverlap() error {
 		for _, predecessor := range node.Predecessors {
 			arriving = arriving.With(leaving[predecessor.Index]...)
 		}
-		if len(arriving) > mostCopies && suits(node) && len(node.Successors) > 0 {
+		if len(arriving) > maxCopies && suits(node) && len(node.Successors) > 0 {
 			it.Before(node.Block.FirstAfterPhis())
 			it.callCut(cut)
 		}

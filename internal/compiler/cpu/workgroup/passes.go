@@ -10,7 +10,7 @@ import (
 var preparing = pass.NewTable(
 	pass.Required("item-function", pass.Infallible((*item).copyKernel)),
 	pass.Required("local-variables", pass.Infallible((*item).placeLocalVariables)),
-	pass.Required("intrinsics", pass.Infallible((*item).implementVocabulary)),
+	pass.Required("intrinsics", pass.Infallible((*item).implementIntrinsics)),
 	pass.Optional("id-ranges", pass.Infallible((*item).boundIDs)).When(inLanes),
 	pass.Required("promote", inLLVM("sroa,early-cse,memcpyopt")).When(isOptimised),
 	pass.Required("combine", combineAnd("simplifycfg")).When(isOptimised),
@@ -21,7 +21,7 @@ var preparing = pass.NewTable(
 	pass.Optional("scalarize", inLLVM("scalarizer")).When(func(it *item) bool { return isScalarised(it) && isKept(it) }).After("plan-unvectorized"),
 	pass.Required("clean", inLLVM("early-cse,instsimplify")).When(func(it *item) bool { return it.Unscalarised || it.Lanes > 1 }),
 	pass.Required("dead-code", inLLVM("adce")).When(isOptimised),
-	pass.Required("pipe-rates", (*item).answerRoutineQuestions),
+	pass.Required("pipe-rates", (*item).answerRateQuestions),
 	pass.Required("plan-gangs", (*item).planGangs).When(isUnplanned).After("scalarize", "pipe-rates"),
 )
 

@@ -7,15 +7,8 @@ import (
 	"brood/internal/compiler/rewrite"
 )
 
-// A worker runs groups one after another along the first dimension. Each touches a buffer in short bursts,
-// often in many rows, which the processor does not see as streams. So a group fetches for a later one.
-
-const (
-	groupsAhead = 2
-	// mostPrefetches in a region keeps the cost low where the data is at hand already.
-	mostPrefetches = 6
-)
-
+// prefetchForLaterGroups serves a worker that runs groups one after another along the first dimension. Each
+// touches a buffer in short bursts, often in many rows, which the processor does not see as streams.
 func (it *item) prefetchForLaterGroups(r *region) error {
 	// Groups of one row follow each other in memory, and so do those that the runtime may lengthen.
 	if !it.SeesGroups || it.LocalSize[1] == 1 || it.Flat || it.IsBlock {
@@ -25,7 +18,7 @@ func (it *item) prefetchForLaterGroups(r *region) error {
 	for _, node := range r.shapes.Graph.Nodes {
 		for instruction := range node.Block.Instructions() {
 			a, ok := gang.Classify(instruction)
-			if !ok || node.Loop != nil || len(fetched) == mostPrefetches || a.Object != access.Buffer || a.Shape.Stride == 0 || a.IsScattered() {
+			if !ok || node.Loop != nil || len(fetched) == it.Model.MaxPrefetches || a.Object != access.Buffer || a.Shape.Stride == 0 || a.IsScattered() {
 				continue
 			}
 			later := laterGroup{it.kernel, node.Block.Function(), map[llvm.Value]llvm.Value{}}
@@ -50,7 +43,7 @@ type laterGroup struct {
 // value returns null for what does not follow from ids and arguments in a few steps.
 func (l laterGroup) value(now llvm.Value) llvm.Value {
 	later, known := l.values[now]
-	if !known && len(l.values) < 2*mostRecomputed {
+	if !known && len(l.values) < 2*l.Model.MaxRecomputed {
 		l.values[now] = later
 		later = l.compute(now)
 		l.values[now] = later
@@ -63,9 +56,9 @@ func (l laterGroup) compute(now llvm.Value) llvm.Value {
 	offset, isField := l.offsetOfLoad(now, group)
 	switch {
 	case now == l.region.Parameter(globalIDParameter):
-		return l.Add(now, l.Cast(llvm.Trunc, l.Mul(l.read(group, enqueuedLocalSizeField), l.Int64(groupsAhead)), now.Type())).SetNoSignedWrap()
+		return l.Add(now, l.Cast(llvm.Trunc, l.Mul(l.read(group, enqueuedLocalSizeField), l.Int64(int64(l.Model.GroupsAhead))), now.Type())).SetNoSignedWrap()
 	case isField && field(offset/8) == groupIDField:
-		return l.Add(now, now.Type().Const(groupsAhead))
+		return l.Add(now, now.Type().Const(int64(l.Model.GroupsAhead)))
 	case !now.IsInstruction() || now.Opcode() == llvm.Load && readsLaunch(now):
 		return now
 	case !isRepeatable(now):

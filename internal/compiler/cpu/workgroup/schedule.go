@@ -29,7 +29,7 @@ func (d *driver) runByItem() {
 		if region.number >= d.firstYield {
 			d.Store(d.Int32(region.number), lastYield)
 		}
-		summary := d.sweep(region, 3, (*sweep).runItems)
+		summary := d.loopOver(region, 3, (*itemLoop).runItems)
 		places := places{summary[0], summary[1], summary[2]}
 		if len(takingTurns) > 0 {
 			inTurn, atBarriers := d.AddBlock("in.turn"), d.AddBlock("at.barriers")
@@ -63,7 +63,7 @@ func (d *driver) placesOf(record llvm.Value) llvm.Value {
 func (d *driver) every(number int64) llvm.Value { return d.Splat(d.Int32(number), d.Lanes) }
 
 // runItems runs the region for the items that are at its start, and returns the fields of places.
-func (s *sweep) runItems() []llvm.Value {
+func (s *itemLoop) runItems() []llvm.Value {
 	numbers := s.placesType()
 	start := func(value llvm.Value) llvm.Value {
 		variable := s.Variable(numbers)
@@ -90,7 +90,7 @@ func (s *sweep) runItems() []llvm.Value {
 }
 
 // runLanes marks the lanes that run as returned. Those that stop elsewhere overwrite that.
-func (s *sweep) runLanes(g gang) {
+func (s *itemLoop) runLanes(g gang) {
 	returned := s.placesType().Zero()
 	at, here := returned, g.present
 	if s.region.number > 0 {

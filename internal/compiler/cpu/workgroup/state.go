@@ -106,16 +106,12 @@ func (s *state) withIngredients(values []llvm.Value) []llvm.Value {
 	return list
 }
 
-// mostRecomputed is how many instructions are cheaper than saving and restoring their result. Many
-// of them are uniform, and leave the loop over work-items.
-const mostRecomputed = 24
-
 func (s *state) isWorthRecomputing(value llvm.Value) bool {
 	if s.plain || !isRepeatable(value) {
 		return false
 	}
 	// An address or index that was saved for each item would come back without its stride.
-	return s.cost(value) <= mostRecomputed || s.gang != nil && s.gang.Of(value).Presumed
+	return s.cost(value) <= s.Model.MaxRecomputed || s.gang != nil && s.gang.Of(value).Speculated
 }
 
 // cost counts the instructions that compute a value from parameters, as far as the limit.
@@ -124,7 +120,7 @@ func (s *state) cost(value llvm.Value) int {
 	if known || !value.IsInstruction() {
 		return cost
 	}
-	if cost = mostRecomputed + 1; isRepeatable(value) {
+	if cost = s.Model.MaxRecomputed + 1; isRepeatable(value) {
 		sum := 1
 		for _, operand := range value.Operands() {
 			sum += s.cost(operand)

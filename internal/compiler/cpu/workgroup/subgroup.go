@@ -104,12 +104,12 @@ func hasSubGroupBarrier(node *flow.Node) bool {
 
 // rowsAreSubGroups tests whether cutting each row of the group into gangs gives its sub-groups.
 func (k *kernel) rowsAreSubGroups(group llvm.Value) llvm.Value {
-	whole := k.ICmp(llvm.EQ, k.And(k.read(group, localSizeField), k.Int64(k.SubGroupSize-1)), k.Int64(0))
+	full := k.ICmp(llvm.EQ, k.And(k.read(group, localSizeField), k.Int64(k.SubGroupSize-1)), k.Int64(0))
 	rows := k.Mul(k.read(group, localSizeField+1), k.read(group, localSizeField+2))
-	return k.Or(whole, k.ICmp(llvm.EQ, rows, k.Int64(1)))
+	return k.Or(full, k.ICmp(llvm.EQ, rows, k.Int64(1)))
 }
 
-func (s *sweep) itemCount() llvm.Value {
+func (s *itemLoop) itemCount() llvm.Value {
 	return s.Cast(llvm.ZExt, s.Mul(s.size[0], s.Mul(s.size[1], s.size[2])), s.Context.Int(64))
 }
 
@@ -118,7 +118,7 @@ func (k *kernel) subGroupScratchSlack() int64 {
 	return k.SubGroupSize*subGroupScratchBytes + frameAlignment
 }
 
-func (s *sweep) skipSubGroupScratch() {
+func (s *itemLoop) skipSubGroupScratch() {
 	bytes := s.Add(s.Mul(s.itemCount(), s.Int64(subGroupScratchBytes)), s.Int64(s.subGroupScratchSlack()))
 	s.records = s.Advance(s.records, s.And(bytes, s.Int64(-frameAlignment)))
 }
@@ -126,7 +126,7 @@ func (s *sweep) skipSubGroupScratch() {
 // subGroupIsReady tests that no item of a gang's sub-group may still come to a sub-group barrier:
 // none is at a yield point, or at an earlier barrier of that kind. The answer is found at the
 // sub-group's first gang, before any of them moves.
-func (s *sweep) subGroupIsReady(g gang) llvm.Value {
+func (s *itemLoop) subGroupIsReady(g gang) llvm.Value {
 	ready := s.Variable(s.Context.Int(1))
 	gangs := s.Int64(s.SubGroupSize / int64(s.Lanes))
 	look, known := s.AddBlock("look"), s.AddBlock("known")

@@ -62,8 +62,10 @@ func (k *kernel) compileVersions() (versions []*version, err error) {
 		it.function.Erase()
 	}
 	if best := versions[0]; best.Lanes == 1 {
-		best.fallback = map[bool]string{true: "its own vectors fill the registers", false: "one work-item at a time is expected to be quicker"}[best.Unscalarised]
-	} else if !k.UsualRanges || k.IsBlock || best.Along != 0 || k.SubGroupSize > 0 && k.knownSize(localSizeField) == 0 {
+		if best.fallback = "one work-item at a time is expected to be quicker"; best.Unscalarised {
+			best.fallback = "its own vectors fill the registers"
+		}
+	} else if !k.CommonRanges || k.IsBlock || best.Along != 0 || k.SubGroupSize > 0 && k.knownSize(localSizeField) == 0 {
 		scalar, err := k.compile(strategy{Layout: plan.Layout{Lanes: 1}})
 		return append(versions, scalar), err
 	}
@@ -108,7 +110,7 @@ func (k *kernel) suits(v, next *version, group llvm.Value) llvm.Value {
 	case v.Flat && next.Lanes > 1:
 		suits = k.isNarrow(group, v.Lanes)
 	case !v.Flat:
-		suits = k.ICmp(llvm.UGE, k.read(group, localSizeField+field(v.Along)), k.Int64(int64(max(next.Lanes+1, min(program.UsualWidth, v.Lanes)))))
+		suits = k.ICmp(llvm.UGE, k.read(group, localSizeField+field(v.Along)), k.Int64(int64(max(next.Lanes+1, min(program.MinCommonWidth, v.Lanes)))))
 		if k.SubGroupSize > 0 {
 			suits = k.And(suits, k.rowsAreSubGroups(group))
 		}
@@ -118,4 +120,9 @@ func (k *kernel) suits(v, next *version, group llvm.Value) llvm.Value {
 		suits = k.And(suits, k.ICmp(llvm.ULE, end, k.Int64(math.MaxInt32)))
 	}
 	return suits
+}
+
+// isNarrow tests whether a group has several rows, which fill at most half of some lanes.
+func (k *kernel) isNarrow(group llvm.Value, lanes int) llvm.Value {
+	return k.And(k.ICmp(llvm.ULE, k.read(group, localSizeField), k.Int64(int64(lanes/2))), k.ICmp(llvm.UGT, k.read(group, localSizeField+1), k.Int64(1)))
 }

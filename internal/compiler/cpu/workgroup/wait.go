@@ -3,9 +3,9 @@ package workgroup
 import (
 	"slices"
 
+	"brood/internal/compiler/attribute"
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
-	"brood/internal/compiler/mark"
 	"brood/internal/compiler/rewrite"
 	"brood/internal/compiler/shape"
 )
@@ -186,8 +186,8 @@ func (it *item) isOnlyRead(address llvm.Value, instructions []llvm.Value, separa
 func (it *item) bufferOffset(value llvm.Value) (int64, bool) {
 	offset, ok := it.offsetOfLoad(value, it.parameter(argumentsParameter))
 	for i := range it.kernel.function.Parameters() {
-		if marks := it.kernel.function.ParameterAttributes(i); ok && mark.Read(marks, mark.Offset) == offset {
-			return offset, marks.Type("byval").IsNil()
+		if attributes := it.kernel.function.ParameterAttributes(i); ok && attribute.Read(attributes, attribute.Offset) == offset {
+			return offset, attributes.Type("byval").IsNil()
 		}
 	}
 	return 0, false

@@ -10,10 +10,10 @@ import (
 	"fmt"
 	"strings"
 
+	"brood/internal/compiler/attribute"
 	"brood/internal/compiler/cpu/model"
 	"brood/internal/compiler/cpu/plan"
 	"brood/internal/compiler/llvm"
-	"brood/internal/compiler/mark"
 	"brood/internal/compiler/pass"
 	"brood/internal/contract/program"
 )
@@ -22,9 +22,9 @@ import (
 type Options struct {
 	Machine llvm.TargetMachine
 	Model   *model.Model
-	// UsualRanges and SeparateBuffers are those of program.Generate.
-	UsualRanges, SeparateBuffers bool
-	Runner                       *pass.Runner
+	// CommonRanges and SeparateBuffers are those of program.Generate.
+	CommonRanges, SeparateBuffers bool
+	Runner                        *pass.Runner
 	// Explainer may be nil.
 	Explainer *Explainer
 }
@@ -90,19 +90,19 @@ func compileAll(module llvm.Module, kernels []llvm.Value, options Options, compi
 		}
 		reports = append(reports, program.GroupReport{
 			Kernel: function.Name(), Lanes: compiled.Lanes, Regions: compiled.regions, Waits: compiled.waits, Fallback: compiled.fallback,
-			IsSized: k.LocalSize[0] > 0, NeedsSeparateBuffers: compiled.needsSeparateBuffers,
+			IsSpecialised: k.LocalSize[0] > 0, NeedsSeparateBuffers: compiled.needsSeparateBuffers,
 		})
 		k.Explainer.choose(function.Name(), compiled.strategy)
 		function.Replace(k.describe(compiled))
 	}
 	for function := range module.Functions() {
-		if strings.HasPrefix(function.Name(), mark.GangOncePrefix) && !function.IsDeclaration() {
+		if strings.HasPrefix(function.Name(), attribute.GangOncePrefix) && !function.IsDeclaration() {
 			function.Attributes().Remove("noinline", "optnone")
 			function.Attributes().Add("alwaysinline")
 		}
 	}
 	for global := range module.Globals() {
-		if global.Section() == mark.LocalSection {
+		if global.Section() == attribute.LocalSection {
 			global.Replace(global.Type().Poison())
 		}
 	}

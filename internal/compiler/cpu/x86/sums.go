@@ -5,21 +5,20 @@ package x86
 import (
 	"slices"
 
+	"brood/internal/compiler/cpu/model"
 	"brood/internal/compiler/llvm"
 )
 
 const (
-	// mostTerms bounds the values that a new order may keep alive.
-	mostTerms = 8
+	// maxTerms bounds the values that a new order may keep alive.
+	maxTerms = 8
 	// carriedDepth makes what comes round a loop later than what the iteration loads.
 	carriedDepth = 4
-	// shallowest leaves out short chains, such as those of addresses, which the processor overlaps.
-	shallowest = 7
 )
 
 // OrderSums adds the terms of each sum of integer vectors in the order in which they become ready.
 // LLVM adds constants last, which lengthens every round of a hash function.
-func OrderSums(module llvm.Module) {
+func OrderSums(module llvm.Module, m *model.Model) {
 	b := module.Context().NewBuilder()
 	defer b.Dispose()
 	for function := range module.Functions() {
@@ -27,7 +26,7 @@ func OrderSums(module llvm.Module) {
 			c := chains{b, block, map[llvm.Value]int{}}
 			for instruction := range block.Instructions() {
 				c.measure(instruction)
-				if isSum(instruction) && !c.isPartialSum(instruction) && c.depths[instruction] >= shallowest {
+				if isSum(instruction) && !c.isPartialSum(instruction) && c.depths[instruction] >= m.MinReorderedChain {
 					c.reorder(instruction)
 				}
 			}
@@ -72,7 +71,7 @@ func (c chains) isPartialSum(value llvm.Value) bool {
 func (c chains) reorder(sum llvm.Value) {
 	var terms []llvm.Value
 	additions := []llvm.Value{sum}
-	for i := 0; i < len(additions) && len(additions) < mostTerms; i++ {
+	for i := 0; i < len(additions) && len(additions) < maxTerms; i++ {
 		for _, operand := range additions[i].Operands() {
 			if c.isPartialSum(operand) {
 				additions = append(additions, operand)
@@ -82,7 +81,7 @@ func (c chains) reorder(sum llvm.Value) {
 		}
 	}
 	constants := slices.DeleteFunc(slices.Clone(terms), llvm.Value.IsInstruction)
-	if len(additions) < 2 || len(additions) >= mostTerms || len(constants) > 1 {
+	if len(additions) < 2 || len(additions) >= maxTerms || len(constants) > 1 {
 		return
 	}
 	c.Before(sum)

@@ -3,6 +3,7 @@ package x86_test
 import (
 	"testing"
 
+	"brood/internal/compiler/cpu/model"
 	"brood/internal/compiler/cpu/x86"
 	"brood/internal/compiler/golden"
 	"brood/internal/compiler/llvm"
@@ -14,7 +15,7 @@ func TestTune(t *testing.T) {
 		x86.JoinLogic(module)
 		x86.WidenLoopMasks(module, 8)
 		x86.KeepBlends(module)
-		x86.OrderSums(module)
+		x86.OrderSums(module, model.AVX2)
 		golden.Must(t, module.Verify())
 		return module.Function("f").String()
 	})

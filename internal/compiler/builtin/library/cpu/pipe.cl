@@ -120,7 +120,7 @@ int __write_pipe_4(brood_handle p, ulong reservation, uint index, const void *pa
 // A plain read or write is a reservation by the gang, of as many packets as there are.
 static inline ulong gang_reserve(brood_handle p, pipe_end end, uint size) {
     ulong reservation =
-        __brood_gang_once_reserve_some(context(), p, end, size, __brood_gang_size(), __brood_routine_ids(end, p, 1));
+        __brood_gang_once_reserve_some(context(), p, end, size, __brood_gang_size(), __brood_fixed_rate_ids(end, p, 1));
     __brood_came_too_early(BROOD_RESERVED_COUNT(reservation) == 0);
     return reservation;
 }
@@ -149,7 +149,7 @@ static inline ulong noted(ulong reservation) {
 static inline ulong item_reserve(brood_handle p, pipe_end end, uint size, uint packets) {
     global ulong *words = context()->exchange;
     uint rank = __brood_gang_rank();
-    ulong fixed_rate_ids = __brood_routine_ids(end, p, packets);
+    ulong fixed_rate_ids = __brood_fixed_rate_ids(end, p, packets);
     words[rank] = packets;
     return noted(__brood_gang_once_reserve_each(context(), p, end, size, words, __brood_gang_size(), fixed_rate_ids)[rank]);
 }
@@ -170,7 +170,7 @@ static inline void begin_group_call(ulong operand) {
 
 static inline ulong group_reserve(brood_handle p, pipe_end end, uint size, uint packets) {
     begin_group_call(packets);
-    return noted(__brood_gang_once_group_reserve(context(), p, end, size, __brood_routine_ids(end, p, packets)));
+    return noted(__brood_gang_once_group_reserve(context(), p, end, size, __brood_fixed_rate_ids(end, p, packets)));
 }
 
 static inline void group_commit(brood_handle p, pipe_end end, ulong reservation) {
@@ -194,7 +194,7 @@ static inline void group_commit(brood_handle p, pipe_end end, ulong reservation)
         group_commit(p, end, reservation);                                                         \
     }                                                                                              \
     uint __get_pipe_num_packets_##access(brood_handle p, uint size, uint alignment) {              \
-        __brood_routine_ids(end, p, 0); /* so that no call is batched, and the count is fresh */   \
+        __brood_fixed_rate_ids(end, p, 0); /* so that no call is batched, and the count is fresh */   \
         return __brood_gang_once_count_packets(p);                                                 \
     }                                                                                              \
     uint __get_pipe_max_packets_##access(brood_handle p, uint size, uint alignment) {              \

@@ -1,6 +1,6 @@
-// Package mark names what lowering leaves in a module for the work-group compiler to read.
-// All marks but the section are string attributes, and numbers are in decimal.
-package mark
+// Package attribute names what lowering leaves in a module for the work-group compiler to read.
+// All but the section are string attributes, and numbers are in decimal.
+package attribute
 
 import (
 	"strconv"
@@ -8,7 +8,7 @@ import (
 	"brood/internal/compiler/llvm"
 )
 
-// Marks on the parameters of a kernel or block kernel.
+// Attributes of the parameters of a kernel or block kernel.
 const (
 	// Offset is the parameter's place in the argument block. Every parameter has it.
 	Offset = "brood-offset"
@@ -16,7 +16,7 @@ const (
 	Local = "brood-local"
 )
 
-// Marks on a kernel or block kernel.
+// Attributes of a kernel or block kernel.
 const (
 	// ArgumentBytes is the size of the argument block.
 	ArgumentBytes = "brood-argument-bytes"
@@ -37,7 +37,7 @@ const (
 	FlushesDenormals = "brood-flushes-denormals"
 )
 
-// RequiredLocalSize are the marks of the only local size that a kernel is launched with, by dimension.
+// RequiredLocalSize are the attributes of the only local size that a kernel is launched with, by dimension.
 var RequiredLocalSize = [3]string{"brood-local-size-0", "brood-local-size-1", "brood-local-size-2"}
 
 // BlockSource is on the function of a block that was built with source lines. It is the JSON of
@@ -50,22 +50,22 @@ const LocalSection = "brood.local"
 // GangOncePrefix begins the names of the functions that are called once for a whole gang.
 const GangOncePrefix = "__brood_gang_once_"
 
-// Format gives the text of a numeric mark.
+// Format gives the text of a numeric attribute.
 func Format(number uint64) string { return strconv.FormatUint(number, 10) }
 
-// Number reads a numeric mark. An absent one is zero.
+// Number reads a numeric attribute. An absent one is zero.
 func Number(text string) uint64 {
 	number, _ := strconv.ParseUint(text, 10, 64) // zero on failure
 	return number
 }
 
-// Read returns a numeric mark of a function or parameter. An absent one is zero.
+// Read returns a numeric attribute of a function or parameter. An absent one is zero.
 func Read(attributes llvm.Attributes, key string) int64 {
 	text, _ := attributes.Text(key)
 	return int64(Number(text))
 }
 
-// Has reports whether a function or parameter has a mark.
+// Has reports whether a function or parameter has an attribute.
 func Has(attributes llvm.Attributes, key string) bool {
 	_, marked := attributes.Text(key)
 	return marked

@@ -10,7 +10,7 @@ import (
 )
 
 // In an unscalarised gang, the parts of a long vector are not its scalars but its lanes: each
-// work-item's vector stays whole, and its instructions are repeated. The processor then overlaps them.
+// work-item's vector stays in one piece, and its instructions are repeated. The processor then overlaps them.
 
 // partTypes returns the types of the parts of a varying value.
 func (w *widener) partTypes(value llvm.Value) []llvm.Type {
@@ -24,7 +24,7 @@ func (w *widener) partTypes(value llvm.Value) []llvm.Type {
 	return types
 }
 
-// repeated translates an instruction that takes or gives a whole vector.
+// repeated translates an instruction that takes or gives a long vector.
 func (w *widener) repeated(instruction llvm.Value) []llvm.Value {
 	var parts []llvm.Value
 	for _, t := range w.partTypes(instruction) {

@@ -20,8 +20,8 @@ var groupQueries = map[string]field{
 	"__brood_num_groups": numGroupsField, "__brood_global_size": globalSizeField, "__brood_global_offset": globalOffsetField,
 }
 
-// implementVocabulary replaces the calls of builtin/library/intrinsics.h.
-func (it *item) implementVocabulary() {
+// implementIntrinsics replaces the calls of builtin/library/intrinsics.h.
+func (it *item) implementIntrinsics() {
 	for instruction := range it.function.Instructions() {
 		if name := instruction.CalleeName(); name != "" {
 			it.Before(instruction)
@@ -98,4 +98,21 @@ func (it *item) isInFrame(call, start, end llvm.Value) llvm.Value {
 	address := func(pointer llvm.Value) llvm.Value { return it.Cast(llvm.PtrToInt, pointer, start.Type()) }
 	offset := it.Sub(it.Sub(address(call.Operand(0)), address(it.parameter(frameParameter))), start)
 	return it.Cast(llvm.ZExt, it.ICmp(llvm.ULT, offset, it.Sub(end, start)), call.Type())
+}
+
+// flatID serves a gang that runs on from one row of the group into the next, so that narrow rows fill
+// a vector. The first local id is then the linear one, and the global ids are those of the group's corner.
+func (it *item) flatID(first, dimension int) llvm.Value {
+	id := it.parameter(localIDParameter)
+	size := func(dimension int) llvm.Value {
+		return it.Cast(llvm.Trunc, it.read(it.parameter(groupParameter), localSizeField+field(dimension)), id.Type())
+	}
+	for inner := range dimension {
+		id = it.Binary(llvm.UDiv, id, size(inner))
+	}
+	id = it.Binary(llvm.URem, id, size(dimension))
+	if first == localIDParameter {
+		return id
+	}
+	return it.Add(it.parameter(globalIDParameter+dimension), id).SetNoSignedWrap()
 }

@@ -4,15 +4,15 @@ import (
 	"slices"
 	"strings"
 
+	"brood/internal/compiler/attribute"
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
-	"brood/internal/compiler/mark"
 	"brood/internal/compiler/rewrite"
 )
 
-// routineQuestion is the call by which each use of a pipe asks for which items it is routine. The runtime may
+// rateQuestion is the call by which each use of a pipe asks for which items it has a fixed rate. The runtime may
 // then reserve for groups that have yet to run. See builtin/library/intrinsics.h.
-const routineQuestion = "__brood_routine_ids"
+const rateQuestion = "__brood_fixed_rate_ids"
 
 const (
 	endOperand = iota
@@ -20,8 +20,8 @@ const (
 	packetsOperand
 )
 
-// answerRoutineQuestions replaces each question with its answer.
-func (it *item) answerRoutineQuestions() error {
+// answerRateQuestions replaces each question with its answer.
+func (it *item) answerRateQuestions() error {
 	graph, err := flow.Normalize(it.function)
 	if err != nil {
 		return err
@@ -30,24 +30,24 @@ func (it *item) answerRoutineQuestions() error {
 	possible := !it.plain
 	for call := range it.function.Instructions() {
 		name := call.CalleeName()
-		if name == routineQuestion {
+		if name == rateQuestion {
 			questions = append(questions, call)
 			possible = possible && it.isArgument(call.Operand(pipeOperand)) && call.Operand(endOperand).IsConstant()
 		}
 		possible = possible && !strings.HasPrefix(name, "brood_enqueue") // a child may run before its parent's next group
 	}
 	possible = possible && len(questions) > 0 && !it.mayWait(graph)
-	anyRoutine := false
+	anyFixedRate := false
 	for _, question := range questions {
 		it.Before(question)
 		answer := it.Int64(0)
-		if node := graph.Node(question.Block()); possible && node.Loop == nil && it.isFixedBySizes(question.Operand(packetsOperand), mostRecomputed) {
+		if node := graph.Node(question.Block()); possible && node.Loop == nil && it.isFixedBySizes(question.Operand(packetsOperand), it.Model.MaxRecomputed) {
 			answer = it.Select(it.isOnlyUse(question, questions), it.idsThatReach(graph, node), answer)
 		}
 		question.ReplaceUses(answer)
-		anyRoutine = anyRoutine || answer != it.Int64(0)
+		anyFixedRate = anyFixedRate || answer != it.Int64(0)
 	}
-	if anyRoutine {
+	if anyFixedRate {
 		it.publishBeforeSignals()
 	}
 	for _, question := range questions {
@@ -58,7 +58,7 @@ func (it *item) answerRoutineQuestions() error {
 
 // publishBeforeSignals makes sure that whoever hears from an item finds the commits that it has made.
 func (it *item) publishBeforeSignals() {
-	publish := it.function.Module().Declare(mark.GangOncePrefix+"publish", llvm.FunctionType(it.Context.Void(), it.pointerType()))
+	publish := it.function.Module().Declare(attribute.GangOncePrefix+"publish", llvm.FunctionType(it.Context.Void(), it.pointerType()))
 	publish.Attributes().Add("convergent", "nounwind")
 	for instruction := range it.function.Instructions() {
 		access, isAccess := rewrite.AccessOf(instruction)
@@ -101,7 +101,7 @@ func (it *item) idsThatGive(test llvm.Value, result bool) llvm.Value {
 			id = id.Operand(0)
 		}
 		bound, isBelow := test.Operand(1-side), order.less == (side == 0) == result
-		if isOrdering && isBelow && id == it.parameter(globalIDParameter) && it.isFixedBySizes(bound, mostRecomputed) {
+		if isOrdering && isBelow && id == it.parameter(globalIDParameter) && it.isFixedBySizes(bound, it.Model.MaxRecomputed) {
 			limit := it.Resize(bound, it.Context.Int(64), order.signed)
 			if order.strict != result {
 				limit = it.Add(limit, it.Int64(1))

@@ -8,21 +8,15 @@ import (
 )
 
 const (
-	// mostInlinedSweeps bounds the loops in one function, as the time that LLVM's loop passes take
+	// maxInlinedLoops bounds the loops in one function, as the time that LLVM's loop passes take
 	// grows with the square of their number.
-	mostInlinedSweeps = 6
-	// A region gets a second copy, without a mask, for whole gangs. In a large region or kernel the
-	// mask costs little, and compiling it again a lot.
-	mostDuplicatedInstructions = 600
-	mostDuplicatedRegions      = 24
-	// Without mask registers, each access under a mask is longer and has a test.
-	mostDuplicatedWithoutMaskRegisters = 1500
-	// mostUnrolledGangs bounds the copies of an access to a buffer, which hide its stream from the prefetcher.
-	mostUnrolledGangs = 2
+	maxInlinedLoops = 6
+	// maxDuplicatedRegions is the largest kernel whose regions get a second copy, without a mask, for full gangs.
+	maxDuplicatedRegions = 24
 )
 
-// sweep builds the function that takes all gangs of a group through one region.
-type sweep struct {
+// itemLoop builds the work-item loop that takes all gangs of a group through one region.
+type itemLoop struct {
 	*driver
 	region *region
 	// parameters are those of the region that are the same for all gangs, but for the record.
@@ -40,13 +34,13 @@ type gang struct {
 	present llvm.Value
 }
 
-// sweep builds a sweep, whose body returns some 32-bit results, and calls it.
-func (d *driver) sweep(region *region, results int, body func(*sweep) []llvm.Value) []llvm.Value {
+// loopOver builds a work-item loop, whose body returns some 32-bit results, and calls it.
+func (d *driver) loopOver(region *region, results int, body func(*itemLoop) []llvm.Value) []llvm.Value {
 	caller, arguments := d.Block(), append(d.run.Parameters(), d.keptValues, d.keepingValues)
 	returned := d.Context.Int(32).Array(results).Poison()
-	function := rewrite.NewHelper(d.run, region.function.Name()+".sweep",
+	function := rewrite.NewHelper(d.run, region.function.Name()+".items",
 		llvm.FunctionType(returned.Type(), slices.Repeat([]llvm.Type{d.pointerType()}, len(arguments))...))
-	if len(d.all) > mostInlinedSweeps {
+	if len(d.all) > maxInlinedLoops {
 		function.Attributes().Remove("alwaysinline")
 		function.Attributes().Add("noinline")
 		d.promiseParameters(function)
@@ -57,7 +51,7 @@ func (d *driver) sweep(region *region, results int, body func(*sweep) []llvm.Val
 		}
 	}
 	d.AtEnd(function.AddBlock("entry"))
-	for i, result := range body(d.newSweep(region, function.Parameters())) {
+	for i, result := range body(d.newItemLoop(region, function.Parameters())) {
 		returned = d.With(returned, result, i)
 	}
 	d.Return(returned)
@@ -70,8 +64,8 @@ func (d *driver) sweep(region *region, results int, body func(*sweep) []llvm.Val
 	return values
 }
 
-func (d *driver) newSweep(region *region, parameters []llvm.Value) *sweep {
-	s := &sweep{driver: d, region: region, parameters: parameters}
+func (d *driver) newItemLoop(region *region, parameters []llvm.Value) *itemLoop {
+	s := &itemLoop{driver: d, region: region, parameters: parameters}
 	group := parameters[groupParameter]
 	for i := range field(3) {
 		origin := d.Add(d.read(group, globalOffsetField+i), d.Mul(d.read(group, groupIDField+i), d.read(group, enqueuedLocalSizeField+i)))
@@ -88,17 +82,13 @@ func (d *driver) newSweep(region *region, parameters []llvm.Value) *sweep {
 	return s
 }
 
-func (s *sweep) deservesTwoCopies() bool {
-	most := mostDuplicatedInstructions
-	if !s.Model.MasksAreFree {
-		most = mostDuplicatedWithoutMaskRegisters
-	}
-	return s.Lanes > 1 && len(s.all) <= mostDuplicatedRegions && rewrite.Size(s.region.function)*max(s.Lanes/s.Model.Lanes, 1) <= most
+func (s *itemLoop) deservesTwoCopies() bool {
+	return s.Lanes > 1 && len(s.all) <= maxDuplicatedRegions && rewrite.Size(s.region.function)*max(s.Lanes/s.Model.Lanes, 1) <= s.Model.MaxDuplicated
 }
 
 // eachGang goes through the group in the order of the linear ids. It can build the body twice, for
-// whole gangs and for the end of a row.
-func (s *sweep) eachGang(twice bool, body func(gang)) {
+// full gangs and for the end of a row.
+func (s *itemLoop) eachGang(twice bool, body func(gang)) {
 	count := s.counter(s.Context.Int(64))
 	s.eachRow(func(row, z llvm.Value) {
 		s.alongRow(twice, func(x, present llvm.Value) {
@@ -113,14 +103,14 @@ func (s *sweep) eachGang(twice bool, body func(gang)) {
 	})
 }
 
-func (s *sweep) counter(t llvm.Type) llvm.Value {
+func (s *itemLoop) counter(t llvm.Type) llvm.Value {
 	variable := s.Variable(t)
 	s.Store(t.Zero(), variable)
 	return variable
 }
 
 // eachRow is one loop over both outer dimensions, as each loop costs time to compile.
-func (s *sweep) eachRow(body func(row, z llvm.Value)) {
+func (s *itemLoop) eachRow(body func(row, z llvm.Value)) {
 	t, height := s.idType(), s.size[1-s.Along]
 	rows, planes := s.counter(t), s.counter(t)
 	rewrite.For(s.Builder, s.Mul(height, s.size[2]), 1, func(llvm.Value) {
@@ -133,7 +123,7 @@ func (s *sweep) eachRow(body func(row, z llvm.Value)) {
 	})
 }
 
-func (s *sweep) alongRow(twice bool, body func(x, present llvm.Value)) {
+func (s *itemLoop) alongRow(twice bool, body func(x, present llvm.Value)) {
 	width, lanes := s.size[s.Along], int64(s.Lanes)
 	masked := func(x llvm.Value) {
 		numbers := make([]llvm.Value, lanes)
@@ -145,7 +135,7 @@ func (s *sweep) alongRow(twice bool, body func(x, present llvm.Value)) {
 	unmasked := func(x llvm.Value) { body(x, s.Context.Int(1).Vector(s.Lanes).AllOnes()) }
 	if constant, ok := width.Int(); ok && constant%lanes == 0 {
 		latch := rewrite.For(s.Builder, width, lanes, unmasked)
-		if constant > mostUnrolledGangs*lanes && s.reachesBuffers() {
+		if constant > s.Model.MaxUnrolledGangs*lanes && s.reachesBuffers() {
 			latch.RequestUnrolling(1)
 		}
 		return
@@ -154,20 +144,20 @@ func (s *sweep) alongRow(twice bool, body func(x, present llvm.Value)) {
 		rewrite.For(s.Builder, width, lanes, masked)
 		return
 	}
-	whole := s.And(width, width.Type().Const(-lanes))
-	rewrite.When(s.Builder, s.ICmp(llvm.SGT, whole, whole.Type().Zero()), func() {
-		rewrite.For(s.Builder, whole, lanes, unmasked)
+	full := s.And(width, width.Type().Const(-lanes))
+	rewrite.When(s.Builder, s.ICmp(llvm.SGT, full, full.Type().Zero()), func() {
+		rewrite.For(s.Builder, full, lanes, unmasked)
 	})
-	rewrite.When(s.Builder, s.ICmp(llvm.NE, whole, width), func() { masked(whole) })
+	rewrite.When(s.Builder, s.ICmp(llvm.NE, full, width), func() { masked(full) })
 }
 
 // reachesBuffers guesses that a region which reads the arguments goes on to access buffers.
-func (s *sweep) reachesBuffers() bool {
+func (s *itemLoop) reachesBuffers() bool {
 	return s.region.function.Parameter(argumentsParameter).HasUsers()
 }
 
 // call runs the region for some lanes of a gang.
-func (s *sweep) call(g gang, mask llvm.Value) {
+func (s *itemLoop) call(g gang, mask llvm.Value) {
 	arguments := slices.Insert(slices.Clone(s.parameters), recordParameter, g.record)
 	arguments = append(append(arguments, s.idType().Zero()), g.id[:]...)
 	for i, id := range g.id {

@@ -45,7 +45,7 @@ func (it *item) outlineScalarLoops(r *region) error {
 	}
 	for _, header := range headers {
 		helper := rewrite.Outline(it.Builder, r.shapes.Graph, r.shapes.Graph.Node(header).Loop)
-		it.Explainer.noteSerialLoop(helper)
+		it.Explainer.noteScalarLoop(helper)
 		it.unlockAtomicsIn(helper)
 		it.scalarCode = append(it.scalarCode, helper)
 		if err := it.analyse(r); err != nil {
