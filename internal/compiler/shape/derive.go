@@ -3,9 +3,9 @@ package shape
 import (
 	"strings"
 
+	"brood/internal/compiler/attribute"
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
-	"brood/internal/compiler/attribute"
 )
 
 // The gang intrinsics of the device library.

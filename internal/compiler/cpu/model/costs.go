@@ -22,8 +22,8 @@ type Costs struct {
 	Line float64
 	// Streams is how many rows the caches can follow at once. A lane past that many pays for its lines.
 	Streams float64
-	// Atomic is a locked update, and Call a call of the runtime, for a child or a packet.
-	Atomic, Call float64
+	// Atomic is a locked update, Call a call of the runtime, and SharedCall one on a pipe, for whose end all cores contend.
+	Atomic, Call, SharedCall float64
 
 	// Branch is a test of a mask with its jump, or one step of a work-item loop. Misprediction is a wrong guess.
 	Branch, Misprediction float64

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"math"
 	"slices"
 
 	"brood/internal/compiler/llvm"
@@ -12,58 +13,66 @@ type chains struct {
 	within, carried float64
 }
 
-// measure finds what a body waits for, and what it keeps alive.
+// measure finds what a body waits for, and what it keeps alive. Other gangs fill the waits of a loop with a barrier.
 func (p *profile) measure(b *body) {
-	var carried []llvm.Value
+	carried := map[llvm.Value]llvm.Value{} // each phi, with its next value
 	if b.loop != nil && !b.hasBarrier {
-		carried = slices.DeleteFunc(b.loop.Header.Block.Phis(), func(phi llvm.Value) bool { return p.Shapes.Graph.IsCounter(b.loop, phi) })
+		for _, phi := range slices.DeleteFunc(b.loop.Header.Block.Phis(), func(phi llvm.Value) bool { return p.Shapes.Graph.IsCounter(b.loop, phi) }) {
+			carried[phi] = phi.Incoming(b.loop.Latch().Block)
+			b.isElementwise = b.isElementwise && carried[phi].Opcode() == llvm.Add
+		}
 	}
-	ready, spans := map[llvm.Value][2]chains{}, map[llvm.Value][2]int{}
-	for i, op := range b.operations {
-		var at [2]chains
-		if slices.Contains(carried, op.instruction) {
-			at = [2]chains{{carried: 1}, {carried: 1}}
-			b.isElementwise = b.isElementwise && op.instruction.Type().Kind() == llvm.IntegerKind && op.instruction.Incoming(b.loop.Latch().Block).Opcode() == llvm.Add
-		} else {
-			for _, operand := range op.instruction.Operands() {
-				for mode, before := range ready[operand] {
-					at[mode] = chains{max(at[mode].within, before.within), max(at[mode].carried, before.carried)}
-				}
-				if span, isInside := spans[operand]; isInside { // a value from outside is as good in memory
-					spans[operand] = [2]int{span[0], max(span[1], i)}
-				}
+	b.waits = [2]chains{longestChains(b, carried, 0), longestChains(b, carried, 1)}
+	b.liveBytes = p.maxLiveBytes(b, carried)
+}
+
+func longestChains(b *body, carried map[llvm.Value]llvm.Value, mode int) (longest chains) {
+	ready := map[llvm.Value]chains{}
+	for _, op := range b.operations {
+		at := chains{carried: math.Inf(-1)}
+		if _, ok := carried[op.instruction]; ok {
+			at.carried = 0
+		}
+		for _, operand := range op.operands {
+			if before, ok := ready[operand]; ok {
+				at = chains{max(at.within, before.within), max(at.carried, before.carried)}
 			}
 		}
-		for mode := range at {
-			if at[mode].within += op.latency[mode] * op.share; at[mode].carried > 0 {
-				at[mode].carried += op.latency[mode] * op.share
-			}
-			b.waits[mode].within = max(b.waits[mode].within, at[mode].within)
-		}
-		ready[op.instruction], spans[op.instruction] = at, [2]int{i, i}
+		delay := op.latency[mode] * op.share
+		ready[op.instruction], longest.within = chains{at.within + delay, at.carried + delay}, max(longest.within, at.within+delay)
 	}
-	for _, phi := range carried {
-		next := phi.Incoming(b.loop.Latch().Block)
-		spans[next] = [2]int{spans[next][0], len(b.operations)}
-		for mode := range b.waits {
-			b.waits[mode].carried = max(b.waits[mode].carried, ready[next][mode].carried-1)
-		}
+	for _, next := range carried {
+		longest.carried = max(longest.carried, ready[next].carried)
 	}
-	changes, live := make([]int64, len(b.operations)+1), int64(0)
-	for value, span := range spans {
-		if p.Shapes.Of(value).Varying && value.Type().Kind() != llvm.PointerKind { // an address is a base and an index
-			changes[span[0]] += p.bytesOf(value)
-			changes[span[1]] -= p.bytesOf(value)
-		}
-	}
+	return longest
+}
+
+// maxLiveBytes leaves out values from outside the body, which are as good in memory, and addresses, which are a base and an index.
+func (p *profile) maxLiveBytes(b *body, carried map[llvm.Value]llvm.Value) (peak int64) {
+	live, bytes := map[llvm.Value]bool{}, int64(0)
 	if b.loop != nil && p.Shapes.IsDivergent(b.loop) { // it keeps its mask, and for each exit a mask and what the lanes left with
-		live = 4
+		bytes = wordBytes
 		for _, exit := range b.loop.Exits {
-			live += 4 * int64(1+len(exit.Block.Phis()))
+			bytes += wordBytes * int64(1+len(exit.Block.Phis()))
 		}
 	}
-	for _, change := range changes {
-		live += change
-		b.liveBytes = max(b.liveBytes, live)
+	use := func(value llvm.Value) {
+		if !live[value] && p.bodyOf[value] == b && p.Shapes.Of(value).Varying && value.Type().Kind() != llvm.PointerKind {
+			live[value], bytes = true, bytes+p.bytesOf(value)
+		}
 	}
+	for _, next := range carried {
+		use(next)
+	}
+	for _, op := range slices.Backward(b.operations) {
+		if peak = max(peak, bytes); live[op.instruction] {
+			bytes -= p.bytesOf(op.instruction)
+		}
+		if _, ok := carried[op.instruction]; !ok {
+			for _, operand := range op.operands {
+				use(operand)
+			}
+		}
+	}
+	return max(peak-wordBytes, 0) // a temporary serves one register of a value after another
 }

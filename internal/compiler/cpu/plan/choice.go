@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -37,6 +38,8 @@ type Planner struct {
 	Runner *pass.Runner
 	// UsesSecondID is set when the code reads the global id of dimension 1.
 	UsesSecondID bool
+	// Waits is set when it has a loop that gives way. Its items then take turns, which more lanes would slow down.
+	Waits bool
 	// Analyse describes the function as it now is, for a layout.
 	Analyse func(Layout) *access.Gang
 }
@@ -62,9 +65,12 @@ const (
 // It is final if no gang of scalars can be expected to beat it, so that the vectors need not be taken apart to see.
 func (p Planner) Unvectorized() (best Candidate, isFinal bool) {
 	best, layout := none, Layout{Lanes: 1, Unscalarised: true}
+	if p.SubGroupSize > 0 {
+		return none, false
+	}
 	code := newProfile(p.Analyse(layout))
 	if !code.hasLongVectors || !p.Runner.Allows(unscalarised) {
-		if p.Runner.Allows(scalarKernels) {
+		if !p.Waits && p.Runner.Allows(scalarKernels) {
 			best = p.price(code, Layout{Lanes: 1})
 		}
 		return best, false
@@ -78,6 +84,10 @@ func (p Planner) Unvectorized() (best Candidate, isFinal bool) {
 // Choose returns the layouts of a kernel's versions, in the order in which a group is offered to them. One is
 // enough if the size of a group is known, or if the runtime may cut the range to suit it.
 func (p Planner) Choose(unvectorized Candidate) []Candidate {
+	if p.SubGroupSize > 0 || p.Waits { // a sub-group is a gang
+		flat := p.SubGroupSize > 0 && p.LocalSize[1]*p.LocalSize[2] > 1 && p.LocalSize[0]%p.SubGroupSize != 0
+		return []Candidate{{Layout: Layout{Lanes: cmp.Or(int(p.SubGroupSize), p.Model.Lanes), Flat: flat}}}
+	}
 	best := p.bestWidth(Layout{})
 	if !p.SeesGroups && p.UsesSecondID && p.Runner.Allows(turnedGangs) {
 		best = cheaper(best, p.bestWidth(Layout{Along: 1}))
@@ -98,17 +108,9 @@ func (p Planner) Choose(unvectorized Candidate) []Candidate {
 	return []Candidate{best}
 }
 
-// Fixed returns the one layout of a kernel that waits, or whose gangs are its sub-groups.
-func (p Planner) Fixed() Layout {
-	if p.SubGroupSize == 0 {
-		return Layout{Lanes: p.Model.Lanes}
-	}
-	return Layout{Lanes: int(p.SubGroupSize), Flat: p.LocalSize[1]*p.LocalSize[2] > 1 && p.LocalSize[0]%p.SubGroupSize != 0}
-}
-
 func (p Planner) bestWidth(layout Layout) Candidate {
 	best, code, widest := none, newProfile(p.Analyse(layout)), p.Model.Lanes
-	if p.Runner.Allows(wideGangs) {
+	if !p.Waits && p.Runner.Allows(wideGangs) {
 		widest = min(maxLanes, p.Model.MaxInterleaveCount*widest)
 	}
 	if layout.Lanes = p.Model.Lanes; p.LocalSize[0] > 0 && p.LocalSize[0] < int64(layout.Lanes) {
@@ -132,8 +134,12 @@ func (p Planner) price(code *profile, layout Layout) Candidate {
 	if layout.Unscalarised || layout.Lanes == 1 {
 		growth = float64(code.instructions) * (lanes - 1)
 	}
+	row := float64(rowLength)
+	if p.IsBlock {
+		row = childRowLength
+	}
 	// A wider gang leaves more lanes idle at the end of a row: half of them, on average.
-	cycles *= 1 + growth/instructionsWorthDoubling + max(lanes-float64(p.Model.Lanes), 0)/2/rowLength
+	cycles *= 1 + growth/instructionsWorthDoubling + max(lanes-float64(p.Model.Lanes), 0)/2/row
 	return Candidate{layout, cycles / lanes, len(code.root.loops) == 0 && !code.scatters}
 }
 

@@ -12,7 +12,8 @@ const (
 	// iterations is the length of any loop.
 	iterations = 16
 	// rowLength is the items from one edge of the data to the next. A gang on an edge takes the slow ways.
-	rowLength = 96
+	// A child's range is mostly short.
+	rowLength, childRowLength = 96, 12
 	// mispredictedShare is how often a branch that data decides is guessed wrongly.
 	mispredictedShare = 0.125
 	// straggling is the share by which a divergent loop gets longer with each doubling of its lanes.
@@ -40,11 +41,11 @@ func (p *profile) estimateBody(b *body, lanes int, inGang bool) (e estimate) {
 	for _, op := range b.operations {
 		cycles := chanceOfAny(op.share, lanes) * op.cycles(lanes)
 		if work += cycles; op.inRegisters {
-			work += cycles * spilled * costs.Spill
+			work += cycles * spilled * spilled * costs.Spill // the first values to go are those least used
 		}
 	}
 	waits := b.waits[min(lanes-1, 1)]
-	if lanes == 1 && b.isElementwise && !(inGang && b.usesPrivate) {
+	if lanes == 1 && b.isElementwise && (!inGang || !b.usesPrivate) {
 		work, waits = 2*work/float64(p.Model.Lanes), chains{}
 	}
 	// Work hides waiting, but never all of it.

@@ -14,6 +14,8 @@ import (
 // BarrierCall is the function that stands for a work-group's barrier in an item function.
 const BarrierCall = "brood.barrier"
 
+const wordBytes = 4
+
 // price is what an instruction costs.
 type price struct {
 	// cycles is for a gang of some lanes. One lane means scalar code.
@@ -24,9 +26,7 @@ type price struct {
 	inRegisters bool
 }
 
-func fixed(cycles, latency float64) price {
-	return price{func(int) float64 { return cycles }, [2]float64{latency, latency}, false}
-}
+func fixed(cycles float64) price { return price{cycles: func(int) float64 { return cycles }} }
 
 func (p *profile) priceOf(instruction llvm.Value, b *body, share float64) price {
 	costs, form := &p.Model.Costs, p.Shapes.Of(instruction)
@@ -41,13 +41,13 @@ func (p *profile) priceOf(instruction llvm.Value, b *body, share float64) price 
 	case opcode == llvm.Br:
 		return p.priceOfBranch(instruction, b)
 	case instruction.CalleeName() == BarrierCall:
-		return fixed(costs.Branch, 0)
+		return fixed(costs.Branch)
 	case shape.IsGangOnce(instruction) && !shape.IsGroupOnce(instruction):
-		return fixed(costs.Call, 0)
+		return fixed(costs.SharedCall)
 	case opcode == llvm.Call && form.Varying && !model.HasVectorForm(instruction):
 		return p.priceOfCall(instruction, share)
 	case form == shape.Uniform && b.loop == nil: // it leaves the work-item loop
-		return fixed(0, 0)
+		return fixed(0)
 	}
 	class, registers := p.classOf(instruction), p.registersOf(instruction)
 	return price{func(lanes int) float64 {
@@ -115,7 +115,7 @@ func (p *profile) bytesOf(value llvm.Value) int64 {
 	case t.Kind() == llvm.VoidKind:
 		return 0
 	case t == t.Context().Int(1) && !p.Model.MasksAreFree:
-		return 4
+		return wordBytes
 	default:
 		return p.Layout.Size(t)
 	}
@@ -124,10 +124,10 @@ func (p *profile) bytesOf(value llvm.Value) int64 {
 func (p *profile) priceOfBranch(branch llvm.Value, b *body) price {
 	costs, condition := &p.Model.Costs, branch.Condition()
 	if condition.IsNil() {
-		return fixed(0, 0)
+		return fixed(0)
 	}
 	if p.Shapes.Of(condition) == shape.Uniform {
-		return fixed(costs.Simple.Scalar, 0)
+		return fixed(costs.Simple.Scalar)
 	}
 	guess := 0.0
 	if p.fromData[condition] && !branch.HasWeights() && (b.loop == nil || branch.Block() != b.loop.Latch().Block) {
@@ -176,7 +176,7 @@ func (p *profile) priceOfAccess(a access.Access, b *body, active float64) price 
 	b.usesPrivate = b.usesPrivate || a.Object == access.Private
 	p.scatters = p.scatters || a.IsScattered()
 	if a.Kind == access.Uniform && b.loop == nil {
-		return fixed(0, 0)
+		return fixed(0)
 	}
 	inGang, isMerged := p.merged[a.Instruction]
 	if !isMerged {

@@ -20,6 +20,7 @@ type profile struct {
 	scatters              bool
 
 	bodies map[*flow.Loop]*body
+	bodyOf map[llvm.Value]*body
 	merged map[llvm.Value]access.Access
 	// fromData has the values that data decides lane by lane, so that neighbours need not be alike.
 	fromData map[llvm.Value]bool
@@ -47,6 +48,7 @@ type body struct {
 
 type operation struct {
 	instruction llvm.Value
+	operands    []llvm.Value
 	// share is the part of the items that run it, of those that run the body.
 	share float64
 	price
@@ -54,7 +56,7 @@ type operation struct {
 
 func newProfile(gang *access.Gang) *profile {
 	p := &profile{Gang: gang, root: &body{}, merged: gang.ClassifyMerged(), fromData: map[llvm.Value]bool{}}
-	p.bodies = map[*flow.Loop]*body{nil: p.root}
+	p.bodies, p.bodyOf = map[*flow.Loop]*body{nil: p.root}, map[llvm.Value]*body{}
 	graph := gang.Shapes.Graph
 	for _, instruction := range flow.InstructionsIn(graph.Nodes) {
 		p.fromData[instruction] = p.bringsData(instruction)
@@ -136,7 +138,8 @@ func (p *profile) addLoop(loop *flow.Loop, share float64) {
 func (p *profile) addNode(node *flow.Node, share float64) {
 	b := p.bodies[node.Loop]
 	for instruction := range node.Block.Instructions() {
-		b.operations = append(b.operations, operation{instruction, share, p.priceOf(instruction, b, share)})
+		b.operations = append(b.operations, operation{instruction, instruction.Operands(), share, p.priceOf(instruction, b, share)})
+		p.bodyOf[instruction] = b
 		name := instruction.CalleeName()
 		isBarrier := name == BarrierCall
 		needsGang := isBarrier || name == shape.GangRank || name == shape.GangSize || shape.IsGangOnce(instruction) || instruction.Opcode() == llvm.Fence

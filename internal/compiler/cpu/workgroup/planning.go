@@ -8,17 +8,12 @@ import (
 	"brood/internal/compiler/shape"
 )
 
-// planner returns nil, and settles the layout, if the kernel leaves no choice.
-func (it *item) planner() (*plan.Planner, error) {
+func (it *item) planner() (p plan.Planner, err error) {
 	graph, err := flow.Normalize(it.function)
 	if err != nil {
-		return nil, err
+		return p, err
 	}
-	p := &plan.Planner{Facts: it.Facts, Model: it.Model, Runner: it.Runner, UsesSecondID: it.parameter(globalIDParameter + 1).HasUsers()}
-	if it.SubGroupSize > 0 || it.mayWait(graph) {
-		it.choices.chosen = []plan.Candidate{{Layout: p.Fixed()}}
-		return nil, nil
-	}
+	p = plan.Planner{Facts: it.Facts, Model: it.Model, Runner: it.Runner, UsesSecondID: it.parameter(globalIDParameter + 1).HasUsers(), Waits: it.mayWait(graph)}
 	p.Analyse = func(layout plan.Layout) *access.Gang {
 		laid := *it
 		laid.Along, laid.Unscalarised = layout.Along, layout.Unscalarised
@@ -37,7 +32,7 @@ func (it *item) planner() (*plan.Planner, error) {
 // planUnvectorized comes while the item's own vectors are still in one piece.
 func (it *item) planUnvectorized() error {
 	p, err := it.planner()
-	if p != nil {
+	if err == nil {
 		var isFinal bool
 		if it.choices.unvectorized, isFinal = p.Unvectorized(); isFinal {
 			it.choices.chosen = []plan.Candidate{it.choices.unvectorized}
@@ -48,7 +43,7 @@ func (it *item) planUnvectorized() error {
 
 func (it *item) planGangs() error {
 	p, err := it.planner()
-	if p != nil {
+	if err == nil {
 		it.choices.chosen = p.Choose(it.choices.unvectorized)
 	}
 	return err
