@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"brood/internal/compiler/clang"
 	"brood/internal/compiler/frontend"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/option"
@@ -16,7 +17,11 @@ func (j *job) compile(source *program.Compile) (llvm.Module, program.Failure, er
 	}
 	withLines := options
 	withLines.Debug = options.Debug || j.explain != nil || j.wantsLines
-	result := frontend.Frontend{Language: j.target.Language, Base: j.library.BaseHeader}.Compile(source, withLines)
+	var result clang.Result
+	_ = j.runner.Measure("front end", func() error { // whose failures are in the result
+		result = frontend.Frontend{Language: j.target.Language, Base: j.library.BaseHeader}.Compile(source, withLines)
+		return nil
+	})
 	j.response = program.Response{
 		Log: result.Log, Includes: result.Includes, Lookups: frontend.Lookups(source, result), Volatile: result.ReadsClock,
 	}
@@ -31,7 +36,7 @@ func (j *job) compile(source *program.Compile) (llvm.Module, program.Failure, er
 		Module: module, DetailedErrors: options.Debug, UniformGroups: options.UniformGroups(),
 		FlushDenormals: options.FlushDenormals, Unoptimised: options.Unoptimised,
 	}
-	if err := j.newDump("program").run(pipeline.Portable, &unit); err != nil {
+	if err := j.programDump.run(pipeline.Portable, &unit); err != nil {
 		return module, program.CompileFailed, internalError(err)
 	}
 	return unit.Module, program.NoFailure, nil

@@ -5,9 +5,9 @@
 //	option, frontend, clang   source to Clang's IR
 //	lower, portable           blocks and printf; the portable module that programs are linked from
 //	builtin                   the built-in functions
-//	workgroup, simd           on a CPU, code for one work-item to code for a work-group, in vectors
+//	cpu/...                   on a CPU, code for one work-item to code for a work-group, in vectors
 //	simt                      the same step for a GPU, which runs the work-items itself
-//	pipeline, arch            the order of the passes for each target
+//	pipeline, pass, arch      the order of the passes for each target
 //
 // They read IR with llvm, flow and shape, edit it with rewrite, and tell each other things with attribute.
 package compiler
@@ -60,6 +60,8 @@ type job struct {
 	library  builtin.Library
 	runner   pass.Runner
 	response program.Response
+	// programDump numbers the stages of compiling and linking in one run.
+	programDump *dump
 	// wantsLines is set for a second run, which only finds the place of an error.
 	wantsLines bool
 }
@@ -75,6 +77,7 @@ func (j *job) run(request program.Request) (program.Failure, error) {
 	if request.Generate != nil {
 		return j.generate(request.Generate)
 	}
+	j.programDump = j.newDump("program")
 	var modules []llvm.Module
 	if request.Compile != nil {
 		module, failure, err := j.compile(request.Compile)

@@ -1,12 +1,10 @@
 package compiler_test
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -64,8 +62,6 @@ func rangesFor(kernel program.Kernel) []device.Range {
 	return []device.Range{grid(global, local, [3]uint64{}), grid(global, local, [3]uint64{1<<31 - 20, 1, 2})}
 }
 
-var longVector = regexp.MustCompile(`(uint16|vload8|vload16)\b`)
-
 // inVectors is what to switch off so that a kernel meets the vectorizer even if scalar code would be quicker.
 const inVectors = "scalar-kernels"
 
@@ -86,7 +82,7 @@ func widths() []int {
 func outputs(t *testing.T, options cpu.Options, request program.Request, promises program.Generate) map[string][]uint32 {
 	t.Helper()
 	built := load(t, options, request)
-	results, hasLongVectors := map[string][]uint32{}, longVector.Match(request.Compile.Source)
+	results := map[string][]uint32{}
 	for _, description := range built.Kernels {
 		job := promises
 		job.Module, job.Kernel = built.Module, description.Name
@@ -94,9 +90,7 @@ func outputs(t *testing.T, options cpu.Options, request program.Request, promise
 			job.LocalSize = [3]uint64{}
 		}
 		generated := succeed(t, program.Request{Target: built.target, Generate: &job, Passes: request.Passes})
-		mustWiden := !options.DefaultGroupCompiler && !hasLongVectors && slices.Contains(request.Passes.Off, inVectors)
-		if report := generated.Reports[0]; mustWiden &&
-			(report.Fallback != "" || !report.IsSpecialised && report.Lanes < cmp.Or(int(description.RequiredSubGroupSize), options.Lanes)) {
+		if report := generated.Reports[0]; report.Fallback != "" && !strings.Contains(report.Fallback, "own vectors") && slices.Contains(request.Passes.Off, inVectors) {
 			t.Errorf("%s runs in %d lanes: %s", description.Name, report.Lanes, report.Fallback)
 		}
 		kernel := must(built.program.LoadKernel(&description, generated.Code))

@@ -15,6 +15,14 @@ func TestCommonIdiomsGetTheirQuickWays(t *testing.T) {
 			body:   "int sum = 0; for (int k = 0; k < n; k++) sum += in[i + k + n]; out[i] = sum;",
 			wanted: "vector load", unwanted: "tested as it runs",
 		},
+		"a loop of gathers with a rare call that the lanes share": {
+			body: `int sum = 0, end = in[i + 1];
+				for (int k = in[i]; k < end; k++)
+					if (sum += in[in[k]], __builtin_expect(sum == n, 0))
+						write_pipe(p, &sum);
+				out[i] = sum;`,
+			wanted: "gather", unwanted: "one lane after another",
+		},
 		"a search with a private stack": {
 			body: `int stack[32], top = 0, found = 0;
 				stack[top++] = i;
@@ -31,8 +39,8 @@ func TestCommonIdiomsGetTheirQuickWays(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			source := "kernel void k(global const int *in, global int *out, int n) { int i = get_global_id(0);\n" + test.body + "}"
-			module := succeed(t, program.Request{Compile: &program.Compile{Source: []byte(source)}, Link: &program.Link{}, Explain: &program.Explain{}}).Module
+			source := "kernel void k(global const int *in, global int *out, int n, write_only pipe int p) { int i = get_global_id(0);\n" + test.body + "}"
+			module := succeed(t, program.Request{Compile: &program.Compile{Source: []byte(source), Options: "-cl-std=CL2.0"}, Link: &program.Link{}, Explain: &program.Explain{}}).Module
 			notes := succeed(t, program.Request{Generate: &program.Generate{Module: module, Kernel: "k"}, Explain: &program.Explain{}, Passes: program.Passes{Off: []string{inVectors}}}).Explanation.Bodies[0].Notes
 			says := func(text string) bool {
 				return slices.ContainsFunc(notes, func(note program.Note) bool { return strings.Contains(note.Text, text) })

@@ -4,8 +4,9 @@ import (
 	"errors"
 
 	"brood/internal/compiler/llvm"
-	"brood/internal/compiler/lower"
 	"brood/internal/compiler/option"
+	"brood/internal/compiler/pass"
+	"brood/internal/compiler/pipeline"
 	"brood/internal/compiler/portable"
 	"brood/internal/contract/program"
 )
@@ -33,10 +34,12 @@ func (j *job) link(request *program.Link, modules []llvm.Module) (program.Failur
 		}
 	}
 	if !options.CreateLibrary {
-		if err := j.check(linked); err != nil {
-			return program.LinkFailed, err
+		err := j.programDump.run(pipeline.Link, &pipeline.Unit{Module: linked, Library: j.library})
+		if declined := (pass.DeclinedError{}); errors.As(err, &declined) {
+			return program.LinkFailed, declined.Reason
+		} else if err != nil {
+			return program.LinkFailed, internalError(err)
 		}
-		lower.BlockingPipes(linked)
 		for _, kernel := range portable.Kernels(linked) {
 			j.response.Kernels = append(j.response.Kernels, portable.Describe(kernel))
 		}
@@ -44,16 +47,4 @@ func (j *job) link(request *program.Link, modules []llvm.Module) (program.Failur
 	}
 	j.response.Library, j.response.Module = options.CreateLibrary, linked.Bitcode()
 	return program.NoFailure, nil
-}
-
-// check tries to unfold recursion only where there is some, so that other programs pay nothing.
-func (j *job) check(linked llvm.Module) error {
-	err := portable.Check(linked, j.library.Defines)
-	if !errors.As(err, new(portable.RecursionError)) {
-		return err
-	}
-	if err := lower.UnfoldRecursion(linked); err != nil {
-		return internalError(err)
-	}
-	return portable.Check(linked, j.library.Defines)
 }

@@ -130,3 +130,11 @@ func (l Layout) Offset(t Type, index int) int64 {
 
 // AddressSpace is that of a pointer type.
 func (t Type) AddressSpace() int { return int(C.LLVMGetPointerAddressSpace(t.ref)) }
+
+// HasReals reports whether a type is float or double, or a vector of those.
+func (t Type) HasReals() bool {
+	if t.Kind() == VectorKind {
+		t = t.Element()
+	}
+	return t.Kind() == FloatKind || t.Kind() == DoubleKind
+}

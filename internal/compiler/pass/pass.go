@@ -99,6 +99,9 @@ type DeclinedError struct{ Reason error }
 
 func (e DeclinedError) Error() string { return e.Reason.Error() }
 
+// Unwrap returns the reason.
+func (e DeclinedError) Unwrap() error { return e.Reason }
+
 // Decline makes a DeclinedError.
 func Decline(format string, arguments ...any) error {
 	return DeclinedError{fmt.Errorf(format, arguments...)}

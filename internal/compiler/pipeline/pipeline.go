@@ -1,4 +1,4 @@
-// Package pipeline puts the passes in order: one table for every program, and one for each target.
+// Package pipeline puts the passes in order: one table for every source, one for linking, and one for each target.
 package pipeline
 
 import (
@@ -41,6 +41,8 @@ type Unit struct {
 	Explainer *workgroup.Explainer
 	// Preamble goes before the generated code.
 	Preamble []byte
+
+	isRecursive bool
 }
 
 // IR implements pass.Subject.

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -45,9 +46,9 @@ var x86Target = Target{
 
 // describeProcessor chooses instructions by feature, and makes LLVM use the full width of a vector.
 // It follows inlining, which forgets a minimum width unless every callee has one.
-func describeProcessor(unit *Unit) (err error) {
-	if unit.Model, err = model.For(model.X86, unit.Target.Lanes); err != nil {
-		return err
+func describeProcessor(unit *Unit) error {
+	if unit.Model = model.X86[unit.Target.Lanes]; unit.Model == nil {
+		return fmt.Errorf("no instruction set has %d lanes", unit.Target.Lanes)
 	}
 	vectorBits := strconv.FormatInt(8*unit.Model.RegisterBytes(), 10)
 	features := unit.Target.Features

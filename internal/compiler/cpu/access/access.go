@@ -83,9 +83,7 @@ func (v View) Value() llvm.Value {
 // IsPlainNumber reports whether it moves one integer or real number of whole bytes, and is neither atomic nor volatile.
 func (v View) IsPlainNumber() bool {
 	t := v.Value().Type()
-	kind := t.Kind()
-	return rewrite.IsPlain(v.Instruction) &&
-		(kind == llvm.FloatKind || kind == llvm.DoubleKind || kind == llvm.IntegerKind && int64(t.Bits()) == 8*v.Size && v.Size <= 8)
+	return rewrite.IsPlain(v.Instruction) && t.Len() == 0 && (t.HasReals() || t.Kind() == llvm.IntegerKind && int64(t.Bits()) == 8*v.Size && v.Size <= 8)
 }
 
 // Scalar is a number or a pointer within a type.

@@ -2,7 +2,6 @@
 package model
 
 import (
-	"fmt"
 	"math"
 )
 
@@ -83,14 +82,4 @@ func (m *Model) RegisterBytes() int64 { return 4 * int64(m.Lanes) }
 // RegistersFor counts the registers that some bytes take.
 func (m *Model) RegistersFor(bytes int64) float64 {
 	return math.Ceil(float64(bytes) / float64(m.RegisterBytes()))
-}
-
-// For finds the model that has so many lanes.
-func For(models []*Model, lanes int) (*Model, error) {
-	for _, m := range models {
-		if m.Lanes == lanes {
-			return m, nil
-		}
-	}
-	return nil, fmt.Errorf("no instruction set has %d lanes", lanes)
 }

@@ -5,7 +5,8 @@ var (
 	SSE    = x86("sse", 4)
 	AVX2   = x86("avx2", 8)
 	AVX512 = withAVX512(x86("avx512", 16))
-	X86    = []*Model{SSE, AVX2, AVX512}
+	// X86 has them by their lanes.
+	X86 = map[int]*Model{SSE.Lanes: SSE, AVX2.Lanes: AVX2, AVX512.Lanes: AVX512}
 )
 
 // x86 has the costs of a Zen 3.

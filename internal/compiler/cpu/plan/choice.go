@@ -8,7 +8,6 @@ import (
 	"brood/internal/compiler/cpu/access"
 	"brood/internal/compiler/cpu/model"
 	"brood/internal/compiler/flow"
-	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/pass"
 )
 
@@ -162,13 +161,6 @@ func LoopsForScalarCode(gang *access.Gang) []*flow.Loop {
 
 // IsWorthSkipping reports whether some nodes take a gang longer to run for no lane than to branch around.
 func IsWorthSkipping(m *model.Model, nodes []*flow.Node) bool {
-	count := 0
-	return slices.ContainsFunc(nodes, func(node *flow.Node) bool {
-		for instruction := range node.Block.Instructions() {
-			if count++; count > m.MaxUnskipped || instruction.Opcode() == llvm.FDiv || instruction.IntrinsicName() == "llvm.sqrt" {
-				return true
-			}
-		}
-		return false
-	})
+	instructions := flow.InstructionsIn(nodes[:min(len(nodes), m.MaxUnskipped+1)])
+	return len(instructions) > m.MaxUnskipped || slices.ContainsFunc(instructions, isRoot)
 }

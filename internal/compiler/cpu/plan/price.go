@@ -71,14 +71,14 @@ func (p *profile) classOf(instruction llvm.Value) model.Operation {
 			return model.Operation{Scalar: costs.Shuffle, Vector: costs.Shuffle, Latency: costs.Simple.Latency}
 		}
 		return model.Operation{}
-	case opcode == llvm.FDiv, instruction.IntrinsicName() == "llvm.sqrt":
+	case isRoot(instruction):
 		return costs.Root
 	case opcode.IsIntegerDivision() && !instruction.Operand(1).IsConstant():
 		return costs.Quotient
 	case opcode == llvm.Mul, opcode.IsIntegerDivision():
 		return costs.Multiply
-	case opcode == llvm.FAdd, opcode == llvm.FSub, opcode == llvm.FMul, opcode == llvm.Call && isReal(t),
-		opcode.IsCast() && opcode != llvm.BitCast && (isReal(t) || isReal(instruction.Operand(0).Type())):
+	case opcode == llvm.FAdd, opcode == llvm.FSub, opcode == llvm.FMul, opcode == llvm.Call && t.HasReals(),
+		opcode.IsCast() && opcode != llvm.BitCast && (t.HasReals() || instruction.Operand(0).Type().HasReals()):
 		return costs.Real
 	case opcode.IsBinary(), opcode == llvm.ICmp, opcode == llvm.FCmp, opcode == llvm.Select, opcode == llvm.FNeg, opcode == llvm.Call:
 		return costs.Simple
@@ -87,11 +87,8 @@ func (p *profile) classOf(instruction llvm.Value) model.Operation {
 	}
 }
 
-func isReal(t llvm.Type) bool {
-	if t.Kind() == llvm.VectorKind {
-		t = t.Element()
-	}
-	return t.Kind() == llvm.FloatKind || t.Kind() == llvm.DoubleKind
+func isRoot(value llvm.Value) bool {
+	return value.Opcode() == llvm.FDiv || value.IntrinsicName() == "llvm.sqrt"
 }
 
 // registersOf tells how many registers an instruction works on.

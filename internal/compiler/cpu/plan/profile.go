@@ -1,7 +1,7 @@
 package plan
 
 import (
-	"math"
+	"cmp"
 	"slices"
 
 	"brood/internal/compiler/cpu/access"
@@ -69,25 +69,16 @@ func newProfile(gang *access.Gang) *profile {
 		if node.IsHeader() {
 			p.addLoop(node.Loop, shares[node])
 		}
-		if entered := shares[headerOf(node)]; shares[node] > 0 {
-			p.addNode(node, shares[node]/math.Max(entered, shares[node]))
+		if node.Loop == nil {
+			p.addNode(node, shares[node])
+		} else {
+			p.addNode(node, shares[node]/cmp.Or(shares[node.Loop.Header], 1))
 		}
 	}
 	for _, b := range p.bodies {
 		p.measure(b)
 	}
 	return p
-}
-
-// headerOf returns the start of a node's body.
-func headerOf(node *flow.Node) *flow.Node {
-	if node.Loop != nil {
-		return node.Loop.Header
-	}
-	for node.Parent != nil {
-		node = node.Parent
-	}
-	return node
 }
 
 func (p *profile) bringsData(instruction llvm.Value) bool {
@@ -138,8 +129,10 @@ func (p *profile) addLoop(loop *flow.Loop, share float64) {
 func (p *profile) addNode(node *flow.Node, share float64) {
 	b := p.bodies[node.Loop]
 	for instruction := range node.Block.Instructions() {
-		b.operations = append(b.operations, operation{instruction, instruction.Operands(), share, p.priceOf(instruction, b, share)})
-		p.bodyOf[instruction] = b
+		if share > 0 {
+			b.operations = append(b.operations, operation{instruction, instruction.Operands(), share, p.priceOf(instruction, b, share)})
+			p.bodyOf[instruction] = b
+		}
 		name := instruction.CalleeName()
 		isBarrier := name == BarrierCall
 		needsGang := isBarrier || name == shape.GangRank || name == shape.GangSize || shape.IsGangOnce(instruction) || instruction.Opcode() == llvm.Fence

@@ -32,7 +32,7 @@ func (it *item) answerRateQuestions() error {
 		name := call.CalleeName()
 		if name == rateQuestion {
 			questions = append(questions, call)
-			possible = possible && it.isArgument(call.Operand(pipeOperand)) && call.Operand(endOperand).IsConstant()
+			possible = possible && it.isFixedArgument(call.Operand(pipeOperand)) && call.Operand(endOperand).IsConstant()
 		}
 		possible = possible && !strings.HasPrefix(name, "brood_enqueue") // a child may run before its parent's next group
 	}
@@ -129,11 +129,6 @@ func (it *item) isOnlyUse(question llvm.Value, questions []llvm.Value) llvm.Valu
 	return isOnly
 }
 
-func (it *item) isArgument(value llvm.Value) bool {
-	_, ok := it.offsetOfLoad(value, it.parameter(argumentsParameter))
-	return ok
-}
-
 // isFixedBySizes reports whether a few instructions compute a value from arguments and sizes alone.
 func (it *item) isFixedBySizes(value llvm.Value, instructions int) bool {
 	if offset, ok := it.offsetOfLoad(value, it.parameter(groupParameter)); ok {
@@ -144,5 +139,10 @@ func (it *item) isFixedBySizes(value llvm.Value, instructions int) bool {
 			return !it.isFixedBySizes(operand, (instructions-1)/value.OperandCount())
 		})
 	}
-	return value.IsConstant() || it.isArgument(value)
+	return value.IsConstant() || it.isFixedArgument(value)
+}
+
+func (it *item) isFixedArgument(value llvm.Value) bool {
+	_, ok := it.offsetOfLoad(value, it.parameter(argumentsParameter))
+	return ok
 }

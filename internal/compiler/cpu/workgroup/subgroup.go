@@ -85,21 +85,12 @@ func (it *item) rejoinSubGroups() error {
 		return err
 	}
 	for _, loop := range graph.Loops {
-		if slices.ContainsFunc(loop.Nodes, hasSubGroupBarrier) {
+		if slices.ContainsFunc(flow.InstructionsIn(loop.Nodes), func(call llvm.Value) bool { return call.CalleeName() == subGroupBarrierCall }) {
 			it.Before(loop.Latch().Block.Terminator())
 			it.callCut(subGroupBarrierCall)
 		}
 	}
 	return nil
-}
-
-func hasSubGroupBarrier(node *flow.Node) bool {
-	for instruction := range node.Block.Instructions() {
-		if instruction.CalleeName() == subGroupBarrierCall {
-			return true
-		}
-	}
-	return false
 }
 
 // rowsAreSubGroups tests whether cutting each row of the group into gangs gives its sub-groups.

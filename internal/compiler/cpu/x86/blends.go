@@ -24,10 +24,6 @@ func KeepBlends(module llvm.Module) {
 
 func choosesWhatIsLoaded(value llvm.Value) bool {
 	t := value.Type()
-	return value.Opcode() == llvm.Select && (hasWords(t) || hasReals(t)) &&
+	return value.Opcode() == llvm.Select && (hasWords(t) || t.Len() > 0 && t.HasReals()) &&
 		slices.ContainsFunc(value.Operands(), func(operand llvm.Value) bool { return operand.Opcode() == llvm.Load })
-}
-
-func hasReals(t llvm.Type) bool {
-	return t.Kind() == llvm.VectorKind && (t.Element().Kind() == llvm.FloatKind || t.Element().Kind() == llvm.DoubleKind)
 }
