@@ -32,14 +32,14 @@ func (d *dump) run(passes pass.Table[*pipeline.Unit], unit *pipeline.Unit) error
 	if d.isWanted() {
 		unit.Runner.Observe = d.observe
 		if d.stages == 0 {
-			d.observe("input", "", unit.Module)
+			d.observe("input", unit.IR())
 		}
 	}
 	return unit.Run(passes)
 }
 
-func (d *dump) observe(pass, part string, module llvm.Module) {
-	d.warn(d.write(fmt.Sprintf("%03d-%s.ll", d.stages, pass), program.Stage{Pass: pass, Part: part, Text: []byte(module.String())}))
+func (d *dump) observe(name string, ir pass.IR) {
+	d.warn(d.write(fmt.Sprintf("%03d-%s.ll", d.stages, name), program.Stage{Pass: name, Part: ir.Part, Text: []byte(ir.String())}))
 	d.stages++
 }
 

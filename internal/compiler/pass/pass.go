@@ -10,8 +10,26 @@ import (
 
 // Subject is what passes work on.
 type Subject interface {
-	// IR returns the module, and which part of it the passes rewrite, if not all.
-	IR() (module llvm.Module, part string)
+	// IR returns what the passes rewrite.
+	IR() IR
+}
+
+// IR is a module, or a part of one.
+type IR struct {
+	Module llvm.Module
+	// Part names some Functions, with all that they refer to. It is empty for the whole module.
+	Part      string
+	Functions []llvm.Value
+}
+
+// String prints the IR.
+func (ir IR) String() string {
+	if ir.Part == "" {
+		return ir.Module.String()
+	}
+	part := ir.Module.Extract(ir.Functions, nil)
+	defer part.Dispose()
+	return part.String()
 }
 
 // Pass is one row of a table.

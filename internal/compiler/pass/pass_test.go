@@ -16,7 +16,7 @@ type subject struct {
 	ran    []string
 }
 
-func (s *subject) IR() (llvm.Module, string) { return s.module, "" }
+func (s *subject) IR() pass.IR { return pass.IR{Module: s.module} }
 
 func newSubject(t *testing.T) *subject {
 	context := llvm.NewContext()
@@ -42,7 +42,7 @@ var table = pass.NewTable(
 func TestATableRunsObservesAndTimesWhatIsOn(t *testing.T) {
 	var seen, timed []string
 	s, runner := newSubject(t), &pass.Runner{Passes: program.Passes{Off: []string{"extra"}, Time: true}}
-	runner.Observe = func(name, _ string, _ llvm.Module) { seen = append(seen, name) }
+	runner.Observe = func(name string, _ pass.IR) { seen = append(seen, name) }
 	if err := errors.Join(runner.Check(), table.Run(runner, s)); err != nil {
 		t.Fatal(err)
 	}

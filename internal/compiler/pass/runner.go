@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"brood/internal/compiler/llvm"
 	"brood/internal/contract/program"
 )
 
@@ -29,8 +28,8 @@ func Switches() []string { return slices.Sorted(maps.Keys(switches)) }
 // Runner holds what one request asks of all tables. The zero value just runs them.
 type Runner struct {
 	program.Passes
-	// Observe, unless it is nil, sees the module after each pass.
-	Observe func(pass, part string, module llvm.Module)
+	// Observe, unless it is nil, sees the IR after each pass.
+	Observe func(pass string, ir IR)
 	// Times has what each pass took by itself, without the passes that it ran.
 	Times []program.PassTime
 
@@ -72,10 +71,10 @@ func (r *Runner) show(name string, subject Subject) error {
 		return nil
 	}
 	return r.Measure("dump and verify", func() error {
-		module, part := subject.IR()
+		ir := subject.IR()
 		if r.Observe != nil {
-			r.Observe(name, part, module)
+			r.Observe(name, ir)
 		}
-		return module.Verify()
+		return ir.Module.Verify()
 	})
 }

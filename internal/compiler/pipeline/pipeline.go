@@ -46,7 +46,7 @@ type Unit struct {
 }
 
 // IR implements pass.Subject.
-func (unit *Unit) IR() (llvm.Module, string) { return unit.Module, "" }
+func (unit *Unit) IR() pass.IR { return pass.IR{Module: unit.Module} }
 
 // Run takes a unit through passes, and verifies what comes out.
 func (unit *Unit) Run(passes pass.Table[*Unit]) error {

@@ -52,7 +52,7 @@ func (e *Explainer) noteGang(gang *access.Gang) {
 	e.noteControl(gang.Shapes)
 	for _, instruction := range flow.InstructionsIn(gang.Shapes.Graph.Nodes) {
 		at := PlaceOf(instruction)
-		if !e.written[operation{at, instruction.Opcode()}] {
+		if !e.written[operation{at, instruction.Opcode()}] || instruction.Opcode() == llvm.Load && readsLaunch(instruction) {
 			continue
 		}
 		if classified, ok := gang.Classify(instruction); ok {

@@ -7,6 +7,7 @@ import (
 
 	"brood/internal/compiler/attribute"
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/pass"
 	"brood/internal/compiler/rewrite"
 )
 
@@ -50,12 +51,22 @@ func (k *kernel) newItem(how strategy) *item {
 }
 
 // IR implements pass.Subject.
-func (it *item) IR() (llvm.Module, string) {
-	name := it.kernel.function.Name()
-	if it.Lanes > 1 {
-		return it.kernel.function.Module(), name + " in vectors"
+func (it *item) IR() pass.IR {
+	ir := pass.IR{Module: it.kernel.function.Module(), Part: it.kernel.function.Name() + " in vectors"}
+	if it.Lanes == 1 {
+		ir.Part = it.kernel.function.Name() + " in one lane"
 	}
-	return it.kernel.function.Module(), name + " in one lane"
+	switch {
+	case it.version != nil:
+		ir.Functions = []llvm.Value{it.version.run}
+	case it.regions == nil:
+		ir.Functions = []llvm.Value{it.function}
+	default:
+		for _, region := range it.regions.all {
+			ir.Functions = append(ir.Functions, region.function)
+		}
+	}
+	return ir
 }
 
 // arena hands out offsets in some memory.
