@@ -1,5 +1,5 @@
-// Package access classifies each load, store and atomic update of a gang, once. The planner, the emitter,
-// the prefetcher and `brood explain` all read the result.
+// Package access has the one classification of a gang's loads, stores and atomic updates. The planner, the
+// emitter, the prefetcher and `brood explain` all ask it.
 package access
 
 import (

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/shape"
 )
 
 // Cost returns the cycles that an access takes a gang of some lanes, if it hits the cache. Data leaves a share
@@ -65,12 +66,18 @@ func (g *Gang) costOf(a Access, l *Lowering, lanes int, active float64) float64 
 	}
 }
 
-// Latency returns the cycles from an access's address to its result.
-func (g *Gang) Latency(a Access, lanes int) float64 {
-	if lanes > 1 && a.IsScattered() && !a.isInOnePiece {
+// Latency returns the cycles from an access's address to its result in a gang.
+func (g *Gang) Latency(a Access) float64 {
+	if a.IsScattered() && !a.isInOnePiece {
 		return g.Model.Costs.GatherLatency
 	}
 	return g.Model.Costs.LoadLatency
+}
+
+// IsFreeUnderMask reports whether a store is one masked instruction, which costs less than a branch around it.
+func (g *Gang) IsFreeUnderMask(store llvm.Value) bool {
+	v, _ := g.ViewOf(store)
+	return g.Model.MasksAreFree && v.IsPlainNumber() && v.Shape == shape.Shape{Stride: v.Size}
 }
 
 // ClassifyMerged classifies the accesses that Merge would make, by their first parts. The other parts have no lowering.

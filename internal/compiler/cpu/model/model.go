@@ -12,9 +12,10 @@ type Model struct {
 	Lanes, Registers int
 	// MaskLanes is the longest mask that passes from block to block in one piece. LLVM takes a longer one apart.
 	MaskLanes int
-	// LineBytes is the size of a cache line, and PageBytes the smallest of a page.
-	LineBytes, PageBytes int64
-	Order                MemoryOrder
+	// LineBytes is the size of a cache line, and PageBytes the smallest of a page. CacheBytes is a core's own
+	// cache, which the private arrays of a wide gang must fit.
+	LineBytes, PageBytes, CacheBytes int64
+	Order                            MemoryOrder
 
 	// MasksAreFree is set when masks have registers of their own, and a load or store under one costs no more.
 	// Otherwise a mask is a vector of words, and a masked store may take a dozen cycles.

@@ -12,7 +12,7 @@ var (
 // x86 has the costs of a Zen 3.
 func x86(name string, lanes int) *Model {
 	return &Model{
-		Name: name, Lanes: lanes, Registers: 16, MaskLanes: 4 * lanes, LineBytes: 64, PageBytes: 4096, Order: TotalStoreOrder,
+		Name: name, Lanes: lanes, Registers: 16, MaskLanes: 4 * lanes, LineBytes: 64, PageBytes: 4096, CacheBytes: 512 << 10, Order: TotalStoreOrder,
 		Costs: Costs{
 			Simple: Operation{0.25, 0.33, 1}, Multiply: Operation{1, 0.5, 4}, Real: Operation{0.4, 0.4, 4},
 			Root: Operation{4, 5, 14}, Quotient: Operation{6, 12, 20}, Shuffle: 0.75,

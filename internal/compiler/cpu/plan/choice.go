@@ -110,7 +110,7 @@ func (p Planner) Choose(unvectorized Candidate) []Candidate {
 func (p Planner) bestWidth(layout Layout) Candidate {
 	best, code, widest := none, newProfile(p.Analyse(layout)), p.Model.Lanes
 	if !p.Waits && p.Runner.Allows(wideGangs) {
-		widest = min(maxLanes, p.Model.MaxInterleaveCount*widest)
+		widest = min(maxLanes, p.Model.MaxInterleaveCount*widest, max(widest, int(p.Model.CacheBytes/max(code.privateBytes, 1))))
 	}
 	if layout.Lanes = p.Model.Lanes; p.LocalSize[0] > 0 && p.LocalSize[0] < int64(layout.Lanes) {
 		layout.Lanes = minLanes

@@ -60,7 +60,7 @@ func (p *profile) estimateBody(b *body, lanes int, inGang bool) (e estimate) {
 // estimateLoop takes the cheaper of running a loop in vectors and in one lane after another.
 func (p *profile) estimateLoop(b *body, lanes int, inGang bool) estimate {
 	costs, e := &p.Model.Costs, p.estimateBody(b, lanes, inGang)
-	if e.cycles *= iterations; b.diverges {
+	if e.cycles = min(e.cycles*iterations, math.MaxFloat32); b.diverges {
 		e.cycles = e.cycles*(1+straggling*math.Log2(float64(lanes))) + costs.Misprediction
 	}
 	e.cycles *= chanceOfAny(b.share, lanes)
@@ -75,8 +75,5 @@ func (p *profile) estimateLoop(b *body, lanes int, inGang bool) estimate {
 
 // chanceOfAny is how likely a gang is to run code that a share of the items does.
 func chanceOfAny(share float64, lanes int) float64 {
-	if share == 1 {
-		return 1
-	}
 	return 1 - math.Pow(1-share, math.Pow(float64(lanes), independence))
 }

@@ -2,11 +2,9 @@ package plan
 
 import (
 	"math"
-	"slices"
 
 	"brood/internal/compiler/cpu/access"
 	"brood/internal/compiler/cpu/model"
-	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/shape"
 )
@@ -180,8 +178,8 @@ func (p *profile) priceOfAccess(a access.Access, b *body, active float64) price 
 		inGang = a
 	}
 	steps := 1.0
-	if inGang.Lowering != nil && inGang.IsScattered() && b.loop != nil && step == a.Size && !writes(b.loop) {
-		steps = max(1, float64(p.WalkSteps(b.loop)))
+	if inGang.Lowering != nil && inGang.IsScattered() && step == a.Size {
+		steps = max(1, float64(b.walkSteps))
 	}
 	misses := p.missesOf(inGang, step, hasStep)
 	return price{func(lanes int) float64 {
@@ -194,29 +192,20 @@ func (p *profile) priceOfAccess(a access.Access, b *body, active float64) price 
 			transposing := math.Log2(steps) * p.Model.Costs.Shuffle * p.Model.RegistersFor(int64(lanes)*a.Size)
 			return p.Cost(inGang, lanes, active, min(1, float64(lanes)/rowLength))/steps + transposing + misses(lanes)
 		}
-	}, [2]float64{p.Latency(a, 1), p.Latency(a, p.Lanes)}, false}
+	}, [2]float64{p.Model.Costs.LoadLatency, p.Latency(a)}, false}
 }
 
-// writes reports whether a loop has a store, past which no load can be merged.
-func writes(loop *flow.Loop) bool {
-	return slices.ContainsFunc(flow.InstructionsIn(loop.Nodes), func(instruction llvm.Value) bool { return instruction.Opcode() == llvm.Store })
-}
-
-// missesOf prices the lines of a buffer that an access takes unforeseen.
+// missesOf prices the lines of a buffer that an access takes unforeseen. A table that data indexes may well be at hand.
 func (p *profile) missesOf(a access.Access, step int64, hasStep bool) func(lanes int) float64 {
 	line, lineBytes := p.Model.Costs.Line, float64(p.Model.LineBytes)
-	switch {
+	switch leaps := !hasStep || math.Abs(float64(step)) >= lineBytes; {
 	case a.Lowering == nil || a.Object == access.Local || a.Object == access.Private || a.Shape == shape.Uniform:
-		return func(int) float64 { return 0 }
-	case a.IsScattered() && step != 0 && math.Abs(float64(step)) < lineBytes: // each lane walks along a row of its own
+	case a.IsScattered() && step != 0 && !leaps: // each lane walks along a row of its own
 		return p.unfollowedLines
-	case a.IsScattered() && p.fromData[a.Address]: // a table, which may well be at hand
-		return func(int) float64 { return 0 }
-	case a.IsScattered():
+	case a.IsScattered() && !p.fromData[a.Address]:
 		return func(lanes int) float64 { return line * float64(lanes) }
-	case !hasStep || math.Abs(float64(step)) >= lineBytes: // the lanes leap together, and share what they find
+	case !a.IsScattered() && leaps: // together, so that the lanes share what they find
 		return func(lanes int) float64 { return line * (1 + math.Abs(float64(int64(lanes)*a.Shape.Stride))/lineBytes) }
-	default:
-		return func(int) float64 { return 0 }
 	}
+	return func(int) float64 { return 0 }
 }

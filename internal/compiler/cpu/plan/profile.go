@@ -16,6 +16,7 @@ type profile struct {
 	root *body
 	// instructions counts those of one item, and scalars what they become if vectors are taken apart.
 	instructions, scalars int
+	privateBytes          int64
 	hasLongVectors        bool
 	scatters              bool
 
@@ -40,6 +41,8 @@ type body struct {
 	// isElementwise is set when LLVM can vectorize it along its own iterations.
 	// It cannot within a gang if it uses private arrays, which are interleaved there.
 	isElementwise, usesPrivate bool
+	// walkSteps is how many steps along a row will be merged. No load can be, past a store.
+	walkSteps int
 	// liveBytes is the most that a lane keeps in registers.
 	liveBytes int64
 	// waits has the longest chains in one lane, and in a gang.
@@ -61,6 +64,9 @@ func newProfile(gang *access.Gang) *profile {
 	for _, instruction := range flow.InstructionsIn(graph.Nodes) {
 		p.fromData[instruction] = p.bringsData(instruction)
 		p.instructions, p.scalars = p.instructions+1, p.scalars+max(instruction.Type().Len(), 1)
+		if instruction.Opcode() == llvm.Alloca {
+			p.privateBytes += p.Layout.Size(instruction.AllocatedType())
+		}
 		p.hasLongVectors = p.hasLongVectors || access.IsLongVector(instruction.Type())
 	}
 	shares := map[*flow.Node]float64{}
@@ -116,7 +122,10 @@ func (p *profile) addLoop(loop *flow.Loop, share float64) {
 		leaves := slices.ContainsFunc(node.Successors, func(next *flow.Node) bool { return !loop.Contains(next) })
 		b.diverges = b.diverges || leaves && p.Shapes.IsDivergent(loop) && (p.fromData[node.Block.Terminator().Condition()] || !node.Dominates(loop.Latch()))
 	}
-	b.needsGang = len(loop.Exits) == 0
+	b.needsGang, b.walkSteps = len(loop.Exits) == 0, p.WalkSteps(loop)
+	if slices.ContainsFunc(slices.Collect(loop.Header.Block.Instructions()), func(value llvm.Value) bool { return value.Opcode() == llvm.Store }) {
+		b.walkSteps = 0
+	}
 	p.bodies[loop] = b
 	if b.share = share; share > 0 {
 		for around := outer; around.loop != nil; around = p.bodies[around.loop.Parent] {

@@ -135,9 +135,8 @@ func (l *linearizer) isHarmless(instruction llvm.Value) bool {
 	switch opcode := instruction.Opcode(); opcode {
 	case llvm.Phi, llvm.Br, llvm.ICmp, llvm.FCmp, llvm.Select, llvm.FNeg, llvm.Freeze:
 		return true
-	case llvm.Store: // by one masked instruction, which costs less than a branch that is hard to predict
-		store, _ := l.ViewOf(instruction)
-		return l.Model.MasksAreFree && store.IsPlainNumber() && store.Shape == shape.Shape{Stride: store.Size}
+	case llvm.Store:
+		return l.IsFreeUnderMask(instruction)
 	case llvm.GetElementPtr, llvm.BitCast:
 		return instruction.Type().Len() == 0 && instruction.Operand(0).Type().Len() == 0
 	case llvm.Call:

@@ -40,7 +40,7 @@ var finishing = pass.NewTable(
 	pass.Optional("prefetch", eachRegion((*item).prefetchForLaterGroups)).When(inLanes).After("merge-accesses"),
 	pass.Required("vectorize", eachRegion((*item).widen)).When(inLanes).After("prefetch"),
 	pass.Optional("vectorize-loops", (*item).vectorizeLoops).When(usesShapes).After("scalar-loops"),
-	pass.Required("unlock-atomics", pass.Infallible((*item).unlockUnsharedAtomics)).When(usesShapes).After("vectorize"),
+	pass.Required("unlock-atomics", eachRegion(func(it *item, r *region) error { it.unlockAtomicsIn(r.function); return nil })).When(usesShapes).After("vectorize"),
 	pass.Required("work-item-loops", pass.Infallible((*item).drive)).After("unlock-atomics"),
 )
 

@@ -52,6 +52,4 @@ func (it *item) planGangs() error {
 func isUnplanned(it *item) bool { return it.choices != nil && it.choices.chosen == nil }
 
 // isKept is false for the function on which the planner has settled for another.
-func isKept(it *item) bool {
-	return it.choices == nil || it.choices.chosen == nil || it.choices.chosen[0] != it.choices.unvectorized
-}
+func isKept(it *item) bool { return it.choices == nil || it.choices.chosen == nil }

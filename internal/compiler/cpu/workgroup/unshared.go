@@ -27,12 +27,6 @@ func (it *item) markUnsharedAtomics() {
 	}
 }
 
-func (it *item) unlockUnsharedAtomics() {
-	for _, region := range it.regions.all {
-		it.unlockAtomicsIn(region.function)
-	}
-}
-
 func (it *item) unlockAtomicsIn(function llvm.Value) {
 	for instruction := range function.Instructions() {
 		if !instruction.HasMetadata(unshared) {
