@@ -81,7 +81,7 @@ static void walks_are_stopped(struct host h, cl_program program) {
     int *values = MAKE(clEnqueueMapBuffer, h.queue, neighbour, CL_TRUE, CL_MAP_READ, 0, 4 << 20, NO_EVENTS);
     CHECK(!memchr(values, 1, 4 << 20));
 
-    CONTAINS(failure_of(h, kernel_on(program, "private_walk", zeroed_ints(h, 2)), 16, 16), "wrote");
+    CONTAINS(failure_of(h, kernel_on(program, "private_walk", zeroed_ints(h, 2)), 64, 64), "wrote");
     CONTAINS(failure_of(h, kernel_on(program, "local_walk", zeroed_ints(h, 2)), 1, 1), "wrote");
 }
 
