@@ -156,7 +156,7 @@ func TestDumpShowsEachPassAndTheObjectExportsTheKernel(t *testing.T) {
 		Target:   plainTarget,
 		Generate: &program.Generate{Module: compile(t, "kernel void k(global int *p) { *p = 1; }"), Kernel: "k"},
 	})
-	for _, pattern := range []string{"k.00-input.ll", "k.*-inline.ll", "k.*-work-groups.ll", "k.s"} {
+	for _, pattern := range []string{"k.000-input.ll", "k.*-inline.ll", "k.*-work-groups.ll", "k.s"} {
 		if len(must(filepath.Glob(filepath.Join(folder, pattern)))) != 1 {
 			t.Errorf("no %s; the log is %q", pattern, response.Log)
 		}
