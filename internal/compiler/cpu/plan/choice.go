@@ -132,6 +132,8 @@ func (p Planner) price(code *profile, layout Layout) Candidate {
 	growth := float64(code.scalars)*max(lanes/float64(p.Model.Lanes), 1) - float64(code.instructions)
 	if layout.Unscalarised || layout.Lanes == 1 {
 		growth = float64(code.instructions) * (lanes - 1)
+	} else if p.SeesGroups && p.LocalSize[0] == 0 && layout.Lanes > p.Model.Lanes {
+		growth += float64(code.scalars) // for the version that serves narrower groups
 	}
 	row := float64(rowLength)
 	if p.IsBlock {
