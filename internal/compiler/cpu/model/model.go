@@ -64,6 +64,10 @@ type Limits struct {
 	MaxInterleaveCount int
 	// MinReorderedChain is the shortest chain of additions that the processor does not overlap with other work.
 	MinReorderedChain int
+	// MaxSumTerms bounds the values that a new order of a sum may keep in registers.
+	MaxSumTerms int
+	// CarriedDepth is how many steps later than its loads an iteration gets what comes round the loop.
+	CarriedDepth int
 }
 
 // MemoryOrder is what a processor promises of plain vector accesses.

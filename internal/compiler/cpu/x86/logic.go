@@ -55,8 +55,8 @@ func lookUp(b llvm.Builder, table uint8, inputs []llvm.Value) llvm.Value {
 	return b.Cast(llvm.BitCast, rewrite.Concatenate(b, results), t)
 }
 
-// These bound the search at each operation.
-const maxCones, maxJoined = 8, 8
+// maxSearch bounds the cones of an operation, and the operations in each.
+const maxSearch = 8
 
 // A cone is some bitwise operations that compute a value from up to three inputs.
 type cone struct {
@@ -92,13 +92,13 @@ func conesOf(operation llvm.Value, known map[llvm.Value][]cone) (cones []cone) {
 	for _, left := range choices(operation.Operand(0)) {
 		for _, right := range choices(operation.Operand(1)) {
 			others := slices.DeleteFunc(slices.Clone(right.inputs), func(input llvm.Value) bool { return slices.Contains(left.inputs, input) })
-			if joined := (cone{slices.Concat(left.inputs, others), left.operations + right.operations + 1}); len(joined.inputs) <= 3 && joined.operations <= maxJoined {
+			if joined := (cone{slices.Concat(left.inputs, others), left.operations + right.operations + 1}); len(joined.inputs) <= 3 && joined.operations <= maxSearch {
 				cones = append(cones, joined)
 			}
 		}
 	}
 	slices.SortStableFunc(cones, func(x, y cone) int { return y.operations - x.operations })
-	return cones[:min(len(cones), maxCones)]
+	return cones[:min(len(cones), maxSearch)]
 }
 
 // truthTable has a bit for each combination of the inputs, of which the first is the most significant.

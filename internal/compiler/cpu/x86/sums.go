@@ -9,13 +9,6 @@ import (
 	"brood/internal/compiler/llvm"
 )
 
-const (
-	// maxTerms bounds the values that a new order may keep alive.
-	maxTerms = 8
-	// carriedDepth makes what comes round a loop later than what the iteration loads.
-	carriedDepth = 4
-)
-
 // OrderSums adds the terms of each sum of integer vectors in the order in which they become ready.
 // LLVM adds constants last, which lengthens every round of a hash function.
 func OrderSums(module llvm.Module, m *model.Model) {
@@ -23,7 +16,7 @@ func OrderSums(module llvm.Module, m *model.Model) {
 	defer b.Dispose()
 	for function := range module.Functions() {
 		for block := range function.Blocks() {
-			c := chains{b, block, map[llvm.Value]int{}}
+			c := chains{b, m, block, map[llvm.Value]int{}}
 			for instruction := range block.Instructions() {
 				c.measure(instruction)
 				if isSum(instruction) && !c.isPartialSum(instruction) && c.depths[instruction] >= m.MinReorderedChain {
@@ -37,12 +30,13 @@ func OrderSums(module llvm.Module, m *model.Model) {
 // chains has the number of steps that each value of a block waits for.
 type chains struct {
 	llvm.Builder
+	model  *model.Model
 	block  llvm.Block
 	depths map[llvm.Value]int
 }
 
 func (c chains) measure(instruction llvm.Value) llvm.Value {
-	depth := carriedDepth
+	depth := c.model.CarriedDepth
 	if instruction.Opcode() != llvm.Phi {
 		depth = 0
 		for _, operand := range instruction.Operands() {
@@ -71,7 +65,7 @@ func (c chains) isPartialSum(value llvm.Value) bool {
 func (c chains) reorder(sum llvm.Value) {
 	var terms []llvm.Value
 	additions := []llvm.Value{sum}
-	for i := 0; i < len(additions) && len(additions) < maxTerms; i++ {
+	for i := 0; i < len(additions) && len(additions) < c.model.MaxSumTerms; i++ {
 		for _, operand := range additions[i].Operands() {
 			if c.isPartialSum(operand) {
 				additions = append(additions, operand)
@@ -81,7 +75,7 @@ func (c chains) reorder(sum llvm.Value) {
 		}
 	}
 	constants := slices.DeleteFunc(slices.Clone(terms), llvm.Value.IsInstruction)
-	if len(additions) < 2 || len(additions) >= maxTerms || len(constants) > 1 {
+	if len(additions) < 2 || len(additions) >= c.model.MaxSumTerms || len(constants) > 1 {
 		return
 	}
 	c.Before(sum)
