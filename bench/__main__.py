@@ -29,7 +29,8 @@ def command_line() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="python3 -m bench",
         description="Measures OpenCL platforms side by side, and checks every result. Times are medians. "
-        "A ratio is the best time among the other platforms over that of the first. The status is 1 if the first failed.",
+        "A ratio is the best time among the other platforms over that of the first. "
+        "Child launches are also run as OpenMP tasks, built by $CC or cc, which have a ratio of their own. The status is 1 if the first failed.",
     )
     parser.add_argument("platforms", nargs="*", metavar="[LABEL=]FILE.icd", help="default: this build, and those that are installed")
     parser.add_argument("--only", default="", metavar="NAME,...", help=f"workloads, or groups: {', '.join(catalog.GROUPS)}")
@@ -60,7 +61,7 @@ def main() -> int:
     rows = []
     for number, workload in enumerate(workloads, 1):
         progress(f"{number} of {len(workloads)}: {workload.name}")
-        rows.append(Row(workload, measure(workload, platforms, options.device, options.rounds)))
+        rows.append(Row(workload, *measure(workload, platforms, options.device, options.rounds)))
     progress("")
     labels = [platform.label for platform in platforms]
     print(f"{notes(labels, rows)}\n\n{tables(labels, rows)}")

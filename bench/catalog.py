@@ -1,5 +1,5 @@
 """The workloads. Each is a file workloads/GROUP/NAME.py, whose docstring is its title and whose
-function prepare(rig) describes it."""
+function prepare(rig) describes it. A file NAME.c beside it does the same work with OpenMP."""
 
 import ast
 from dataclasses import dataclass
@@ -27,6 +27,10 @@ class Workload:
     @property
     def name(self) -> str:
         return self.path.stem
+
+    @property
+    def has_openmp(self) -> bool:
+        return self.path.with_suffix(".c").is_file()
 
     @property
     def title(self) -> str:

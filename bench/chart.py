@@ -4,9 +4,11 @@ import math
 from html import escape
 
 from bench.catalog import GROUPS
-from bench.table import Row, outcome
+from bench.measure import Result
+from bench.table import OPENMP, Row, outcome
 
-WIDTH, LINE = 960, 20
+WIDTH, LINE = 1030, 20
+RATIO_RIGHT, OPENMP_RATIO_RIGHT = 940, 1014
 AXIS_LEFT, AXIS_RIGHT, TOP = 440, 880, 64
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9")
@@ -37,21 +39,29 @@ class Axis:
         return shapes
 
 
+def drawn(row: Row) -> list[Result]:
+    return [*row.results, row.openmp] if row.openmp else row.results
+
+
 def line(row: Row, labels: list[str], axis: Axis, y: int) -> list[str]:
     shapes = [text(24, y, row.workload.title), f'<path d="M{AXIS_LEFT} {y}H{AXIS_RIGHT}" stroke="#eee"/>']
-    for index, result in reversed(list(enumerate(row.results))):
+    for index, result in reversed(list(enumerate(drawn(row)))):
         if result.seconds:
             shapes.append(dot(axis.place(result.seconds), y, index, f"{labels[index]}: {outcome(result)}"))
-    if row.ratio:
-        shapes.append(text(WIDTH - 16, y, f"{row.ratio:.2f}×", 'text-anchor="end"'))
+    for x, ratio in (RATIO_RIGHT, row.ratio), (OPENMP_RATIO_RIGHT, row.openmp_ratio):
+        if ratio:
+            shapes.append(text(x, y, f"{ratio:.2f}×", 'text-anchor="end"'))
     return shapes
 
 
 def chart(labels: list[str], rows: list[Row]) -> str:
-    axis = Axis([result.seconds for row in rows for result in row.results if result.seconds])
+    axis = Axis([result.seconds for row in rows for result in drawn(row) if result.seconds])
     shapes = [text(12, 18, "Time of one run: further left is faster", 'font-weight="bold"')]
     if len(labels) > 1:
-        shapes.append(text(WIDTH - 16, TOP - 18, "ratio", 'text-anchor="end" fill="#666"'))
+        shapes.append(text(RATIO_RIGHT, TOP - 18, "ratio", 'text-anchor="end" fill="#666"'))
+    if any(row.openmp and row.openmp.seconds for row in rows):
+        labels = [*labels, OPENMP]
+        shapes.append(text(OPENMP_RATIO_RIGHT, TOP - 18, f"to {OPENMP}", 'text-anchor="end" fill="#666"'))
     x = AXIS_LEFT
     for index, label in enumerate(labels):
         shapes += [dot(x, 18, index, label), text(x + 10, 18, label)]

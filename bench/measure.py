@@ -31,6 +31,7 @@ class Result:
     """How one platform did on one workload."""
 
     about: str = ""
+    compute_units: int = 0
     work: int = 0
     unit: str = ""
     lacks: str = ""
@@ -75,27 +76,39 @@ class Worker:
 
 
 @contextmanager
-def start(platform: Platform, workload: Workload, device: str) -> Iterator[Worker]:
+def start(workload: Workload, kind: str, environment: dict[str, str]) -> Iterator[Worker]:
+    command = [sys.executable, "-B", "-W", "ignore", "-m", "bench.worker", str(workload.path), kind]
+    environment = {**environment, "OPENBLAS_NUM_THREADS": "1"}
+    with subprocess.Popen(command, bufsize=0, cwd=ROOT, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        try:
+            yield Worker(process)
+        finally:
+            process.kill()
+
+
+@contextmanager
+def start_platform(platform: Platform, workload: Workload, device: str) -> Iterator[Worker]:
     with tempfile.TemporaryDirectory(prefix="brood-bench-") as caches:
         environment = {**os.environ, **dict.fromkeys(CACHE_VARIABLES, caches)}
         environment.pop("OCL_ICD_FILENAMES", None)
         vendors = Path(caches, "vendors")  # Khronos's loader takes only a folder.
         vendors.mkdir()
         shutil.copy(platform.icd, vendors)
-        environment.update(OCL_ICD_VENDORS=f"{vendors}/", PYOPENCL_NO_CACHE="1", OPENBLAS_NUM_THREADS="1")
-        command = [sys.executable, "-B", "-W", "ignore", "-m", "bench.worker", str(workload.path), device]
-        with subprocess.Popen(command, bufsize=0, cwd=ROOT, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-            try:
-                yield Worker(process)
-            finally:
-                process.kill()
+        environment.update(OCL_ICD_VENDORS=f"{vendors}/", PYOPENCL_NO_CACHE="1")
+        with start(workload, device, environment) as worker:
+            yield worker
 
 
-def measure(workload: Workload, platforms: list[Platform], device: str, rounds: int) -> list[Result]:
+def measure(workload: Workload, platforms: list[Platform], device: str, rounds: int) -> tuple[list[Result], Result | None]:
+    """Returns the result of each platform, and OpenMP's. That has a thread for each unit of the first platform's CPU."""
     with ExitStack() as stack:
-        workers = [stack.enter_context(start(platform, workload, device)) for platform in platforms]
+        workers = [stack.enter_context(start_platform(platform, workload, device)) for platform in platforms]
+        results, openmp = [worker.result for worker in workers], None
+        if workload.has_openmp and device == "cpu" and (threads := results[0].compute_units):
+            workers.append(stack.enter_context(start(workload, "openmp", {**os.environ, "OMP_NUM_THREADS": str(threads)})))
+            openmp = workers[-1].result
         for number in range(rounds):
             first = number % len(workers)
             for worker in workers[first:] + workers[:first]:
                 worker.take_turn()
-    return [worker.result for worker in workers]
+    return results, openmp

@@ -1,52 +1,28 @@
 """What a workload describes itself to: its buffers, its launches and the results that it expects."""
 
-import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import numpy.typing as npt
 import pyopencl as cl
 
+from bench.base_rig import Array, BaseRig, Range, Unsupported
 from bench.catalog import ROOT
 
-Array = npt.NDArray[Any]
-Range = tuple[int, ...]
 
-
-class Unsupported(Exception):
-    """The platform lacks something optional."""
-
-
-@dataclass
-class Expectation:
-    buffer: cl.Buffer
-    want: Array
-    tolerance: float
-    outliers: int
-    in_any_order: bool
-
-
-class Rig:
+class Rig(BaseRig[cl.Buffer]):
     def __init__(self, device: cl.Device, source: Path) -> None:
+        about = f"{device.platform.name} {device.driver_version}, on {device.max_compute_units} units of {device.name.strip()}"
+        super().__init__(about, device.max_compute_units)
         self.device = device
         self.context = cl.Context([device])
         self.queue = cl.CommandQueue(self.context)
-        self.random = np.random.default_rng(1)
         # The kernels' file: the one beside the workload, unless it borrows another.
         self.source = source
-        # A workload that is bound by arithmetic or by memory says how much of it one run takes, in
-        # operations or bytes, and names the unit of the bound.
-        self.work = 0, ""
         self._options = ""
         self._programs: dict[Path, cl.Program] = {}
         self._stage_queues: list[cl.CommandQueue] = []
         self._held: list[object] = []
-        self._initial: list[tuple[cl.Buffer, Array]] = []
-        self._steps: list[Callable[[], object]] = []
-        self._expectations: list[Expectation] = []
 
     def borrow(self, source: str) -> None:
         """Takes the kernels from another file of the project."""
@@ -76,21 +52,12 @@ class Rig:
     def input(self, values: Array) -> cl.Buffer:
         return cl.Buffer(self.context, cl.mem_flags.COPY_HOST_PTR, hostbuf=np.ascontiguousarray(values))
 
-    def state(self, values: Array) -> cl.Buffer:
-        """Returns a buffer that is set to these values before each run."""
-        buffer = self.input(values)
-        self._initial.append((buffer, np.ascontiguousarray(values)))
-        return buffer
+    def _copy(self, target: "cl.Buffer | Array", source: "cl.Buffer | Array") -> None:
+        cl.enqueue_copy(self.queue, target, source)
 
-    def expect(self, buffer: cl.Buffer, want: Array, tolerance: float = 0, outliers: int = 0, in_any_order: bool = False) -> None:
-        """The tolerance is a fraction of the largest value. As many values as outliers may miss it."""
-        self._expectations.append(Expectation(buffer, np.sort(want) if in_any_order else want, tolerance, outliers, in_any_order))
-
-    def output(self, want: Array, tolerance: float = 0, outliers: int = 0, in_any_order: bool = False) -> cl.Buffer:
-        """Returns a buffer of zeros, which must hold want after each run."""
-        buffer = self.state(np.zeros_like(want))
-        self.expect(buffer, want, tolerance, outliers, in_any_order)
-        return buffer
+    def _finish(self) -> None:
+        for queue in self.queue, *self._stage_queues:
+            queue.finish()
 
     def _kernel(self, source: Path, name: str, *arguments: object) -> cl.Kernel:
         if source not in self._programs:
@@ -135,36 +102,3 @@ class Rig:
         cl.enqueue_copy(self.queue, failures, counter)
         if failures[0]:
             raise Unsupported("no streaming between kernels")
-
-    def step(self, action: Callable[[], object]) -> None:
-        """Adds something to what is timed."""
-        self._steps.append(action)
-
-    def run(self) -> float:
-        """Returns the seconds from the first step to the end of all commands, if the results are right."""
-        for buffer, values in self._initial:
-            cl.enqueue_copy(self.queue, buffer, values)
-        self.queue.finish()
-        start = time.perf_counter()
-        for step in self._steps:
-            step()
-        for queue in self.queue, *self._stage_queues:
-            queue.finish()
-        seconds = time.perf_counter() - start
-        if not self._expectations:
-            raise ValueError("the workload expects no result")
-        for expectation in self._expectations:
-            self._check(expectation)
-        return seconds
-
-    def _check(self, expectation: Expectation) -> None:
-        want = expectation.want.ravel()
-        got = np.empty_like(want)
-        cl.enqueue_copy(self.queue, got, expectation.buffer)
-        if expectation.in_any_order:
-            got.sort()
-        right = abs(got - want) <= expectation.tolerance * abs(want).max() if expectation.tolerance else got == want
-        wrong = np.flatnonzero(~right)
-        if len(wrong) > expectation.outliers:
-            first = wrong[0]
-            raise ValueError(f"{len(wrong)} of {len(want)} results are wrong; number {first} is {got[first]}, not {want[first]}")

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 from bench.catalog import GROUPS, Workload
 from bench.measure import Result
 
+OPENMP = "OpenMP"
+
 
 @dataclass
 class Row:
     workload: Workload
     results: list[Result]
+    openmp: Result | None
 
     @property
     def ratio(self) -> float | None:
@@ -18,6 +21,12 @@ class Row:
         own, *others = (result.seconds for result in self.results)
         best = min(filter(None, others), default=None)
         return best / own if best and own else None
+
+    @property
+    def openmp_ratio(self) -> float | None:
+        """OpenMP's time over that of the first platform."""
+        own = self.results[0].seconds
+        return self.openmp.seconds / own if self.openmp and self.openmp.seconds and own else None
 
 
 def duration(seconds: float) -> str:
@@ -56,6 +65,15 @@ def markdown(lines: list[list[str]]) -> str:
     return "\n".join(text)
 
 
+def ratio_text(ratio: float | None) -> str:
+    return f"{ratio:.2f}" if ratio else ""
+
+
+def mean_text(ratios: list[float | None]) -> str:
+    known = [ratio for ratio in ratios if ratio]
+    return f"**{statistics.geometric_mean(known):.2f}**" if len(known) > 1 else ""
+
+
 def tables(labels: list[str], rows: list[Row]) -> str:
     best = bounds(rows)
     sections = []
@@ -63,23 +81,28 @@ def tables(labels: list[str], rows: list[Row]) -> str:
         members = [row for row in rows if row.workload.group == group]
         if not members:
             continue
-        lines = [["workload", *labels, "ratio", f"rate of {labels[0]}"]]
+        lines = [["workload", *labels, "ratio", OPENMP, f"ratio to {OPENMP}", f"rate of {labels[0]}"]]
         for row in members:
-            ratio = f"{row.ratio:.2f}" if row.ratio else ""
-            lines.append([row.workload.title, *map(outcome, row.results), ratio, share(row.results[0], best)])
-        ratios = [row.ratio for row in members if row.ratio]
-        if len(ratios) > 1:
-            lines.append(["**geometric mean**", *("" for _ in labels), f"**{statistics.geometric_mean(ratios):.2f}**", ""])
+            openmp = [row.openmp.lacks or outcome(row.openmp), ratio_text(row.openmp_ratio)] if row.openmp else ["", ""]
+            lines.append([row.workload.title, *map(outcome, row.results), ratio_text(row.ratio), *openmp, share(row.results[0], best)])
+        mean, openmp_mean = mean_text([row.ratio for row in members]), mean_text([row.openmp_ratio for row in members])
+        if mean or openmp_mean:
+            lines.append(["**geometric mean**", *("" for _ in labels), mean, "", openmp_mean, ""])
         sections.append(f"## {heading}\n\n{markdown(lines)}")
     return "\n\n".join(sections)
 
 
+def note(label: str, results: dict[str, Result]) -> list[str]:
+    """Says what a platform is, what it lacks and where it failed, from its result for each workload."""
+    facts = dict.fromkeys(filter(None, [*(result.about for result in results.values()), *(result.lacks for result in results.values())]))
+    failures = [f"  - failed on {name}: {result.failure}" for name, result in results.items() if result.failure]
+    return [f"- {label}: {'; '.join(facts) or 'ran nothing'}", *failures]
+
+
 def notes(labels: list[str], rows: list[Row]) -> str:
-    """Says what each platform is, what it lacks and where it failed."""
     lines = []
     for index, label in enumerate(labels):
-        results = [row.results[index] for row in rows]
-        facts = dict.fromkeys(filter(None, [*(result.about for result in results), *(result.lacks for result in results)]))
-        lines.append(f"- {label}: {'; '.join(facts) or 'ran nothing'}")
-        lines += [f"  - failed on {row.workload.name}: {result.failure}" for row, result in zip(rows, results) if result.failure]
+        lines += note(label, {row.workload.name: row.results[index] for row in rows})
+    if openmp := {row.workload.name: row.openmp for row in rows if row.openmp}:
+        lines += note(OPENMP, openmp)
     return "\n".join(lines)

@@ -1,4 +1,4 @@
-"""The process that runs one workload on the one platform that its loader sees.
+"""The process that runs one workload on the one platform that its loader sees, or on OpenMP.
 
 It answers with a line of JSON when it is ready, and with another for each line that it reads.
 """
@@ -12,20 +12,26 @@ from pathlib import Path
 
 import pyopencl as cl
 
-from bench.rig import Rig, Unsupported
+from bench.base_rig import Unsupported
+from bench.openmp import OpenMPRig
+from bench.rig import Rig
 
 
-def answers(workload: Path, kind: str) -> Iterator[dict[str, object]]:
+def make_rig(workload: Path, kind: str) -> Rig | OpenMPRig:
+    if kind == "openmp":
+        return OpenMPRig(workload.with_suffix(".c"))
     platform = cl.get_platforms()[0]
     devices = [device for device in platform.get_devices() if device.type & getattr(cl.device_type, kind.upper())]
     if not devices:
         raise Unsupported(f"no {kind.upper()}")
-    device = devices[0]
-    rig = Rig(device, workload.with_suffix(".cl"))
+    return Rig(devices[0], workload.with_suffix(".cl"))
+
+
+def answers(workload: Path, kind: str) -> Iterator[dict[str, object]]:
+    rig = make_rig(workload, kind)
     runpy.run_path(str(workload))["prepare"](rig)
     rig.run()  # Platforms generate code at the first launch.
-    about = f"{platform.name} {device.driver_version}, on {device.max_compute_units} units of {device.name.strip()}"
-    yield {"about": about, "work": rig.work[0], "unit": rig.work[1]}
+    yield {"about": rig.about, "compute_units": rig.compute_units, "work": rig.work[0], "unit": rig.work[1]}
     for _ in sys.stdin:
         yield {"seconds": rig.run()}
 

@@ -28,6 +28,7 @@ check-lint: products $(LINTER)
 # the tests that build them.
 check-c: products
 	$(CC) $(SHIM_FLAGS) $(CPPFLAGS) -Werror -fsyntax-only $(SHIM_SOURCES)
+	$(CC) $(WARNINGS) $(CPPFLAGS) -Werror -O3 -fopenmp -fPIC -shared -o build/bench-openmp.so bench/workloads/*/*.c
 
 check-python:
 	$(MYPY)

@@ -55,6 +55,7 @@ check_other_system() {
 		for tool in clang-22 clinfo gdb javac mpirun mypy zsh fish git dpkg-shlibdeps script; do
 			has $tool || missing="$missing\n  $tool"
 		done
+		echo '#include <omp.h>' | cc -fopenmp -E - >/dev/null 2>&1 || missing="$missing\n  OpenMP for the C compiler"
 		has_browser || missing="$missing\n  Chromium or Chrome"
 		python3 -c 'import pyopencl, mpi4py' 2>/dev/null || missing="$missing\n  PyOpenCL and mpi4py"
 	fi

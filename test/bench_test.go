@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,15 +15,37 @@ import (
 // bench runs Python in the project's root, where the benchmark's package is.
 func bench(t *testing.T, arguments ...string) string {
 	t.Helper()
-	return run(t, "env", append([]string{"-C", "../..", python.With(t, "pyopencl"), "-B"}, arguments...)...)
+	return benchWith(t, nil, arguments...)
+}
+
+func benchWith(t *testing.T, settings []string, arguments ...string) string {
+	t.Helper()
+	return run(t, "env", slices.Concat([]string{"-C", "../.."}, settings, []string{python.With(t, "pyopencl"), "-B"}, arguments)...)
 }
 
 func TestEveryBenchmarkWorkloadGivesRightResults(t *testing.T) {
 	t.Parallel()
 	output := bench(t, "-m", "bench", "--rounds=1", "--chart", filepath.Join(t.TempDir(), "chart.svg"), product(t, "brood.icd"))
 	workloads, err := filepath.Glob("../bench/workloads/*/*.py")
-	if times := regexp.MustCompile(`\d [mµ]s +\|`).FindAllString(output, -1); err != nil || len(times) != len(workloads) {
-		t.Errorf("%d times for %d workloads (%v):\n%s", len(times), len(workloads), err, output)
+	children, _ := filepath.Glob("../bench/workloads/children/*.py")
+	if times := regexp.MustCompile(`\d [mµ]s +\|`).FindAllString(output, -1); err != nil || len(times) != len(workloads)+len(children) {
+		t.Errorf("%d times for %d workloads and %d with OpenMP (%v):\n%s", len(times), len(workloads), len(children), err, output)
+	}
+}
+
+func TestBenchmarkShowsOpenMPBesideChildLaunches(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct{ setting, want string }{
+		"a thread for each worker": {"BROOD_WORKERS=3", `- OpenMP: .* on 3 threads\n(?s:.*)brood +\| OpenMP +\| ratio to OpenMP \|\n.*\n.*s +\| .*s +\| \d+\.\d\d +\|\n`},
+		"no compiler":              {"CC=" + filepath.Join(t.TempDir(), "absent"), `s +\| no C compiler \|\n`},
+		"no OpenMP":                {"CC=cc -include absent.h", `s +\| no OpenMP in the C compiler \|\n`},
+		"a wrong result":           {"CC=cc -Dunsigned=float", `failed on event_chain: 16 of 16 results are wrong(?s:.*)s +\| FAILED \|\n`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			chart := filepath.Join(t.TempDir(), "chart.svg")
+			expectMatch(t, benchWith(t, []string{c.setting}, "-m", "bench", "--rounds=1", "--only=event_chain", "--chart", chart, product(t, "brood.icd")), c.want)
+		})
 	}
 }
 

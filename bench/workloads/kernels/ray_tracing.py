@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from bench.rig import Array, Rig
+from bench.base_rig import Array
+from bench.rig import Rig
 
 SIDE, SPHERES, BOUNCES = 640, 24, 3
 LIGHT = np.array([0.6, 0.64, -0.48])

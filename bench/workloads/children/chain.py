@@ -1,0 +1,13 @@
+"""A chain of 100,000 children of one item"""
+
+import numpy as np
+
+from bench.rig import Rig
+
+CHILDREN = 100_000
+
+
+def prepare(rig: Rig) -> None:
+    rig.allow_children()
+    rig.borrow("test/gpu-check/benchmark/kernels/children.cl")
+    rig.launch("chain", (1,), (1,), rig.output(np.array([CHILDREN + 1], np.int32)), CHILDREN)
