@@ -37,12 +37,8 @@ func (p *profile) estimateBody(b *body, lanes int, inGang bool) (e estimate) {
 	if b.loop == nil {
 		work = costs.Branch
 	}
-	spilled := max(0, 1-float64(int64(p.Model.Registers)*p.Model.RegisterBytes())/float64(b.liveBytes*int64(lanes)))
 	for _, op := range b.operations {
-		cycles := chanceOfAny(op.share, lanes) * op.cycles(lanes)
-		if work += cycles; op.inRegisters {
-			work += cycles * spilled * spilled * costs.Spill // the first values to go are those least used
-		}
+		work += p.workOf(op, b, lanes)
 	}
 	waits := b.waits[min(lanes-1, 1)]
 	if lanes == 1 && b.isElementwise && (!inGang || !b.usesPrivate) {
@@ -55,6 +51,16 @@ func (p *profile) estimateBody(b *body, lanes int, inGang bool) (e estimate) {
 		e = estimate{e.cycles + inner.cycles, append(e.scalarLoops, inner.scalarLoops...)}
 	}
 	return e
+}
+
+// workOf is the cycles for which an operation of a body keeps the processor busy.
+func (p *profile) workOf(op operation, b *body, lanes int) float64 {
+	cycles := chanceOfAny(op.share, lanes) * op.cycles(lanes)
+	if !op.inRegisters {
+		return cycles
+	}
+	spilled := max(0, 1-float64(int64(p.Model.Registers)*p.Model.RegisterBytes())/float64(b.liveBytes*int64(lanes)))
+	return cycles + cycles*spilled*spilled*p.Model.Costs.Spill // the first values to go are those least used
 }
 
 // estimateLoop takes the cheaper of running a loop in vectors and in one lane after another.
