@@ -10,7 +10,7 @@ import (
 // Each host checks its own results, which tracing must leave as they are.
 func TestHostsCanBeTraced(t *testing.T) {
 	for name, want := range map[string]string{
-		"device_queues_and_pipes": `(?m)^  \S+ from \S+, to depth 1 `,
+		"device_queues_and_pipes": `(?m)^  \S+ \(<source>:1\) from \S+, to depth 1 `,
 		"sub_devices":             `kernels on the CPU`,
 		"fork":                    `The trace of \d+ processes`,
 	} {

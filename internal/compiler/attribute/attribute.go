@@ -42,8 +42,8 @@ const (
 // RequiredLocalSize are the attributes of the only local size that a kernel is launched with, by dimension.
 var RequiredLocalSize = [3]string{"brood-local-size-0", "brood-local-size-1", "brood-local-size-2"}
 
-// BlockSource is on the function of a block that was built with source lines. It is the JSON of
-// a program.Block, with the block's place and captures.
+// BlockSource is on the function of a block, and on its kernel. It is the JSON of a program.Block, with the
+// block's place and, if it was built with source lines, its captures. Stored modules may lack it.
 const BlockSource = "brood-block-source"
 
 // LocalSection is the section of the globals that are local variables.

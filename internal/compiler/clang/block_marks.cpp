@@ -31,10 +31,11 @@ llvm::json::Value describe(const VarDecl &variable, ASTContext &context) {
     };
 }
 
-std::string describe(const BlockDecl &block, ASTContext &context) {
+std::string describe(const BlockDecl &block, bool withCaptures, ASTContext &context) {
     llvm::json::Array captures;
-    for (const BlockDecl::Capture &capture : block.captures())
-        captures.push_back(describe(*capture.getVariable(), context));
+    if (withCaptures)
+        for (const BlockDecl::Capture &capture : block.captures())
+            captures.push_back(describe(*capture.getVariable(), context));
     llvm::json::Object description{{"captures", std::move(captures)}};
     if (PresumedLoc place = context.getSourceManager().getPresumedLoc(block.getCaretLocation()); place.isValid()) {
         description["file"] = std::string(place.getFilename());
@@ -52,11 +53,12 @@ public:
 
     void HandleTranslationUnit(ASTContext &context) override {
         llvm::Module *module = generator.GetModule();
-        if (!module || module->debug_compile_units().empty())
+        if (!module)
             return;
+        bool hasLines = !module->debug_compile_units().empty();
         for (llvm::Function &function : *module)
             if (auto *block = dyn_cast_or_null<BlockDecl>(generator.GetDeclForMangledName(function.getName())))
-                function.addFnAttr("brood-block-source", describe(*block, context));
+                function.addFnAttr("brood-block-source", describe(*block, hasLines, context));
     }
 
 private:

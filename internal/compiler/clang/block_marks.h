@@ -1,4 +1,4 @@
-// Tells `brood explain` what the source says of each block, which the IR does not hold.
+// Tells `brood explain` and `brood trace` what the source says of each block, which the IR does not hold.
 #pragma once
 
 #include <memory>
@@ -11,8 +11,8 @@ class CodeGenerator;
 namespace brood {
 
 // Returns a consumer that gives each block's function the attribute "brood-block-source": its place
-// and its captures, as the JSON of program.Block. It must run after code generation, and does nothing
-// to a module without source lines.
+// and, in a module with source lines, its captures, as the JSON of program.Block. It must run after
+// code generation.
 std::unique_ptr<clang::ASTConsumer> markBlocks(clang::CodeGenerator &generator);
 
 } // namespace brood

@@ -31,8 +31,9 @@ var x86Target = Target{
 		slideWindows(shift.Limits{Registers: 16, RegisterBytes: 32, MaxBytes: 64 << 20}),
 		pass.Required("relax-accesses", onModule(lower.RelaxAccessAlignment)).After("inline"),
 		pass.Required("forget-null", onModule(lower.PresumeNoNullAccesses)).After("inline"),
+		pass.Required("block-lines", onModule(lower.ExportBlockLines)).After("inline"),
 		pass.Required("processor", describeProcessor).After("inline"),
-		pass.Required("work-groups", compileGroups).After("processor"), // it runs the tables of package workgroup
+		pass.Required("work-groups", compileGroups).After("processor", "block-lines"), // it runs the tables of package workgroup
 		pass.Required("optimise", optimiseGroups).After("work-groups"),
 		// LLVM's optimiser would undo these.
 		tuning("ternary-logic", func(m *model.Model) bool { return m.HasTernaryLogic }, onModule(x86.JoinLogic)),

@@ -63,6 +63,9 @@ type Generate struct {
 	LocalSize [3]uint64
 }
 
+// BlockLinePrefix and the name of a block make the symbol, in a CPU's code, of the C string "FILE:LINE".
+const BlockLinePrefix = "line."
+
 // MinCommonWidth is the narrowest group that is worth a vector.
 const MinCommonWidth = 3
 

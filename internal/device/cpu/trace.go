@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"sync"
 
+	"brood/internal/contract/program"
 	"brood/internal/device"
 	"brood/internal/device/cpu/loader"
 	"brood/internal/device/cpu/native"
@@ -16,20 +17,23 @@ type tracer struct {
 	recorder *trace.Recorder
 
 	mutex sync.Mutex
-	// kernels has the names by number. Number 0 stands for the host.
-	kernels       []string
-	kernelNumbers map[string]int
+	// kernels has them by number. Number 0 stands for the host.
+	kernels       []tracedKernel
+	kernelNumbers map[tracedKernel]int
 	// pools numbers those by address, in the order in which they appear.
 	pools  map[uint64]int
 	stages stageTracer
 }
+
+// tracedKernel is a kernel or a block. Only a block has a source, which is FILE:LINE.
+type tracedKernel struct{ name, source string }
 
 // newTracer returns nil without a recorder.
 func newTracer(recorder *trace.Recorder) *tracer {
 	if recorder == nil {
 		return nil
 	}
-	t := &tracer{recorder: recorder, kernels: []string{""}, kernelNumbers: map[string]int{}, pools: map[uint64]int{}, stages: newStageTracer()}
+	t := &tracer{recorder: recorder, kernels: []tracedKernel{{}}, kernelNumbers: map[tracedKernel]int{}, pools: map[uint64]int{}, stages: newStageTracer()}
 	recorder.AddSource(t.collect)
 	go native.SampleStages(samplePeriod)
 	return t
@@ -42,7 +46,9 @@ func (p *loadedProgram) traceKernels(image *loader.Image) error {
 		if err != nil {
 			return err
 		}
-		release := code.Trace(p.tracer.kernelNumber(code.Name()))
+		address, _ := image.Resolve(program.BlockLinePrefix + code.Name())
+		source, _ := image.String(address) // empty if there is no such symbol
+		release := code.Trace(p.tracer.kernelNumber(tracedKernel{code.Name(), source}))
 		if release == nil {
 			return device.ErrOutOfMemory
 		}
@@ -51,14 +57,14 @@ func (p *loadedProgram) traceKernels(image *loader.Image) error {
 	return nil
 }
 
-func (t *tracer) kernelNumber(name string) int {
+func (t *tracer) kernelNumber(k tracedKernel) int {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	if t.kernelNumbers[name] == 0 {
-		t.kernelNumbers[name] = len(t.kernels)
-		t.kernels = append(t.kernels, name)
+	if t.kernelNumbers[k] == 0 {
+		t.kernelNumbers[k] = len(t.kernels)
+		t.kernels = append(t.kernels, k)
 	}
-	return t.kernelNumbers[name]
+	return t.kernelNumbers[k]
 }
 
 func (t *tracer) notePipe(address uint64) {
@@ -76,9 +82,9 @@ func (t *tracer) collect() {
 // stage names a kernel, and numbers those of its launches that run beside another.
 func (t *tracer) stage(subject native.Subject) string {
 	if subject.Instance == 0 {
-		return t.kernels[subject.Kernel]
+		return t.kernels[subject.Kernel].name
 	}
-	return fmt.Sprintf("%s #%d", t.kernels[subject.Kernel], subject.Instance+1)
+	return fmt.Sprintf("%s #%d", t.kernels[subject.Kernel].name, subject.Instance+1)
 }
 
 func (t *tracer) stall(subject native.Subject) string {
@@ -86,7 +92,7 @@ func (t *tracer) stall(subject native.Subject) string {
 	if writing {
 		state = "full"
 	}
-	return fmt.Sprintf("'%s' is %s", t.stages.pipeName(subject.Pipe, pipeUser{t.kernels[subject.Kernel], writing}), state)
+	return fmt.Sprintf("'%s' is %s", t.stages.pipeName(subject.Pipe, pipeUser{t.kernels[subject.Kernel].name, writing}), state)
 }
 
 func (t *tracer) workerTrack(pool uint64, worker int) string {
@@ -101,12 +107,15 @@ func (t *tracer) workerTrack(pool uint64, worker int) string {
 
 func (t *tracer) addSpan(s native.Span) {
 	span := trace.Span{Start: s.Start, End: s.End, Details: map[string]any{"launch": s.Launch}}
+	if source := t.kernels[s.Kernel].source; source != "" {
+		span.Details["source"] = source
+	}
 	if s.Activity != native.Running {
 		span.Kind, span.Name, span.Track = trace.Stall, t.stall(s.Subject), "stalls of "+t.stage(s.Subject)
 		t.recorder.AddSpan(span)
 		return
 	}
-	span.Kind, span.Name, span.Track = trace.Launch, t.kernels[s.Kernel], t.workerTrack(s.Pool, s.Worker)
+	span.Kind, span.Name, span.Track = trace.Launch, t.kernels[s.Kernel].name, t.workerTrack(s.Pool, s.Worker)
 	span.Details["items"], span.Details["depth"] = s.Items, s.Depth
 	if s.Groups != 0 {
 		span.Details["groups"] = s.Groups
@@ -121,12 +130,13 @@ func (t *tracer) addSpan(s native.Span) {
 }
 
 func (t *tracer) addTotal(total native.Total) {
-	topic := trace.Topic{Kind: trace.Launch, Name: t.kernels[total.Kernel], Within: t.kernels[total.ParentKernel]}
+	k := t.kernels[total.Kernel]
+	topic := trace.Topic{Kind: trace.Launch, Name: k.name, Within: t.kernels[total.ParentKernel].name, Source: k.source}
 	if total.Activity != native.Running {
-		topic, total.Depth = trace.Topic{Kind: trace.Stall, Name: t.stall(total.Subject), Within: t.stage(total.Subject)}, 0
+		topic, total.Depth = trace.Topic{Kind: trace.Stall, Name: t.stall(total.Subject), Within: t.stage(total.Subject), Source: k.source}, 0
 	}
 	if total.IsOfStage {
-		t.stages.add(t.kernels[total.Kernel], t.stage(total.Subject), total)
+		t.stages.add(k, t.stage(total.Subject), total)
 	}
 	t.recorder.AddTotal(trace.Total{Topic: topic, Count: total.Count, Time: total.Time, Depth: total.Depth})
 }

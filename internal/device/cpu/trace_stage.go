@@ -46,7 +46,7 @@ type pipeUser struct {
 
 // window is what a stage has done since the last report.
 type window struct {
-	kernel           string
+	kernel           tracedKernel
 	start, end, busy time.Duration
 }
 
@@ -133,7 +133,7 @@ func (s *stageTracer) pipeName(address uint64, user pipeUser) string {
 	return cmp.Or(s.pipeNames[address][user], s.pipeNames[address][pipeUser{"", user.writing}])
 }
 
-func (s *stageTracer) add(kernel, stage string, total native.Total) {
+func (s *stageTracer) add(kernel tracedKernel, stage string, total native.Total) {
 	w, isKnown := s.windows[stage]
 	if !isKnown {
 		w.kernel, w.start = kernel, total.Start
@@ -147,7 +147,7 @@ func (s *stageTracer) add(kernel, stage string, total native.Total) {
 func (s *stageTracer) elapsed(stage string, w window) time.Duration {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if !s.isAutorun[w.kernel] {
+	if !s.isAutorun[w.kernel.name] {
 		return w.end - w.start
 	}
 	before := s.credited[stage]
@@ -160,7 +160,7 @@ func (s *stageTracer) report(recorder *trace.Recorder) {
 	for stage, w := range s.windows {
 		w.start = min(max(w.start, s.reported[stage]), w.end) // the windows of two workers can overlap
 		s.reported[stage] = max(s.reported[stage], w.end)
-		total := trace.Total{Topic: trace.Topic{Kind: trace.Stage, Name: stage}, Time: w.busy, Elapsed: s.elapsed(stage, w)}
+		total := trace.Total{Topic: trace.Topic{Kind: trace.Stage, Name: stage, Source: w.kernel.source}, Time: w.busy, Elapsed: s.elapsed(stage, w)}
 		recorder.AddTotal(total)
 		if total.Elapsed < minStageSpan {
 			continue

@@ -3,6 +3,7 @@ package trace
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -79,18 +80,27 @@ func bottleneck(stages []Total) string {
 		together.Time, together.Elapsed = together.Time+stage.Time, max(together.Elapsed, stage.Elapsed)
 	}
 	if together.BusyPercent() < idlePercent {
-		return fmt.Sprintf("No stage is the bottleneck: they mostly wait, for the host or for their turns. The busiest is %s.\n", stages[0].Name)
+		return fmt.Sprintf("No stage is the bottleneck: they mostly wait, for the host or for their turns. The busiest is %s.\n", stages[0].label())
 	}
-	return fmt.Sprintf("The bottleneck is %s, which is busy for %.0f%% of its time.\n", stages[0].Name, stages[0].BusyPercent())
+	return fmt.Sprintf("The bottleneck is %s, which is busy for %.0f%% of its time.\n", stages[0].label(), stages[0].BusyPercent())
 }
 
 func (t Total) label() string {
 	switch {
 	case t.Within == "":
-		return t.Name
+		return t.Name + t.at()
 	case t.Kind == Stall:
-		return t.Within + ": " + t.Name
+		return t.Within + t.at() + ": " + t.Name
 	default:
-		return fmt.Sprintf("%s from %s, to depth %d", t.Name, t.Within, t.Depth)
+		return fmt.Sprintf("%s%s from %s, to depth %d", t.Name, t.at(), t.Within, t.Depth)
 	}
+}
+
+// at follows a block's name. A file's name may have characters that a terminal would obey, so those are escaped.
+func (t Total) at() string {
+	if t.Source == "" {
+		return ""
+	}
+	quoted := strconv.QuoteToGraphic(t.Source)
+	return " (" + quoted[1:len(quoted)-1] + ")"
 }

@@ -47,6 +47,8 @@ type Topic struct {
 	Name string `json:"name"`
 	// Within is the kernel that enqueued the launches, or that stalled.
 	Within string `json:"within,omitempty"`
+	// Source is FILE:LINE, if what was launched, was busy or stalled is a block.
+	Source string `json:"source,omitempty"`
 }
 
 // Total sums the spans of a topic, with those that the trace has no room for.
@@ -91,7 +93,7 @@ func (t totals) add(more Total) {
 func (t totals) sorted() []Total {
 	list := slices.AppendSeq([]Total{}, maps.Values(t))
 	slices.SortFunc(list, func(a, b Total) int {
-		return cmp.Or(cmp.Compare(b.Time, a.Time), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Within, b.Within))
+		return cmp.Or(cmp.Compare(b.Time, a.Time), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Within, b.Within), cmp.Compare(a.Source, b.Source))
 	})
 	return list
 }
