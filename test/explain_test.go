@@ -72,6 +72,9 @@ func TestExplainPageInABrowser(t *testing.T) {
 	expect("#facts", "kernel second")
 	expect("#source .costly", "\t\t^ gather")
 
+	do(chromedp.Click(chromedp.CSS(`#facts [data-line="4"]`)))
+	expect("#facts .chosen", "% line 4")
+	expect("#source .chosen", "y[get_global_id(0)] =")
 	do(chromedp.Click(chromedp.CSS(`#source [data-line="5"]`)))
 	expect("#code .chosen", "divps")
 	do(chromedp.Click(`//button[text()="input"]`))

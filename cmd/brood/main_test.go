@@ -45,7 +45,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "graph": graph, "picture": picture, "shuffled": shuffled, "traced": traced,
+			"exits": exits, "foretold": foretold, "graph": graph, "picture": picture, "shuffled": shuffled, "traced": traced,
 		},
 	})
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"strings"
 
-	"brood/internal/quantity"
 	"brood/internal/runtime/core"
 )
 
@@ -59,43 +58,12 @@ func kernelNames(built *core.Program) ([]string, error) {
 	return names, nil
 }
 
-// planStage reads NAME[:GLOBAL[/LOCAL]]. A kernel with sizes of its own takes none from the flags.
 func (c *runCommand) planStage(built *core.Program, request string) (*stage, error) {
-	global, local, offset := c.Global, c.Local, c.Offset
-	name, sizes, hasSizes := strings.Cut(request, ":")
-	if hasSizes {
-		global, local, _ = strings.Cut(sizes, "/")
-		offset = ""
-	}
-	s := &stage{}
-	var err error
-	if s.kernel, err = built.NewKernel(name); err != nil {
+	name, sizes := rangeText{c.Global, c.Local, c.Offset}.forKernel(request)
+	kernel, err := built.NewKernel(name)
+	if err != nil {
 		return nil, blame(err)
 	}
-	if s.size.Global, err = parseSizes(global); err != nil {
-		return nil, misuse("the global size: %w", err)
-	}
-	if s.size.Local, err = parseSizes(local); err != nil {
-		return nil, misuse("the local size: %w", err)
-	}
-	if s.size.Offset, err = parseSizes(offset); err != nil {
-		return nil, misuse("the offset: %w", err)
-	}
-	return s, nil
-}
-
-// parseSizes reads numbers between crosses or commas, such as 640x480. It gives nil for no text.
-func parseSizes(text string) ([]uint64, error) {
-	if text == "" {
-		return nil, nil
-	}
-	var sizes []uint64
-	for part := range strings.SplitSeq(strings.ReplaceAll(text, ",", "x"), "x") {
-		size, err := quantity.Parse(part)
-		if err != nil {
-			return nil, err
-		}
-		sizes = append(sizes, size)
-	}
-	return sizes, nil
+	size, err := sizes.parse()
+	return &stage{kernel, size}, err
 }

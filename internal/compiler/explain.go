@@ -22,25 +22,48 @@ const bodySuffix = ".body"
 // builtInCalls names the built-in function that is called at each of some places.
 type builtInCalls map[program.Place]string
 
+// sourceFacts is what the passes inline away.
+type sourceFacts struct {
+	calls builtInCalls
+	// functions has the name of the function at each place.
+	functions map[program.Place]string
+}
+
 // beginExplaining takes from a unit what its passes will inline away, and has them explained, if the
 // request wants that.
-func (j *job) beginExplaining(unit *pipeline.Unit) (builtInCalls, error) {
+func (j *job) beginExplaining(unit *pipeline.Unit) (sourceFacts, error) {
 	if j.explain == nil || unit.Kernel == "" {
-		return nil, nil
+		return sourceFacts{}, nil
 	}
-	unit.Explainer = &workgroup.Explainer{}
+	unit.Explainer = &workgroup.Explainer{Launch: j.explain.Launch, Launched: unit.Kernel}
 	functions := slices.DeleteFunc(portable.Reach([]llvm.Value{unit.Module.Function(unit.Kernel)}, nil),
 		func(global llvm.Value) bool { return !global.IsFunction() })
 	for _, function := range functions {
 		if strings.HasSuffix(function.Name(), bodySuffix) {
 			block, err := describeBlock(function)
 			if err != nil {
-				return nil, err
+				return sourceFacts{}, err
 			}
 			j.response.Explanation.Blocks = append(j.response.Explanation.Blocks, block)
 		}
 	}
-	return findBuiltInCalls(functions), nil
+	return sourceFacts{findBuiltInCalls(functions), nameFunctions(functions)}, nil
+}
+
+func nameFunctions(functions []llvm.Value) map[program.Place]string {
+	names := map[program.Place]string{}
+	for _, function := range functions {
+		name, _, isBlock := strings.Cut(function.Name(), bodySuffix)
+		if !isBlock {
+			name = portable.SourceName(function)
+		}
+		for instruction := range function.Instructions() {
+			if at := workgroup.PlaceOf(instruction); at.Line > 0 {
+				names[at] = name
+			}
+		}
+	}
+	return names
 }
 
 func describeBlock(body llvm.Value) (program.Block, error) {
@@ -83,16 +106,17 @@ func findBuiltInCalls(functions []llvm.Value) builtInCalls {
 
 const enqueueKernel = "enqueue_kernel"
 
-// attribute says which notes are of a built-in function's code, and drops those of its bookkeeping.
-func (calls builtInCalls) attribute(notes []program.Note) (kept []program.Note) {
+// attribute says which function each note is in, and which are of a built-in's code. It drops those of a built-in's bookkeeping.
+func (facts sourceFacts) attribute(notes []program.Note) (kept []program.Note) {
 	for _, note := range notes {
-		name := calls[note.Place]
+		name := facts.calls[note.Place]
 		if !note.Kind.IsCostly() && (name == enqueueKernel || strings.HasPrefix(name, "get_")) {
 			continue
 		}
 		if name != "" {
 			note.Text = "inside " + name + ", " + note.Text
 		}
+		note.Function = facts.functions[note.Place]
 		kept = append(kept, note)
 	}
 	return kept
@@ -105,19 +129,21 @@ func builtInName(symbol string) string {
 }
 
 // explainBodies joins the reports of any target with what the unit's explainer has heard.
-func (j *job) explainBodies(unit *pipeline.Unit, calls builtInCalls) {
+func (j *job) explainBodies(unit *pipeline.Unit, facts sourceFacts) {
 	if j.explain == nil {
 		return
 	}
 	for _, report := range unit.Reports {
 		body := unit.Explainer.Body(report.Kernel)
-		body.Name, body.Lanes, body.Waits, body.Fallback = report.Kernel, report.Lanes, report.Waits, report.Fallback
+		if body.Name = report.Kernel; body.Version == "" {
+			body.Lanes, body.Waits, body.Fallback = report.Lanes, report.Waits, report.Fallback
+		}
 		if unit.Unoptimised {
 			body.Fallback = "it is built with -cl-opt-disable"
 		} else if unit.Target.DefaultGroupCompiler {
 			body.Fallback = "BROOD_DEFAULT_GROUP_COMPILER is 1"
 		}
-		body.Notes = calls.attribute(body.Notes)
+		body.Notes = facts.attribute(body.Notes)
 		j.response.Explanation.Bodies = append(j.response.Explanation.Bodies, body)
 	}
 }

@@ -36,7 +36,7 @@ func (j *job) generate(request *program.Generate) (program.Failure, error) {
 		Module: module, Kernel: request.Kernel, CommonRanges: request.CommonRanges, SeparateBuffers: request.SeparateBuffers, LocalSize: request.LocalSize,
 		Target: j.target, Architecture: target.Architecture, Machine: machine, Library: j.library,
 	}
-	builtIns, err := j.beginExplaining(&unit)
+	facts, err := j.beginExplaining(&unit)
 	if err != nil {
 		return program.GenerateFailed, internalError(err)
 	}
@@ -54,7 +54,7 @@ func (j *job) generate(request *program.Generate) (program.Failure, error) {
 	if err != nil {
 		return program.GenerateFailed, internalError(err)
 	}
-	j.explainBodies(&unit, builtIns)
+	j.explainBodies(&unit, facts)
 	j.response.Code, j.response.Reports = append(unit.Preamble, j.response.Code...), unit.Reports
 	return program.NoFailure, nil
 }

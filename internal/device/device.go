@@ -129,6 +129,12 @@ type Kernel interface {
 	GroupLimit() (items uint64, reason string)
 }
 
+// GroupJoiner is a Kernel whose groups the device may join, since its code cannot tell.
+type GroupJoiner interface {
+	// GroupSize is the size of the groups that run, for a range that has its local size.
+	GroupSize(r *Range) [3]uint64
+}
+
 // Range is an ND-range. Unused dimensions have size 1 and offset 0. No size is 0.
 type Range struct {
 	Dimensions            int

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"brood/internal/contract/program"
+	"brood/internal/runtime/core"
 )
 
 // ErrNoKernel is wrapped by Ask's error when the source lacks a kernel that was named, or has none.
@@ -22,13 +23,23 @@ type Compiler func(program.Request) (*program.Response, error)
 
 // Question says what to explain.
 type Question struct {
-	Target program.Target
-	Source *program.Compile
-	// Kernels is empty for all.
-	Kernels []string
+	Target   program.Target
+	Source   *program.Compile
+	Subjects []Subject
+	// Forecast is called for each kernel that has a range, in order.
+	Forecast func(kernel string, size core.NDRange) (core.Forecast, error)
 	// Stages keeps the code after each pass, which a page needs.
 	Stages bool
 }
+
+// Subject is a kernel, and the range of a launch, which may be nil.
+type Subject struct {
+	Kernel string
+	Range  *core.NDRange
+}
+
+// AllKernels stands for each kernel of the source, as a Subject's.
+const AllKernels = ""
 
 // Report is the answer to a Question.
 type Report struct {
@@ -46,6 +57,8 @@ type Kernel struct {
 	Name         string          `json:"name"`
 	LocalBytes   uint64          `json:"local_bytes"`
 	PrivateBytes uint64          `json:"private_bytes"`
+	Costliest    []Share         `json:"costliest"`
+	Launch       *Launch         `json:"launch,omitempty"`
 	Blocks       []program.Block `json:"blocks"`
 	Bodies       []program.Body  `json:"bodies"`
 
@@ -54,12 +67,7 @@ type Kernel struct {
 
 // Ask builds the source, and generates each kernel.
 func Ask(compiler Compiler, q Question) (*Report, error) {
-	request := program.Request{Target: q.Target, Explain: &program.Explain{Stages: q.Stages}, Compile: q.Source, Link: &program.Link{}}
-	linked, err := compiler(request)
-	if err != nil {
-		return nil, err
-	}
-	kernels, err := choose(linked.Kernels, q.Kernels)
+	linked, err := compiler(program.Request{Target: q.Target, Explain: &program.Explain{Stages: q.Stages}, Compile: q.Source, Link: &program.Link{}})
 	if err != nil {
 		return nil, err
 	}
@@ -67,39 +75,52 @@ func Ask(compiler Compiler, q Question) (*Report, error) {
 		File: q.Source.FileName, Target: q.Target.Architecture,
 		sources: readSources(q.Source, linked.Includes), stages: linked.Explanation.Stages,
 	}
-	request.Compile, request.Link = nil, nil
-	for _, kernel := range kernels {
-		request.Generate = &program.Generate{Module: linked.Module, Kernel: kernel.Name}
-		made, err := generate(compiler, request)
+	for _, subject := range q.Subjects {
+		kernels, err := choose(linked.Kernels, subject.Kernel)
 		if err != nil {
 			return nil, err
 		}
-		blocks := append([]program.Block{}, made.Blocks...) // so that JSON has a list
-		report.Kernels = append(report.Kernels, Kernel{kernel.Name, kernel.LocalBytes, kernel.PrivateBytes, blocks, made.Bodies, made.Stages})
+		for _, kernel := range kernels {
+			explained, err := q.explainKernel(compiler, linked.Module, kernel, subject.Range)
+			if err != nil {
+				return nil, err
+			}
+			report.Kernels = append(report.Kernels, explained)
+		}
 	}
 	return report, nil
 }
 
-func choose(all []program.Kernel, names []string) ([]program.Kernel, error) {
+func choose(all []program.Kernel, name string) ([]program.Kernel, error) {
 	if len(all) == 0 {
 		return nil, fmt.Errorf("%ws", ErrNoKernel)
 	}
-	if len(names) == 0 {
+	if name == AllKernels {
 		return all, nil
 	}
-	var chosen []program.Kernel
-	var known []string
-	for _, kernel := range all {
-		known = append(known, kernel.Name)
+	if index := slices.IndexFunc(all, func(kernel program.Kernel) bool { return kernel.Name == name }); index >= 0 {
+		return all[index:][:1], nil
 	}
-	for _, name := range names {
-		index := slices.Index(known, name)
-		if index < 0 {
-			return nil, fmt.Errorf("%w %q; it has %s", ErrNoKernel, name, strings.Join(known, ", "))
+	return nil, fmt.Errorf("%w %q; it has %s", ErrNoKernel, name, list(all, ", ", func(kernel program.Kernel) string { return kernel.Name }))
+}
+
+func (q Question) explainKernel(compiler Compiler, module []byte, kernel program.Kernel, size *core.NDRange) (Kernel, error) {
+	explained := Kernel{Name: kernel.Name, LocalBytes: kernel.LocalBytes, PrivateBytes: kernel.PrivateBytes}
+	job, asked := program.Generate{Kernel: kernel.Name}, program.Explain{Stages: q.Stages}
+	if size != nil {
+		forecast, err := q.Forecast(kernel.Name, *size)
+		if err != nil {
+			return explained, err
 		}
-		chosen = append(chosen, all[index])
+		run := program.Range(forecast.Range)
+		run.Local = forecast.GroupSize
+		job, asked.Launch, explained.Launch = forecast.Job, &run, newLaunch(kernel, *size, forecast)
 	}
-	return chosen, nil
+	job.Module = module
+	made, err := generate(compiler, program.Request{Target: q.Target, Explain: &asked, Generate: &job})
+	explained.Blocks = append([]program.Block{}, made.Blocks...) // so that JSON has a list
+	explained.Costliest, explained.Bodies, explained.stages = costliest(made.Bodies), made.Bodies, made.Stages
+	return explained, err
 }
 
 func generate(compiler Compiler, request program.Request) (program.Explanation, error) {

@@ -53,6 +53,8 @@ type pageKernel struct {
 type pageFact struct {
 	Text    string   `json:"text"`
 	Details []string `json:"details"`
+	// Lines has the source line of each detail, if they have any.
+	Lines []int `json:"lines,omitempty"`
 }
 
 type pageNote struct {
@@ -108,12 +110,22 @@ func (p pager) kernel(kernel Kernel) pageKernel {
 			shown.Notes = append(shown.Notes, added)
 		}
 	}
+	if len(kernel.Costliest) > 0 {
+		costs := pageFact{Text: costsHeading, Details: p.costLines(kernel)}
+		for _, line := range kernel.Costliest {
+			costs.Lines = append(costs.Lines, p.number(line.Place))
+		}
+		shown.Facts = append(shown.Facts, costs)
+	}
+	if kernel.Launch != nil {
+		shown.Facts = append(shown.Facts, pageFact{Text: kernel.Launch.heading(), Details: kernel.launchLines()})
+	}
 	for _, block := range kernel.Blocks {
-		shown.Facts = append(shown.Facts, pageFact{p.blockHeading(block), captureLines(block)})
+		shown.Facts = append(shown.Facts, pageFact{Text: p.blockHeading(block), Details: captureLines(block)})
 		note(block.Place, "block "+block.Name, "structure")
 	}
 	for _, body := range kernel.Bodies {
-		shown.Facts = append(shown.Facts, pageFact{bodyHeading(body), p.regionLines(body)})
+		shown.Facts = append(shown.Facts, pageFact{Text: bodyHeading(body), Details: p.regionLines(body)})
 		for _, region := range body.Regions {
 			if region.Line > 0 {
 				note(region.Place, region.After, "structure")

@@ -20,11 +20,20 @@ func (r *Report) Text(stress func(string) string) string {
 			text.WriteString(strings.Repeat("  ", depth) + printable(line) + "\n")
 		}
 	}
+	told := accounts{}
 	for i, kernel := range r.Kernels {
 		if i > 0 {
 			write(0, "")
 		}
 		write(0, kernel.heading())
+		if len(kernel.Costliest) > 0 {
+			write(1, costsHeading)
+			write(2, r.costLines(kernel)...)
+		}
+		if kernel.Launch != nil {
+			write(1, kernel.Launch.heading())
+			write(2, kernel.launchLines()...)
+		}
 		for _, block := range kernel.Blocks {
 			write(1, r.blockHeading(block))
 			write(2, captureLines(block)...)
@@ -32,7 +41,9 @@ func (r *Report) Text(stress func(string) string) string {
 		for _, body := range kernel.Bodies {
 			write(1, bodyHeading(body))
 			write(2, r.regionLines(body)...)
-			r.writeNotes(&text, body.Notes, stress)
+			references, notes := told.abridge(r, kernel.Name, body)
+			write(2, references...)
+			r.writeNotes(&text, notes, stress)
 		}
 	}
 	return text.String()
@@ -50,7 +61,7 @@ func (r *Report) writeNotes(text *strings.Builder, notes []program.Note, stress 
 		switch note.Line {
 		case last.Line:
 		case 0:
-			text.WriteString("      ? | (code that optimisation has moved or merged)\n")
+			text.WriteString("      ? | " + unplacedCode + "\n")
 		default:
 			fmt.Fprintf(text, "  %5d | %s\n", note.Line, printable(quoted))
 		}

@@ -11,6 +11,8 @@ import (
 
 // The sentences that the text and the page share.
 
+const unplacedCode = "(code that optimisation has moved or merged)"
+
 func (k *Kernel) heading() string {
 	return fmt.Sprintf("kernel %s: %s of local variables, about %s of private memory",
 		k.Name, quantity.Bytes(k.LocalBytes), quantity.Bytes(k.PrivateBytes))

@@ -67,7 +67,7 @@ func (c *checker) checkCalls(function llvm.Value, callers []llvm.Value) {
 	callers = append(callers, function)
 	for instruction := range function.Instructions() {
 		if instruction.Opcode() == llvm.Alloca && (instruction.Block() != function.Entry() || !instruction.Operand(0).IsConstant()) {
-			c.report("'%s' allocates private memory at run time: use an array of a fixed size", sourceName(function))
+			c.report("'%s' allocates private memory at run time: use an array of a fixed size", SourceName(function))
 		}
 		if instruction.Opcode() == llvm.Alloca {
 			c.checkPrivateSize(function, instruction)
@@ -91,7 +91,7 @@ func (c *checker) checkPrivateSize(function, variable llvm.Value) {
 	count, _ := variable.Operand(0).Int()
 	high, bytes := bits.Mul64(uint64(count), uint64(function.Module().Layout().Size(variable.AllocatedType())))
 	if high != 0 || bytes > maxPrivateBytes {
-		c.report("'%s' has a private variable of %d bytes, and the limit is %d: use a buffer", sourceName(function), bytes, maxPrivateBytes)
+		c.report("'%s' has a private variable of %d bytes, and the limit is %d: use a buffer", SourceName(function), bytes, maxPrivateBytes)
 	}
 }
 
@@ -100,14 +100,14 @@ func (c *checker) checkCallee(caller, call llvm.Value) bool {
 	callee := call.Callee()
 	switch {
 	case !callee.IsFunction():
-		c.report("'%s' has inline assembly or an indirect call, which Brood does not support", sourceName(caller))
+		c.report("'%s' has inline assembly or an indirect call, which Brood does not support", SourceName(caller))
 	case callee.IsDeclaration():
 		if !strings.HasPrefix(callee.Name(), "llvm.") && !c.isBuiltIn(callee.Name()) {
 			c.report("undefined function '%s', called by '%s': define it, or link the program that does",
-				sourceName(callee), sourceName(caller))
+				SourceName(callee), SourceName(caller))
 		}
 	case callee.ContentType() != call.CalledSignature():
-		c.report("'%s' calls '%s' through a declaration that does not match its definition", sourceName(caller), sourceName(callee))
+		c.report("'%s' calls '%s' through a declaration that does not match its definition", SourceName(caller), SourceName(callee))
 	default:
 		return true
 	}
@@ -120,9 +120,9 @@ var (
 	vectorWidth = regexp.MustCompile(` __vector\((\d+)\)`)
 )
 
-// sourceName is a function's name as its author knows it. What follows a dot is the compiler's:
+// SourceName is a function's name as its author knows it. What follows a dot is the compiler's:
 // it tells a block from the function that holds it, or one static function from another.
-func sourceName(function llvm.Value) string {
+func SourceName(function llvm.Value) string {
 	symbol, _, _ := strings.Cut(strings.TrimPrefix(function.Name(), bodyPrefix), ".")
 	return vectorWidth.ReplaceAllString(openCLWords.Replace(demangle.Filter(symbol)), "$1")
 }

@@ -14,7 +14,7 @@ type RecursionError struct{ PlacedError }
 func recursionOf(cycle []llvm.Value, call llvm.Value) RecursionError {
 	var names []string
 	for _, function := range cycle {
-		names = append(names, sourceName(function))
+		names = append(names, SourceName(function))
 	}
 	return RecursionError{FaultAt(call, "OpenCL C does not allow recursion (%s) unless constant arguments soon end it: use a loop, or enqueue_kernel",
 		strings.Join(append(slices.Compact(names), names[0]), " calls "))}

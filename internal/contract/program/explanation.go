@@ -1,10 +1,42 @@
 package program
 
+import "cmp"
+
 // Explain asks the compiler to keep source lines, which changes no code, and to say what it does.
 type Explain struct {
 	// Stages asks for the code after each pass too.
 	Stages bool
+	// Launch asks for the version of the generated kernel that its groups get, and not the widest.
+	Launch *Range `cbor:",omitempty"`
 }
+
+// Range is the ND-range of a launch, with the groups that the runtime runs. Unused dimensions have size 1. No size is 0.
+type Range struct {
+	Dimensions            int
+	Offset, Global, Local [3]uint64
+}
+
+// Variant names a compilation of a kernel, for launches of one kind.
+type Variant string
+
+// The variants.
+const (
+	SpecialisedVariant Variant = "specialised"
+	CommonCaseVariant  Variant = "common-case"
+	SingleItemVariant  Variant = "single-item"
+	GenericVariant     Variant = "generic"
+)
+
+// Version names the kind of one layout's code within a variant.
+type Version string
+
+// The kinds of version.
+const (
+	LanesVersion   Version = "lanes"
+	FlatVersion    Version = "flat"
+	ScalarVersion  Version = "scalar"
+	OneItemVersion Version = "one-item"
+)
 
 // Explanation answers Explain. The JSON of its parts is that of `brood explain --json`.
 type Explanation struct {
@@ -19,6 +51,11 @@ type Place struct {
 	File   string `json:"file,omitempty"`
 	Line   int    `json:"line,omitempty"`
 	Column int    `json:"column,omitempty"`
+}
+
+// Compare orders places as they are in their files.
+func (p Place) Compare(other Place) int {
+	return cmp.Or(cmp.Compare(p.File, other.File), cmp.Compare(p.Line, other.Line), cmp.Compare(p.Column, other.Column))
 }
 
 // Block is a block literal of the source.
@@ -42,7 +79,8 @@ type Capture struct {
 	Constant bool `json:"constant"`
 }
 
-// Body is the work-group code of a kernel or an enqueued block. Of several versions, it is the widest.
+// Body is the work-group code of a kernel or an enqueued block. Of several versions, it is that of
+// Explain.Launch, or else the widest.
 type Body struct {
 	Name  string `json:"name"`
 	Lanes int    `json:"lanes"`
@@ -53,6 +91,24 @@ type Body struct {
 	Fallback  string   `json:"fallback,omitempty"`
 	Regions   []Region `json:"regions,omitempty"`
 	Notes     []Note   `json:"notes,omitempty"`
+	// Costs has the costliest line first.
+	Costs []Cost `json:"costs,omitempty"`
+	// Only the kernel of Explain.Launch has these.
+	Version Version `json:"version,omitempty"`
+	Edges   []Edge  `json:"edges,omitempty"`
+}
+
+// Cost is a line's part of the cycles that the planner expects of a work-item.
+type Cost struct {
+	Place
+	Cycles float64 `json:"cycles"`
+}
+
+// Edge is a smaller group at the end of a range, which gets another version than the rest.
+type Edge struct {
+	Size    []uint64 `json:"size"`
+	Version Version  `json:"version"`
+	Lanes   int      `json:"lanes"`
 }
 
 // Region is the code that work-items run from one barrier or yield point to the next.
@@ -77,6 +133,8 @@ type Note struct {
 	Place
 	Kind NoteKind `json:"kind"`
 	Text string   `json:"text"`
+	// Function is the one that the place is in, whatever that has been inlined into.
+	Function string `json:"function,omitempty"`
 }
 
 // NoteKind sorts notes for scripts.

@@ -152,6 +152,9 @@ func (k *kernel) ChooseLocalSize(global [3]uint64, uniform bool) [3]uint64 {
 	return last.local
 }
 
+// GroupSize implements device.GroupJoiner.
+func (k *kernel) GroupSize(r *device.Range) [3]uint64 { return k.program.pool.GroupSize(k.code, r) }
+
 type choice struct {
 	global, local [3]uint64
 	uniform       bool

@@ -30,15 +30,14 @@ type variant struct {
 	device.Kernel
 	size                 [3]uint64
 	needsSeparateBuffers bool
+	job                  *program.Generate
 }
 
 // loadFor makes the kernel runnable over a range, whose local size may be unknown. The caller holds the executable.
 func (k *deviceKernel) loadFor(r *device.Range, hasSeparateBuffers func() bool) (device.Kernel, error) {
 	if k.hasPipes && volume(r.Global) == 1 && k.executable.device.HasCommonCaseVariant && k.code.value.Load() == nil {
 		return k.singleItem.get(func() (device.Kernel, error) {
-			return k.link(func() (binary.Code, error) {
-				return k.executable.demand(program.Generate{Kernel: k.description.Name, LocalSize: r.Global})
-			})
+			return k.link(func() (binary.Code, error) { return k.executable.demand(k.singleItemJob()) })
 		})
 	}
 	specialised, err := k.specialise(r)
@@ -48,9 +47,13 @@ func (k *deviceKernel) loadFor(r *device.Range, hasSeparateBuffers func() bool) 
 	return specialised.Kernel, err
 }
 
+func (k *deviceKernel) singleItemJob() program.Generate {
+	return program.Generate{Kernel: k.description.Name, LocalSize: [3]uint64{1, 1, 1}}
+}
+
 // specialise returns no kernel where a range gets the generic variant.
 func (k *deviceKernel) specialise(r *device.Range) (variant, error) {
-	if !k.executable.device.HasCommonCaseVariant || !isCommonCase(r) {
+	if !k.executable.device.HasCommonCaseVariant || whyUncommon(r) != "" {
 		return variant{}, nil
 	}
 	if k.code.value.Load() != nil {
@@ -88,8 +91,9 @@ func (k *deviceKernel) specialiseIfBusy(r *device.Range) variant {
 
 func (k *deviceKernel) loadVariant(size [3]uint64, ask func(program.Generate) (binary.Code, error)) (loaded variant, err error) {
 	name := k.description.Name
+	loaded.job = &program.Generate{Kernel: name, CommonRanges: true, SeparateBuffers: true, LocalSize: size}
 	loaded.Kernel, err = k.link(func() (binary.Code, error) {
-		code, err := ask(program.Generate{Kernel: name, CommonRanges: true, SeparateBuffers: true, LocalSize: size})
+		code, err := ask(*loaded.job)
 		for _, report := range code.Reports {
 			loaded.needsSeparateBuffers = loaded.needsSeparateBuffers || report.NeedsSeparateBuffers
 			if report.Kernel == name && report.IsSpecialised {
@@ -111,13 +115,17 @@ func groupSize(r *device.Range) [3]uint64 {
 	return r.Local
 }
 
-func isCommonCase(r *device.Range) bool {
+// whyUncommon is empty for a range that keeps the promise of program.Generate.CommonRanges.
+func whyUncommon(r *device.Range) string {
 	for i := range r.Dimensions {
 		if r.Offset[i]+r.Global[i] > math.MaxInt32 {
-			return false
+			return "the ids pass 31 bits"
 		}
 	}
-	return r.Global[0] >= program.MinCommonWidth && (r.Local[0] == 0 || r.Local[0] >= program.MinCommonWidth)
+	if r.Global[0] < program.MinCommonWidth || r.Local[0] != 0 && r.Local[0] < program.MinCommonWidth {
+		return "the groups are too narrow along dimension 0 for any other"
+	}
+	return ""
 }
 
 // load makes the kernel runnable over any range. The caller holds the executable.

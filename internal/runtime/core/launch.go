@@ -111,7 +111,7 @@ func (q *Queue) Generate(k *Kernel, r NDRange) error {
 	if _, err := built.executable.loadAutorun(); err != nil {
 		return err
 	}
-	return l.fit(k, built, q)
+	return l.fit(built, func() bool { return k.hasSeparateBuffers(q) })
 }
 
 func (q *Queue) codeOf(k *Kernel) (*deviceKernel, error) {
@@ -142,7 +142,7 @@ func (l *launch) prepare(k *Kernel, built *deviceKernel, q *Queue, r NDRange) er
 		}
 	}
 	l.connect(q)
-	if err := l.fit(k, built, q); err != nil {
+	if err := l.fit(built, func() bool { return k.hasSeparateBuffers(q) }); err != nil {
 		return err
 	}
 	return built.executable.startAutorun()
@@ -157,13 +157,13 @@ func (l *launch) connect(q *Queue) {
 }
 
 // fit finds the code, and a local size if there is none.
-func (l *launch) fit(k *Kernel, built *deviceKernel, q *Queue) (err error) {
-	if l.Kernel, err = built.loadFor(&l.Range, func() bool { return k.hasSeparateBuffers(q) }); err != nil {
+func (l *launch) fit(built *deviceKernel, hasSeparateBuffers func() bool) (err error) {
+	if l.Kernel, err = built.loadFor(&l.Range, hasSeparateBuffers); err != nil {
 		return err
 	}
 	if l.Range.Local[0] == 0 {
 		l.Range.Local = l.Kernel.ChooseLocalSize(l.Range.Global, built.description.UniformGroups)
-		return l.fit(k, built, q) // the size may call for other code
+		return l.fit(built, hasSeparateBuffers) // the size may call for other code
 	}
 	if limit, reason := l.Kernel.GroupLimit(); volume(l.Range.Local) > limit {
 		return refuse(ErrInvalidGroupSize, "a group of %s can have %d work-items, not %d: %s; use a smaller local size, or reqd_work_group_size",

@@ -26,7 +26,10 @@ function showFacts(kernel) {
     add(facts, "h2", kernel.heading);
     for (const fact of kernel.facts) {
       add(facts, "div", fact.text);
-      for (const detail of fact.details ?? []) add(facts, "div", detail, "detail");
+      fact.details?.forEach((detail, i) => {
+        const row = add(facts, "div", detail, "detail");
+        if (fact.lines?.[i]) row.dataset.line = fact.lines[i];
+      });
     }
     for (const note of kernel.notes.filter((note) => !note.line)) add(facts, "div", `at no one line: ${note.text}`, note.class);
   });
@@ -66,11 +69,11 @@ function showStage(index) {
   chooseLine(view.line, "code");
 }
 
-function chooseLine(line, otherPane) {
+function chooseLine(line, ...otherPanes) {
   view.line = line;
   for (const row of document.querySelectorAll(".chosen")) row.classList.remove("chosen");
   for (const row of document.querySelectorAll(`[data-line="${line}"]`)) row.classList.add("chosen");
-  reveal(byId(otherPane).querySelector(".chosen"));
+  for (const pane of otherPanes) reveal(byId(pane).querySelector(".chosen"));
   const { pass, code } = view.stages[view.stage];
   const what = { input: "Clang's IR.", assembly: "The final code." }[pass] ?? `The IR after ${pass}${code ? "" : ", which changed nothing"}.`;
   const found = byId("code").querySelectorAll(".chosen").length;
@@ -87,14 +90,14 @@ function showKernel(kernel) {
       add(passes, "button", stage.pass, stage.code ? "" : "unchanged").addEventListener("click", () => showStage(i));
     }));
   const placed = kernel.notes.filter((note) => note.line).toSorted((a, b) => a.line - b.line);
-  view.line = (placed.find((note) => note.class === "costly") ?? placed[0])?.line ?? 0;
+  view.line = kernel.facts[0]?.lines?.find(Boolean) ?? (placed.find((note) => note.class === "costly") ?? placed[0])?.line ?? 0;
   showStage(view.stage);
   reveal(byId("source").querySelector(".chosen"));
 }
 
-for (const [pane, otherPane] of [["source", "code"], ["code", "source"]]) {
+for (const [pane, ...otherPanes] of [["source", "code"], ["code", "source"], ["facts", "source", "code"]]) {
   byId(pane).addEventListener("click", (event) => {
-    if (event.target.dataset.line) chooseLine(Number(event.target.dataset.line), otherPane);
+    if (event.target.dataset.line) chooseLine(Number(event.target.dataset.line), ...otherPanes);
   });
 }
 for (const kernel of data.kernels) add(byId("kernel"), "option", kernel.name);

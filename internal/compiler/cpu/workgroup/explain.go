@@ -11,19 +11,26 @@ import (
 
 // Explainer collects, in terms of the source, what the compiler decides. A nil one collects nothing.
 type Explainer struct {
-	versions map[versionName]*program.Body
+	// Launch, unless it is nil, is that of program.Explain, and Launched the name of its kernel.
+	Launch   *program.Range
+	Launched string
+
+	// versions are those of the kernel that is being compiled.
+	versions []explained
 	chosen   map[string]program.Body
 
 	// current is the version that is being made.
 	current *program.Body
+	costs   []program.Cost
 	// written holds the operations of the source: not the accesses that carry values over a barrier,
 	// nor those that read the group's sizes.
 	written map[operation]bool
 }
 
-type versionName struct {
-	kernel string
-	strategy
+// explained is a version, with what has been noted of it.
+type explained struct {
+	item *item
+	*program.Body
 }
 
 type operation struct {
@@ -52,11 +59,8 @@ func (e *Explainer) begin(it *item) {
 	if e == nil {
 		return
 	}
-	if e.versions == nil {
-		e.versions, e.chosen = map[versionName]*program.Body{}, map[string]program.Body{}
-	}
-	e.current, e.written = &program.Body{Dimension: it.Along, Flat: it.Flat}, map[operation]bool{}
-	e.versions[versionName{it.kernel.function.Name(), it.strategy}] = e.current
+	e.current, e.written = &program.Body{Dimension: it.Along, Flat: it.Flat, Costs: e.costs}, map[operation]bool{}
+	e.versions = append(e.versions, explained{it, e.current})
 	for instruction := range it.function.Instructions() {
 		if instruction.Opcode() != llvm.Load || !pointsInto(instruction.Operand(0), it.parameter(groupParameter)) {
 			e.written[operation{PlaceOf(instruction), instruction.Opcode()}] = true
@@ -64,22 +68,30 @@ func (e *Explainer) begin(it *item) {
 	}
 }
 
-// choose says which version stands for a kernel.
-func (e *Explainer) choose(kernel string, how strategy) {
+// choose settles which version stands for a kernel: that of the launch, or else the one that is reported.
+func (e *Explainer) choose(k *kernel, all *version) (err error) {
 	if e == nil {
-		return
+		return nil
 	}
-	body := *e.versions[versionName{kernel, how}]
+	var body program.Body
+	for _, v := range e.versions {
+		if v.item.strategy == all.strategy {
+			body = *v.Body
+		}
+	}
+	if e.Launch != nil && e.Launched == k.function.Name() {
+		body, err = e.describeLaunch(k, all)
+	}
 	// Unrolling and inlining make many instructions of one expression.
 	slices.SortFunc(body.Notes, func(a, b program.Note) int {
-		return cmp.Or(comparePlaces(a.Place, b.Place), cmp.Compare(a.Text, b.Text))
+		return cmp.Or(a.Compare(b.Place), cmp.Compare(a.Text, b.Text))
 	})
 	body.Notes = slices.Compact(body.Notes)
-	e.chosen[kernel] = body
-}
-
-func comparePlaces(a, b program.Place) int {
-	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+	if e.chosen == nil {
+		e.chosen = map[string]program.Body{}
+	}
+	e.chosen[k.function.Name()], e.versions = body, nil
+	return err
 }
 
 var cutNames = map[string]string{barrierCall: "barrier", subGroupBarrierCall: "sub-group barrier", yieldCall: "yield point", blockCall: "yield point"}
@@ -94,7 +106,7 @@ func (e *Explainer) noteRegions(cut *regions) {
 		lines[i] = e.linesOf(r.function)
 		maps.Copy(anywhere, lines[i])
 	}
-	ordered := slices.SortedFunc(maps.Keys(anywhere), comparePlaces)
+	ordered := slices.SortedFunc(maps.Keys(anywhere), program.Place.Compare)
 	for i, r := range cut.all {
 		described := program.Region{After: "start", Lines: stretches(ordered, lines[i])}
 		if !r.call.IsNil() {

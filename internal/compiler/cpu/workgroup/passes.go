@@ -29,6 +29,7 @@ var preparing = pass.NewTable(
 
 // finishing turns an item function into a function that runs a work-group.
 var finishing = pass.NewTable(
+	pass.Required("explain-costs", (*item).noteCosts).When(func(it *item) bool { return it.Explainer != nil }),
 	pass.Optional("unshared-atomics", pass.Infallible((*item).markUnsharedAtomics)).When(usesShapes),
 	pass.Optional("interleave-arrays", pass.Infallible((*item).interleaveArrays)).When(isScalarised),
 	pass.Required("private-memory", pass.Infallible((*item).placePrivateMemory)).After("interleave-arrays"),

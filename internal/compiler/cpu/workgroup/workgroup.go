@@ -99,7 +99,9 @@ func compileAll(module llvm.Module, kernels []llvm.Value, options Options, compi
 			Kernel: function.Name(), Lanes: compiled.Lanes, Regions: compiled.regions, Waits: compiled.waits, Fallback: compiled.fallback,
 			IsSpecialised: k.LocalSize[0] > 0, NeedsSeparateBuffers: compiled.needsSeparateBuffers,
 		})
-		k.Explainer.choose(function.Name(), compiled.strategy)
+		if err := k.Explainer.choose(k, compiled); err != nil {
+			return nil, err
+		}
 		function.Replace(k.describe(compiled))
 	}
 	for function := range module.Functions() {
