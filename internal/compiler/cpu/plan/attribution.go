@@ -4,13 +4,19 @@ import (
 	"slices"
 
 	"brood/internal/compiler/cpu/access"
+	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
 )
 
 // CyclesByInstruction shares out among the instructions of a function what the estimate gives each work-item
-// in a gang of some lanes.
-func CyclesByInstruction(gang *access.Gang, lanes int) map[llvm.Value]float64 {
+// in a gang of some lanes. Waiting is no work, so a loop that only retries counts as one iteration.
+func CyclesByInstruction(gang *access.Gang, lanes int, isRetry func(*flow.Loop) bool) map[llvm.Value]float64 {
 	code, cycles := newProfile(gang), map[llvm.Value]float64{}
+	for loop, b := range code.bodies {
+		if loop != nil && isRetry(loop) {
+			b.share /= iterations
+		}
+	}
 	code.shareOut(code.root, lanes, lanes > 1, code.estimateBody(code.root, lanes, lanes > 1).cycles/float64(lanes), cycles)
 	return cycles
 }

@@ -21,11 +21,13 @@ func (it *item) noteCosts() error {
 	}
 	function := it.copyFunction() // explaining must change no code
 	defer function.Erase()
+	laid.function = function
 	graph, err := flow.Normalize(function)
 	if err != nil {
 		return err
 	}
-	cycles, lines := plan.CyclesByInstruction(laid.gangOf(laid.gangShapes(graph)), it.Lanes), map[program.Place]float64{}
+	cycles := plan.CyclesByInstruction(laid.gangOf(laid.gangShapes(graph)), it.Lanes, func(loop *flow.Loop) bool { return laid.isRetry(graph, loop) })
+	lines := map[program.Place]float64{}
 	for instruction := range function.Instructions() {
 		at := PlaceOf(instruction)
 		lines[program.Place{File: at.File, Line: at.Line}] += cycles[instruction]
@@ -38,6 +40,13 @@ func (it *item) noteCosts() error {
 	}
 	slices.SortStableFunc(e.costs, func(a, b program.Cost) int { return cmp.Compare(b.Cycles, a.Cycles) })
 	return nil
+}
+
+// isRetry reports whether a loop can wait, and has only such loops in it.
+func (it *item) isRetry(graph *flow.Graph, loop *flow.Loop) bool {
+	return !slices.ContainsFunc(loop.Nodes, func(node *flow.Node) bool {
+		return node.IsHeader() && !it.canWait(graph, node.Loop, it.hasSeparateBuffers())
+	})
 }
 
 func (it *item) copyFunction() llvm.Value {
