@@ -39,6 +39,20 @@ const (
 	FlushesDenormals = "brood-flushes-denormals"
 )
 
+// Attributes that the CPU's pass "children" adds.
+const (
+	// RecordBytes and RecordDimensions are those of struct brood_bundling, on a block whose children may be bundled.
+	RecordBytes      = "brood-record-bytes"
+	RecordDimensions = "brood-record-dimensions"
+	// SiteCount is how many bundles a kernel or block can be filling.
+	SiteCount = "brood-site-count"
+	// Dimensions is that of all ranges of a block. NoOffset, which has no value, says that they all begin at 0.
+	Dimensions = "brood-dimensions"
+	NoOffset   = "brood-no-offset"
+	// SmallIDs, which has no value, is on a block whose ids all fit 31 bits.
+	SmallIDs = "brood-small-ids"
+)
+
 // RequiredLocalSize are the attributes of the only local size that a kernel is launched with, by dimension.
 var RequiredLocalSize = [3]string{"brood-local-size-0", "brood-local-size-1", "brood-local-size-2"}
 

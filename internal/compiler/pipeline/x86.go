@@ -7,6 +7,7 @@ import (
 
 	"brood/internal/compiler/arch"
 	"brood/internal/compiler/attribute"
+	"brood/internal/compiler/cpu/children"
 	"brood/internal/compiler/cpu/model"
 	"brood/internal/compiler/cpu/workgroup"
 	"brood/internal/compiler/cpu/x86"
@@ -32,8 +33,9 @@ var x86Target = Target{
 		pass.Required("relax-accesses", onModule(lower.RelaxAccessAlignment)).After("inline"),
 		pass.Required("forget-null", onModule(lower.PresumeNoNullAccesses)).After("inline"),
 		pass.Required("block-lines", onModule(lower.ExportBlockLines)).After("inline"),
+		pass.Required("children", func(unit *Unit) error { return children.Survey(unit.Module, unit.Machine, unit.Runner) }).After("forget-null"),
 		pass.Required("processor", describeProcessor).After("inline"),
-		pass.Required("work-groups", compileGroups).After("processor", "block-lines"), // it runs the tables of package workgroup
+		pass.Required("work-groups", compileGroups).After("processor", "block-lines", "children"), // it runs the tables of package workgroup
 		pass.Required("optimise", optimiseGroups).After("work-groups"),
 		// LLVM's optimiser would undo these.
 		tuning("ternary-logic", func(m *model.Model) bool { return m.HasTernaryLogic }, onModule(x86.JoinLogic)),

@@ -14,7 +14,7 @@ func NewHelper(like llvm.Value, name string, signature llvm.Type) llvm.Value {
 	return helper
 }
 
-// CloneFrom ends the builder's block, which must be an entry, with a copy of the blocks that one
+// CloneFrom ends the builder's block with a copy of the blocks that one
 // block of another function reaches. The map says what replaces each value from outside them, apart
 // from allocas, and gains the copy of each value. Copying stops at a block that the map already has.
 func CloneFrom(b llvm.Builder, start llvm.Block, copies map[llvm.Value]llvm.Value) {
@@ -28,10 +28,11 @@ func CloneFrom(b llvm.Builder, start llvm.Block, copies map[llvm.Value]llvm.Valu
 			}
 		}
 	}
+	b.Jump(copies[start.Value()].AsBlock())
+	b.Before(b.Block().Function().Entry().Terminator())
 	for _, block := range order {
 		copyVariables(b, block, copies)
 	}
-	b.Jump(copies[start.Value()].AsBlock())
 	for _, block := range order {
 		b.AtEnd(copies[block.Value()].AsBlock())
 		copyInstructions(b, block, copies)

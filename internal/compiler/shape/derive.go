@@ -16,11 +16,18 @@ const (
 	FailureHint = "__brood_came_too_early"
 	// groupOncePrefix begins the gang-once calls that give all gangs of a group the same result.
 	groupOncePrefix = attribute.GangOncePrefix + "group_"
+	// childOncePrefix begins those that hand out the records of children.
+	childOncePrefix = attribute.GangOncePrefix + "child_"
 )
 
 // IsGangOnce reports whether an instruction is a call that is made once for a whole gang.
 func IsGangOnce(instruction llvm.Value) bool {
 	return strings.HasPrefix(instruction.CalleeName(), attribute.GangOncePrefix)
+}
+
+// IsPipeCall reports whether such a call is part of a pipe's built-in function.
+func IsPipeCall(instruction llvm.Value) bool {
+	return IsGangOnce(instruction) && !strings.HasPrefix(instruction.CalleeName(), childOncePrefix)
 }
 
 // IsGroupOnce reports whether such a call gives all gangs of a group the same result.

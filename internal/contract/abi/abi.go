@@ -26,6 +26,13 @@ const (
 	SubGroupSize   = C.BROOD_SUB_GROUP_SIZE
 	PipeEndBytes   = C.BROOD_PIPE_END_BYTES
 
+	MaxGroupSize   = C.BROOD_MAX_GROUP_SIZE
+	MaxSmallItems  = C.BROOD_MAX_SMALL_ITEMS
+	MaxRecordBytes = C.BROOD_MAX_RECORD_BYTES
+	MaxGang        = C.BROOD_MAX_GANG
+	MaxSites       = C.BROOD_MAX_SITES
+	ExtentBytes    = C.sizeof_struct_brood_extent
+
 	ContextProgressed = C.BROOD_CONTEXT_PROGRESSED
 	ContextExhausted  = C.BROOD_CONTEXT_EXHAUSTED
 )
@@ -64,7 +71,16 @@ const (
 	KernelArgumentBytes      = unsafe.Offsetof(kernel{}.argument_bytes)
 	KernelArgumentAlignment  = unsafe.Offsetof(kernel{}.argument_alignment)
 	KernelCaptureOffset      = unsafe.Offsetof(kernel{}.capture_offset)
+	KernelSiteCount          = unsafe.Offsetof(kernel{}.site_count)
+	KernelRecordBytes        = bundling + unsafe.Offsetof(kernel{}.bundling.record_bytes)
+	KernelRecordDimensions   = bundling + unsafe.Offsetof(kernel{}.bundling.dimensions)
+	KernelRunInLanes         = bundling + unsafe.Offsetof(kernel{}.bundling.run_in_lanes)
+	KernelBundleLanes        = bundling + unsafe.Offsetof(kernel{}.bundling.lanes)
+	KernelMinChildren        = bundling + unsafe.Offsetof(kernel{}.bundling.min_children)
+	KernelMaxItems           = bundling + unsafe.Offsetof(kernel{}.bundling.max_items)
 	SizeofKernel             = unsafe.Sizeof(kernel{})
+
+	bundling = unsafe.Offsetof(kernel{}.bundling)
 )
 
 // The values of enum brood_group_status.

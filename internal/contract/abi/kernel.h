@@ -59,6 +59,24 @@ enum brood_kernel_flags {
     BROOD_KERNEL_ORDERS_PIPES = 1024,
 };
 
+typedef enum brood_group_status brood_group_function(const void *arguments, struct brood_group *group, void *frame);
+
+// One dimension of a small child's range, which is a single work-group.
+struct brood_extent {
+    uint32_t size, offset;
+};
+
+// A bundle is an array of records, each of one small child. A record begins with the child's argument block, and
+// ends with an extent for each dimension. With no dimensions, each child is the one item of ndrange_1D(1).
+struct brood_bundling {
+    uint64_t record_bytes; // 0 if the block's children are never bundled
+    uint64_t dimensions;
+    // It may be NULL. It takes the first of local_size[0] adjacent records, and runs each child in a lane of its own.
+    brood_group_function *run_in_lanes;
+    // That pays for min_children to lanes children, if none has more than max_items.
+    uint64_t lanes, min_children, max_items;
+};
+
 // A compiled kernel or block. An object exports each as the symbol "kernel.NAME", and the device
 // library passes a block's to the runtime when it enqueues it.
 //
@@ -70,7 +88,7 @@ enum brood_kernel_flags {
 // A block's argument block has its local buffers at 0, 8, 16 and so on. At capture_offset follow
 // the captures or, with BROOD_KERNEL_CAPTURES_BY_POINTER, a pointer to them.
 struct brood_kernel {
-    enum brood_group_status (*run)(const void *arguments, struct brood_group *group, void *frame);
+    brood_group_function *run;
     const char *name;
     uint64_t local_variable_bytes; // rounded up to the frame alignment
     uint64_t fixed_bytes;
@@ -80,4 +98,6 @@ struct brood_kernel {
     uint64_t argument_bytes;
     uint64_t argument_alignment;
     uint64_t capture_offset;
+    uint64_t site_count; // how many of the context's cursors its code uses
+    struct brood_bundling bundling;
 };

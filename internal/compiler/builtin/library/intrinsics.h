@@ -57,6 +57,7 @@ uint __brood_gang_rank(void);
 // items must pass the same arguments and all get its result. It stays a call until the work-group
 // compiler has run, may not use the intrinsics above, and counts as something that a loop can wait
 // for. One whose name goes on with group_ gives the same result to all gangs of a work-group.
+// One whose name goes on with child_ only hands out memory, so no loop waits for it.
 // Any other function without a body is called once for each work-item.
 
 // ---- Implemented by lowering, once all calls are inlined.
@@ -65,6 +66,18 @@ uint __brood_gang_rank(void);
 // through __brood_result, with the answer.
 int __brood_is_result_ignored(void);
 int __brood_result(int is_ignored, int result);
+
+// ---- Implemented by the CPU's pass "children", which sees all launches of a block.
+
+// Describes a launch, and returns its site, or -1 if its children are never bundled. It is plain if it has no event,
+// wait list or local buffer.
+int __brood_child_site(global void *block_kernel, int flags, int is_plain, uint dimensions,
+                       size_t global0, size_t global1, size_t global2, size_t local0, size_t local1, size_t local2,
+                       size_t offset0, size_t offset1, size_t offset2);
+// The first two are those of struct brood_bundling. The last returns 1 if the block cannot tell how its range is cut.
+uint __brood_record_bytes(global void *block_kernel);
+uint __brood_record_dimensions(global void *block_kernel);
+uint __brood_ignores_groups(global void *block_kernel);
 
 // ---- Implemented by the target's part of the library. Lowering turns Clang's calls into these.
 

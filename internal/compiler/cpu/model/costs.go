@@ -24,6 +24,8 @@ type Costs struct {
 	Streams float64
 	// Atomic is a locked update, Call a call of the runtime, and SharedCall one on a pipe, for whose end all cores contend.
 	Atomic, Call, SharedCall float64
+	// Child is the runtime's step from one child of a bundle to the next.
+	Child float64
 
 	// Branch is a test of a mask with its jump, or one step of a work-item loop. Misprediction is a wrong guess.
 	Branch, Misprediction float64

@@ -9,6 +9,7 @@ import (
 	"brood/internal/compiler/cpu/model"
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/pass"
+	"brood/internal/contract/abi"
 )
 
 // Layout says how work-items lie in the lanes of a gang.
@@ -57,7 +58,7 @@ var (
 
 const (
 	// A word's bits mask the widest gang, and the narrowest vector has 16 bytes.
-	minLanes, maxLanes = 4, 64
+	minLanes, maxLanes = 4, abi.MaxGang
 	// Code takes time to compile and room in the caches. A layout that adds this many instructions must be twice as fast.
 	instructionsWorthDoubling = 10000
 )
@@ -144,11 +145,14 @@ func (p Planner) price(code *profile, layout Layout) Candidate {
 		growth += float64(code.scalars) // for the version that serves narrower groups
 	}
 	row := float64(rowLength)
-	if p.IsBlock {
+	if p.IsBlock && p.LocalSize[0] == 0 {
 		row = childRowLength
 	}
 	// A wider gang leaves more lanes idle at the end of a row: half of them, on average.
 	cycles *= 1 + growth/instructionsWorthDoubling + max(lanes-float64(p.Model.Lanes), 0)/2/row
+	if p.IsBlock && p.LocalSize[0] == 0 && !p.Model.MasksAreFree { // and each of its further registers is stored under a mask there
+		cycles += code.vectorStores * p.Model.Costs.MaskedStore * max(lanes/float64(p.Model.Lanes)-1, 0) * lanes / row
+	}
 	return Candidate{layout, cycles / lanes, len(code.root.loops) == 0 && !code.scatters}
 }
 

@@ -42,8 +42,10 @@ func (p *profile) priceOf(instruction llvm.Value, b *body, share float64) price 
 		return fixed(costs.Branch)
 	case instruction.CalleeName() == shape.FailureHint:
 		return fixed(0)
-	case shape.IsGangOnce(instruction) && !shape.IsGroupOnce(instruction):
+	case shape.IsPipeCall(instruction) && !shape.IsGroupOnce(instruction):
 		return fixed(costs.SharedCall)
+	case shape.IsGangOnce(instruction) && !shape.IsPipeCall(instruction): // it moves a cursor
+		return fixed(2*costs.Load + costs.Store + costs.Branch)
 	case opcode == llvm.Call && form.Varying && !model.HasVectorForm(instruction):
 		return p.priceOfCall(instruction, share)
 	case form == shape.Uniform && b.loop == nil: // it leaves the work-item loop
@@ -172,6 +174,9 @@ func (p *profile) priceOfAccess(a access.Access, b *body, active float64) price 
 	b.isElementwise = b.isElementwise && hasStep && a.IsPlainNumber() && (step == a.Size || step == 0 && !a.Writes)
 	b.usesPrivate = b.usesPrivate || a.Object == access.Private
 	p.scatters = p.scatters || a.IsScattered()
+	if a.Writes && a.Kind == access.Vector && a.Fallback.Kind == access.MaskedVector && b.loop == nil {
+		p.vectorStores += active
+	}
 	if a.Kind == access.Uniform && b.loop == nil {
 		return fixed(0)
 	}

@@ -19,6 +19,8 @@ type profile struct {
 	privateBytes          int64
 	hasLongVectors        bool
 	scatters              bool
+	// vectorStores counts those to buffers outside loops.
+	vectorStores float64
 
 	bodies map[*flow.Loop]*body
 	bodyOf map[llvm.Value]*body

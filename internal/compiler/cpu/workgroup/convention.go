@@ -40,6 +40,9 @@ const (
 
 func roundUp(size, alignment int64) int64 { return (size + alignment - 1) / alignment * alignment }
 
+// number reads an attribute of the kernel.
+func (k *kernel) number(key string) int64 { return attribute.Read(k.function.Attributes(), key) }
+
 func (k *kernel) pointerType() llvm.Type { return k.Context.Pointer(0) }
 
 func (k *kernel) fieldAddress(group llvm.Value, f field) llvm.Value {
@@ -49,6 +52,15 @@ func (k *kernel) fieldAddress(group llvm.Value, f field) llvm.Value {
 func (k *kernel) read(group llvm.Value, f field) llvm.Value {
 	if size := k.knownSize(f); size > 0 {
 		return k.Int64(size)
+	}
+	isUnused := k.Dimensions > 0 && f < workDimField && int64(f%3) >= k.Dimensions
+	switch kind := f - f%3; {
+	case f == workDimField && k.Dimensions > 0:
+		return k.Int64(k.Dimensions)
+	case kind == globalOffsetField && (isUnused || k.HasNoOffset), kind == groupIDField && isUnused:
+		return k.Int64(0)
+	case isUnused:
+		return k.Int64(1)
 	}
 	return k.Load(k.Context.Int(64), k.fieldAddress(group, f))
 }
@@ -86,8 +98,7 @@ func (k *kernel) promiseParameters(function llvm.Value) {
 			attributes.SetInt("dereferenceable", bytes)
 		}
 	}
-	attributes := k.function.Attributes()
-	promise(argumentsParameter, attribute.Read(attributes, attribute.ArgumentBytes), attribute.Read(attributes, attribute.ArgumentAlignment))
+	promise(argumentsParameter, k.number(attribute.ArgumentBytes), k.number(attribute.ArgumentAlignment))
 	promise(groupParameter, 8*int64(groupFields), 8)
 	promise(frameParameter, 0, frameAlignment)
 	function.ParameterAttributes(argumentsParameter).Add("readonly")
@@ -123,6 +134,10 @@ func (k *kernel) describe(v *version) llvm.Value {
 			flags |= flag
 		}
 	}
+	bundling, runSideBySide := k.bundlingOf(v), v.runSideBySide
+	if runSideBySide.IsNil() {
+		runSideBySide = k.pointerType().Zero()
+	}
 	fields := [abi.SizeofKernel / 8]llvm.Value{
 		abi.KernelRun / 8:                v.run,
 		abi.KernelName / 8:               name,
@@ -131,9 +146,16 @@ func (k *kernel) describe(v *version) llvm.Value {
 		abi.KernelItemBytes / 8:          k.Int64(v.itemBytes),
 		abi.KernelLanes / 8:              k.Int64(int64(v.Lanes)),
 		abi.KernelFlags / 8:              k.Int64(flags),
-		abi.KernelArgumentBytes / 8:      k.Int64(attribute.Read(attributes, attribute.ArgumentBytes)),
-		abi.KernelArgumentAlignment / 8:  k.Int64(attribute.Read(attributes, attribute.ArgumentAlignment)),
-		abi.KernelCaptureOffset / 8:      k.Int64(attribute.Read(attributes, attribute.CaptureOffset)),
+		abi.KernelArgumentBytes / 8:      k.Int64(k.number(attribute.ArgumentBytes)),
+		abi.KernelArgumentAlignment / 8:  k.Int64(k.number(attribute.ArgumentAlignment)),
+		abi.KernelCaptureOffset / 8:      k.Int64(k.number(attribute.CaptureOffset)),
+		abi.KernelSiteCount / 8:          k.Int64(k.number(attribute.SiteCount)),
+		abi.KernelRecordBytes / 8:        k.Int64(bundling.recordBytes),
+		abi.KernelRecordDimensions / 8:   k.Int64(bundling.dimensions),
+		abi.KernelRunInLanes / 8:         runSideBySide,
+		abi.KernelBundleLanes / 8:        k.Int64(int64(v.childrenInLanes.Lanes)),
+		abi.KernelMinChildren / 8:        k.Int64(int64(v.childrenInLanes.MinChildren)),
+		abi.KernelMaxItems / 8:           k.Int64(int64(v.childrenInLanes.MaxItems)),
 	}
 	return constant("kernel."+k.function.Name(), k.Context.ConstStruct(fields[:]...))
 }

@@ -37,6 +37,11 @@ func (it *item) implementIntrinsics() {
 }
 
 func (it *item) implement(name string, call llvm.Value) llvm.Value {
+	if it.sideBySide {
+		if value := it.implementForChild(name, call); !value.IsNil() {
+			return value
+		}
+	}
 	group, frame := it.parameter(groupParameter), it.parameter(frameParameter)
 	if query, ok := groupQueries[name]; ok {
 		return it.byDimension(call, func(dimension int) llvm.Value { return it.read(group, query+field(dimension)) })

@@ -41,6 +41,7 @@ type item struct {
 	choices *choices
 	// The passes fill these in. Once there are regions, there is no function.
 	keepsGangsWhole bool
+	child           child
 	runs            []*run
 	regions         *regions
 	// scalarCode has the functions that run one item at a time.
@@ -60,6 +61,9 @@ func (it *item) IR() pass.IR {
 	}
 	if it.alone {
 		ir.Part = it.kernel.function.Name() + " for one item"
+	}
+	if it.sideBySide {
+		ir.Part = it.kernel.function.Name() + " for children side by side"
 	}
 	switch {
 	case it.version != nil:
@@ -116,11 +120,25 @@ func (it *item) copyKernel() {
 	}
 
 	k.AtEnd(it.function.AddBlock("entry"))
+	arguments := it.parameter(argumentsParameter)
+	if it.sideBySide {
+		arguments = it.enterChild()
+	}
 	copies := map[llvm.Value]llvm.Value{}
 	for i, parameter := range k.function.Parameters() {
-		copies[parameter] = it.loadArgument(parameter.Type(), k.function.ParameterAttributes(i))
+		copies[parameter] = it.loadArgument(arguments, parameter.Type(), k.function.ParameterAttributes(i))
 	}
 	rewrite.CloneFrom(k.Builder, k.function.Entry(), copies)
+	if it.sideBySide {
+		it.leaveChild()
+	}
+}
+
+// discard erases an item function that has not been cut into regions.
+func (it *item) discard() {
+	if !it.function.IsNil() {
+		it.function.Erase()
+	}
 }
 
 // boundIDs tells LLVM how large the ids of a gang can be.
@@ -134,8 +152,8 @@ func (it *item) boundIDs() {
 	}
 }
 
-func (it *item) loadArgument(t llvm.Type, attributes llvm.Attributes) llvm.Value {
-	address := it.Advance(it.parameter(argumentsParameter), it.Int64(attribute.Read(attributes, attribute.Offset)))
+func (it *item) loadArgument(arguments llvm.Value, t llvm.Type, attributes llvm.Attributes) llvm.Value {
+	address := it.Advance(arguments, it.Int64(attribute.Read(attributes, attribute.Offset)))
 	if content := attributes.Type("byval"); !content.IsNil() {
 		// Each work-item may change a copy of its own.
 		private, alignment := it.Variable(content), max(attributes.Int("align"), 1)

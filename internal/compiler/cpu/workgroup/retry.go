@@ -29,7 +29,7 @@ func classifyWait(graph *flow.Graph, loop *flow.Loop) waitKind {
 		return polls
 	}
 	reservations := slices.DeleteFunc(flow.InstructionsIn(loop.Nodes), func(call llvm.Value) bool {
-		return !shape.IsGangOnce(call) || !strings.Contains(call.CalleeName(), "reserve")
+		return !shape.IsPipeCall(call) || !strings.Contains(call.CalleeName(), "reserve")
 	})
 	if len(reservations) == 1 && graph.Node(hints[0].Block()).Dominates(loop.Latch()) && !traceIteration(graph, loop, false).goesRound() {
 		return retries
@@ -180,7 +180,7 @@ func (r *iteration) isRepeatable(instruction llvm.Value) bool {
 	case instruction.CalleeName() == shape.FailureHint:
 		return r.isSteady(instruction.Operand(1)) && r.isSteady(instruction.Operand(2))
 	case instruction.Opcode() == llvm.Call:
-		return isCut(instruction) || shape.IsGangOnce(instruction) || slices.Contains(pureCalls, instruction.CalleeName()) ||
+		return isCut(instruction) || shape.IsPipeCall(instruction) || slices.Contains(pureCalls, instruction.CalleeName()) ||
 			instruction.IntrinsicName() != "" && !isVolatileCopy(instruction)
 	case instruction.Opcode() == llvm.Store:
 		return rewrite.IsPlain(instruction)

@@ -19,7 +19,8 @@ func SIMD(module llvm.Module, kernels []llvm.Value, options Options) ([]program.
 		if err != nil {
 			return nil, err
 		}
-		return k.choose(versions), nil
+		chosen := k.choose(versions)
+		return chosen, k.addSideBySide(chosen)
 	})
 }
 
@@ -72,20 +73,26 @@ func (k *kernel) compileForGroups() (versions []*version, err error) {
 		if err != nil {
 			return nil, err
 		}
-		v.streams, versions = how.Streams, append(versions, v)
+		v.streams, v.cycles, versions = how.Streams, how.Cycles, append(versions, v)
 	}
-	if !it.function.IsNil() {
-		it.function.Erase()
-	}
+	it.discard()
 	if best := versions[0]; best.Lanes == 1 {
 		if best.fallback = "one work-item at a time is expected to be quicker"; best.Unscalarised {
 			best.fallback = "its own vectors fill the registers"
 		}
-	} else if !k.CommonRanges || k.IsBlock || best.Along != 0 || k.SubGroupSize > 0 && k.knownSize(localSizeField) == 0 {
+	} else if !k.hasCommonRanges() || best.Along != 0 || k.SubGroupSize > 0 && k.knownSize(localSizeField) == 0 {
 		scalar, err := k.compile(strategy{Layout: plan.Layout{Lanes: 1}})
 		return append(versions, scalar), err
 	}
 	return versions, nil
+}
+
+// hasCommonRanges reports whether no launch has ids past 31 bits, or groups for which the planner has not allowed.
+func (k *kernel) hasCommonRanges() bool {
+	if k.IsBlock {
+		return k.HasSmallIDs && k.knownSize(localSizeField) > 0
+	}
+	return k.CommonRanges
 }
 
 // choose makes a version that picks, for each group, the first of some versions that suits it.

@@ -20,7 +20,7 @@ func observes(instruction llvm.Value) bool {
 	case llvm.Fence: // OpenCL 1.x code polls with plain loads and mem_fence
 		return true
 	default:
-		return shape.IsGangOnce(instruction) && instruction.HasUsers() || isVolatileCopy(instruction)
+		return shape.IsPipeCall(instruction) && instruction.HasUsers() || isVolatileCopy(instruction)
 	}
 }
 

@@ -57,6 +57,8 @@ type strategy struct {
 	plain bool
 	// alone serves only groups of one item, as a coroutine.
 	alone bool
+	// sideBySide runs a child of a bundle in each lane.
+	sideBySide bool
 }
 
 var (
@@ -73,6 +75,11 @@ type version struct {
 	traits
 	// fallback says why it has one lane.
 	fallback string
+	// cycles is what the planner expects an item to take.
+	cycles float64
+	// A block may have a second function, for its bundles.
+	childrenInLanes plan.SideBySide
+	runSideBySide   llvm.Value
 }
 
 // traits are what the runtime has to know of a version's code.

@@ -1,7 +1,8 @@
 // Runs work-groups, as abi/kernel.h describes.
-#include "stage.h"
-
 #include <stdlib.h>
+
+#include "bundle.h"
+#include "stage.h"
 
 enum {
     MAX_SPARE_ACTIVATIONS = 16,
@@ -26,7 +27,7 @@ void free_spare_activations(struct brood_worker_slot *slot, uint64_t frame_bytes
     }
 }
 
-static void recycle(struct brood_worker_slot *slot, struct activation *activation) {
+void activation_recycle(struct brood_worker_slot *slot, struct activation *activation) {
     if (slot->spare.count < MAX_SPARE_ACTIVATIONS)
         list_push_back(&slot->spare, &activation->link);
     else
@@ -55,15 +56,27 @@ static struct activation *activation_with_frame(struct brood_worker_slot *slot, 
     return activation;
 }
 
-// Returns an activation at the launch's first group, or NULL for lack of memory.
-ALWAYS_INLINE struct activation *activate(struct brood_worker_slot *slot, struct launch *launch) {
-    uint64_t frame_bytes = frame_bytes_of(launch);
+struct activation *activation_create(struct brood_worker_slot *slot, struct launch *launch, uint64_t frame_bytes) {
     struct activation *activation = activation_with_frame(slot, frame_bytes);
     if (unlikely(!activation)) {
         if (scope_fail(launch, BROOD_NO_MEMORY, NULL))
             launch->scope->root->outcome.frame_bytes = frame_bytes;
         return NULL;
     }
+    activation->group.frame_bytes = frame_bytes;
+    activation->group.resume = 0;
+    activation->launch = launch;
+    activation->root = launch->scope->root;
+    activation->relief = NOTHING_RELEASED;
+    activation->context.default_queue = activation->root->default_queue;
+    return activation;
+}
+
+// Returns an activation at the launch's first group, or NULL for lack of memory.
+ALWAYS_INLINE struct activation *activate(struct brood_worker_slot *slot, struct launch *launch) {
+    struct activation *activation = activation_create(slot, launch, frame_bytes_of(launch));
+    if (unlikely(!activation))
+        return NULL;
     struct brood_group *group = &activation->group;
     for (int d = 0; d < 3; d++) {
         group->group_id[d] = 0;
@@ -75,15 +88,9 @@ ALWAYS_INLINE struct activation *activate(struct brood_worker_slot *slot, struct
     }
     group->work_dim = launch->dimensions;
     group->local_bytes = (uint64_t)launch->local_units * BROOD_FRAME_ALIGNMENT;
-    group->frame_bytes = frame_bytes;
-    group->resume = 0;
-    activation->launch = launch;
-    activation->root = launch->scope->root;
     activation->run = launch->kernel->run;
     activation->arguments = launch_arguments(launch);
     activation->stalls = 0;
-    activation->relief = NOTHING_RELEASED;
-    activation->context.default_queue = activation->root->default_queue;
     if (unlikely(launch->kernel->flags & BROOD_KERNEL_USES_PIPES))
         begin_using_pipes(slot, activation);
     return activation;
@@ -150,6 +157,7 @@ OUT_OF_LINE void park(struct brood_worker_slot *slot, struct activation *activat
 static inline void finish(struct brood_worker_slot *slot, struct activation *activation) {
     if (unlikely(activation->launch->kernel->flags & BROOD_KERNEL_USES_PIPES))
         end_using_pipes(slot, activation);
+    close_bundles(activation, ANY_FLAGS);
     if (activation->team) {
         team_leave(slot, activation->team, &activation->held);
     } else {
@@ -157,7 +165,7 @@ static inline void finish(struct brood_worker_slot *slot, struct activation *act
             release_all(slot, slot, &activation->held);
         scope_end_launch(slot, activation->launch);
     }
-    recycle(slot, activation);
+    activation_recycle(slot, activation);
 }
 
 // Tells whether a stage has left, between two chunks, a team that may no longer need it.
@@ -171,12 +179,13 @@ OUT_OF_LINE bool retire(struct brood_worker_slot *slot, struct activation *activ
     if (!activation->stage.has_waited || is_in_tenure(&team->tenure, now_ns()))
         return false;
     end_using_pipes(slot, activation);
+    close_bundles(activation, ANY_FLAGS);
     if (!team_retire(slot, team, &activation->held)) {
         begin_using_pipes(slot, activation);
         slot_set_turn(slot, activation);
         return false;
     }
-    recycle(slot, activation);
+    activation_recycle(slot, activation);
     return true;
 }
 
@@ -186,7 +195,12 @@ void abandon_faulted(struct brood_worker_slot *slot) {
     settle_batches(activation);
     if (scope_fail(activation->launch, BROOD_FAULTED, activation->group.group_id))
         activation->launch->scope->root->outcome.fault = slot->fault;
+    if (is_bundle(activation->launch)) {
+        abandon_faulted_in_bundle(slot, activation);
+        return;
+    }
     // The children would build on work that is not done, and the last may lack its captures.
+    close_bundles(activation, ANY_FLAGS);
     list_prepend(&activation->held.for_now, &activation->held_for_group);
     cancel_held(&activation->held);
     if (activation->team)
@@ -197,6 +211,7 @@ void abandon_faulted(struct brood_worker_slot *slot) {
 OUT_OF_LINE void give_up(struct brood_worker_slot *slot, struct activation *activation) {
     settle_batches(activation);
     scope_fail(activation->launch, load_relaxed(&activation->root->cancelled) ? BROOD_CANCELLED : BROOD_EVENT_FAILED, NULL);
+    close_bundles(activation, ANY_FLAGS);
     list_prepend(&activation->held.for_now, &activation->held_for_group);
     finish(slot, activation);
 }
@@ -207,6 +222,7 @@ OUT_OF_LINE bool stall(struct brood_worker_slot *slot, struct activation *activa
         give_up(slot, activation);
         return true;
     }
+    close_bundles(activation, 1 << NO_WAIT); // it may be waiting for one of them
     // A turn that follows skipped rounds stands for them too.
     uint64_t turns = activation->is_stage ? larger(activation->stage.rounds_skipped, 1) : 1;
     bool fruitless = activation->stalls > 0 && !activation->context.progressed;
@@ -237,6 +253,7 @@ ALWAYS_INLINE enum fate follow_group(struct brood_worker_slot *slot, struct acti
         scope_fail(activation->launch, BROOD_DIVERGED, activation->group.group_id);
         settle_batches(activation); // its items may have missed their calls
     }
+    close_bundles(activation, 1 << WAIT_WORK_GROUP);
     list_prepend(&activation->held.for_now, &activation->held_for_group);
     if (unlikely(activation->stalls > 0)) {
         activation->stalls = activation->group.gives_way = 0;
@@ -396,6 +413,9 @@ void start_child(struct brood_worker_slot *slot, struct launch *launch) {
         scope_drop_if_unwatched(slot, launch);
     if (unlikely(launch->cancellation)) {
         scope_fail(launch, launch->cancellation, NULL);
+    } else if (is_bundle(launch)) {
+        start_bundle(slot, launch);
+        return;
     } else if (launch->kernel) {
         bool single = launch->global[0] <= launch->local[0] &&
                       launch->global[1] <= launch->local[1] &&

@@ -9,6 +9,7 @@
 struct held {
     struct list until_end; // of the launch
     struct list for_now;   // until the end of the launch too, unless progress needs them
+    size_t extra_cells;    // by which the bundles held for now outweigh as many small launches
     bool have_wait_lists;
 };
 
@@ -68,7 +69,7 @@ enum { MAX_LINKS = 8 };
 
 // Only tracing uses this. See trace_stage.c.
 struct stage_trace {
-    enum brood_group_status (*run)(const void *arguments, struct brood_group *group, void *frame);
+    brood_group_function *run;
     uint64_t tick;             // the coarse time after the last turn, or 0 while each is timed
     struct brood_end *awaited; // the other end of the pipe that the last turn waited for, if any
     uint64_t recorded_until;
@@ -88,6 +89,15 @@ struct stage {
     struct stage_trace trace;
 };
 
+// A call of enqueue_kernel whose small children are bundled. Calls with the same block and flags are one site.
+struct site {
+    struct launch *bundle; // that it is filling, through the context's cursor of the same index
+    int flags;
+    // These two serve a parent that is in a bundle itself. The records before the mark are its finished siblings'.
+    char *mark;
+    struct launch *marked; // the bundle with the mark, once that is closed
+};
+
 enum { NOTHING_RELEASED, CHILDREN_RELEASED, WAITED_IN_VAIN };
 
 struct activation {
@@ -95,7 +105,7 @@ struct activation {
     struct brood_worker_slot *slot;
     struct launch *launch;
     struct root *root;
-    __typeof__((struct brood_kernel){0}.run) run;
+    brood_group_function *run;
     const void *arguments;
     struct team *team; // NULL for a child of one group
     struct brood_allocation frame;
@@ -110,12 +120,17 @@ struct activation {
     uint8_t relief;  // how far make_room has come
     struct held held;
     struct list held_for_group;
+    uint32_t children_run;        // in the turn of a bundle
+    uint32_t open_sites;          // a bit for each that has a bundle
+    bool has_called_runtime;      // since this was cleared, to hold a child or to change a site
+    struct list finished_parents; // what the finished children of a bundle have enqueued
     struct batch batches[2]; // by end
     struct accounts accounts;
     struct end *leases; // the first that it holds
     uint64_t shared_calls, leases_lost;
     bool may_lease, keeps_order, is_stage;
     struct stage stage;
+    struct site sites[BROOD_MAX_SITES];
     struct brood_group group;
     struct brood_context context;
 };
@@ -136,7 +151,7 @@ static inline struct list *held_list(struct activation *parent, int flags) {
 static inline bool holds_too_many(const struct brood_worker_slot *slot, const struct activation *parent) {
     // A launch holds at most about this many children that need not wait for its end.
     enum { MAX_HELD_CHILDREN = 256 << 10, MIN_HELD_CHILDREN_PER_SLOT = 2 << 10 };
-    size_t count = parent->held.for_now.count;
+    size_t count = parent->held.for_now.count + parent->held.extra_cells;
     return count > MIN_HELD_CHILDREN_PER_SLOT && count * slot->pool->size > MAX_HELD_CHILDREN;
 }
 
@@ -191,6 +206,9 @@ static inline enum brood_group_status run_group(struct brood_worker_slot *slot, 
 
 // ---- activation.c
 
+// Returns an activation with no range, or NULL for lack of memory, which fails the launch.
+struct activation *activation_create(struct brood_worker_slot *slot, struct launch *launch, uint64_t frame_bytes);
+void activation_recycle(struct brood_worker_slot *slot, struct activation *activation);
 // Runs a child that has been taken off a deque.
 void start_child(struct brood_worker_slot *slot, struct launch *launch);
 // Runs all groups of a launch that never waits, with no team.

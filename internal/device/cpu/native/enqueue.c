@@ -189,6 +189,7 @@ ALWAYS_INLINE int hold(const struct command *command, int flags, size_t bytes,
         *command->event = launch->scope;
 
     scope_add_launch(slot, scope);
+    parent->has_called_runtime = true;
     list_push_front(held_list(parent, flags), &launch->link);
     *result = launch;
     return CLK_SUCCESS;

@@ -31,16 +31,27 @@ struct launch {
     struct link link;
     const struct brood_kernel *kernel; // NULL if there is nothing to run
     struct event *scope;
-    uint64_t offset[3], global[3];
-    uint16_t local[3];
-    uint16_t local_units; // of BROOD_FRAME_ALIGNMENT bytes
-    uint32_t wait_count;  // of the events that it has not yet seen complete
-    uint8_t dimensions, cell_class;
+    uint32_t wait_count; // of the events that it has not yet seen complete
+    uint8_t dimensions;  // 0 for a bundle
+    uint8_t cell_class;
     bool owns_scope;
     uint8_t cancellation; // the brood_failure that keeps it from running
-    // The argument block follows, then the captures if they are passed by pointer. The events to
-    // wait for are at the end of the cell.
+    union {
+        // The argument block follows, then the captures if they are passed by pointer. The events to
+        // wait for are at the end of the cell.
+        struct {
+            uint64_t offset[3], global[3];
+            uint16_t local[3];
+            uint16_t local_units; // of BROOD_FRAME_ALIGNMENT bytes
+        };
+        // A bundle stands for the small children whose records lie between these two. See bundle.h.
+        struct {
+            char *head, *tail;
+        };
+    };
 };
+
+static inline bool is_bundle(const struct launch *launch) { return launch->kernel && launch->dimensions == 0; }
 
 // How many packets are reserved and not committed, at the ends of pipes that somebody has used.
 struct accounts {
@@ -167,6 +178,13 @@ static inline void scope_add_launch(struct brood_worker_slot *slot, struct event
     credit->units--;
 }
 
+static inline void scope_count_children(struct brood_worker_slot *slot, struct event *scope, uint64_t children) {
+    if (slot->credit.scope)
+        slot->credit.children += children;
+    else
+        atomic_fetch_add_explicit(&scope->root->children, children, memory_order_relaxed);
+}
+
 // ---- root.c
 
 void root_register_with_arena(struct brood_pool *pool, struct root *root);
@@ -183,7 +201,7 @@ void root_retire(struct brood_pool *pool, struct root *root, struct brood_outcom
 // ---- range.c
 
 // A child is not worth sharing out in smaller groups: its siblings keep other slots busy.
-enum { MIN_CHILD_GROUP = 256 };
+enum { MIN_CHILD_GROUP = BROOD_MAX_SMALL_ITEMS };
 
 // Lengthens the groups of a kernel that cannot tell, so that they fill its vectors.
 void lengthen_groups(const struct brood_pool *pool, struct launch *launch);

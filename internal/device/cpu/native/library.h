@@ -17,7 +17,6 @@ typedef ulong uint64_t;
 
 #include "../../../contract/abi/sizes.h"
 
-#define BROOD_MAX_GROUP_SIZE 4096
 #define BROOD_MAX_LOCAL_BYTES (256 * 1024)
 #define BROOD_MAX_LANES 256
 
@@ -31,6 +30,11 @@ struct brood_wait {
     uint64_t packets;
 };
 
+// The free part of a bundle that a kernel is filling. Both are null while it has none.
+struct brood_cursor {
+    BROOD_GLOBAL char *next, *end;
+};
+
 // What __brood_context points to. It stays with a work-group that moves to another thread.
 struct brood_context {
     // Set when packets have moved: a group that gives way after that is not stuck.
@@ -39,6 +43,7 @@ struct brood_context {
     BROOD_GLOBAL struct brood_end *exhausted; // a leased end of which a gang has taken all that was known
     struct brood_wait waits[BROOD_MAX_WAITS];
     BROOD_GLOBAL void *default_queue;
+    struct brood_cursor cursors[BROOD_MAX_SITES];
     // The first gang to reach a work-group pipe call makes it, and replaces the operand in the
     // word with the result for the rest.
     uint64_t group_call_made, group_call_word;
@@ -60,6 +65,10 @@ int64_t brood_enqueue_kernel(brood_context_pointer context, BROOD_GLOBAL void *q
                              uint64_t offset2, uint32_t dimensions, uint32_t wait_count,
                              BROOD_GLOBAL void *const *wait_list, BROOD_GLOBAL void **event,
                              uint32_t local_count, const uint64_t *local_sizes, int is_ignored);
+// Gives a site a new bundle, and returns room in it for some records. If it cannot, the site's cursor stays null
+// and what is stored in that room is discarded.
+BROOD_GLOBAL char *brood_open_bundle(brood_context_pointer context, uint32_t site, BROOD_GLOBAL void *block_kernel,
+                                     int flags, uint32_t bytes);
 int brood_enqueue_marker(brood_context_pointer context, BROOD_GLOBAL void *queue,
                          uint32_t wait_count, BROOD_GLOBAL void *const *wait_list,
                          BROOD_GLOBAL void **event, int is_ignored);

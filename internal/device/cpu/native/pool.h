@@ -108,10 +108,12 @@ struct brood_worker_slot {
     bool is_starved;   // its last round made no progress
     bool is_watching;  // it has woken by its alarm, and found no work so far
     bool has_declined; // work that it may not run
+    bool has_long_children; // the first of its last bundle took a whole turn
     unsigned seen_deliveries;
     struct backoff backoffs[2]; // for reading and for writing
     struct cell_cache cells;
     struct brood_fault fault;
+    _Alignas(BROOD_FRAME_ALIGNMENT) char discarded_records[BROOD_MAX_GANG * BROOD_MAX_RECORD_BYTES];
 };
 
 // A separate slot, in which a host thread runs a launch that is too short to schedule. No other slot knows of it.

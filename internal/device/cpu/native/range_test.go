@@ -3,16 +3,17 @@ package native
 import (
 	"encoding/binary"
 	"testing"
+
+	"brood/internal/contract/abi"
 )
 
 // describedKernel returns a kernel of 16 lanes that can be asked about, but not run.
 func describedKernel(t *testing.T) Kernel {
-	const runAt, lanesAt = 0, 40
-	descriptor, allocation := Allocate(Alignment)
+	descriptor, allocation := Allocate(uint64(abi.SizeofKernel))
 	t.Cleanup(allocation.Free)
 	clear(descriptor)
-	binary.NativeEndian.PutUint64(descriptor[runAt:], Address(descriptor))
-	binary.NativeEndian.PutUint64(descriptor[lanesAt:], 16)
+	binary.NativeEndian.PutUint64(descriptor[abi.KernelRun:], Address(descriptor))
+	binary.NativeEndian.PutUint64(descriptor[abi.KernelLanes:], 16)
 	kernel, err := KernelAt(descriptor)
 	if err != nil {
 		t.Fatal(err)

@@ -1,6 +1,6 @@
 // A parent that has no yield point cannot be parked while its group runs. If it holds very many children, or
 // the arena runs short, it runs them from within its call of enqueue_kernel, further down the worker slot's stack.
-#include "activation.h"
+#include "bundle.h"
 
 enum {
     // A turn ends in time, since a child may relaunch itself until its parent has gone on.
@@ -17,11 +17,13 @@ enum {
 static size_t release_complete_children(struct activation *parent) {
     // The items of a gang all enqueue before any of them stores its captures.
     const uint64_t *size = parent->group.local_size;
-    uint64_t gang = smaller(parent->launch->kernel->lanes, size[0] * size[1] * size[2]);
+    const struct brood_kernel *kernel = parent->launch->kernel;
+    uint64_t gang = smaller(larger(kernel->lanes, kernel->bundling.lanes), size[0] * size[1] * size[2]);
     struct list *children = &parent->held.for_now, newest = {0};
     while (newest.count < gang - 1 && children->count > 0)
         list_push_back(&newest, list_pop_front(children));
 
+    close_bundles(parent, 1 << NO_WAIT);
     if (parent->team)
         team_collect_for_now(parent->team, &parent->held);
     size_t count = children->count;

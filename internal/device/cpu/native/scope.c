@@ -30,7 +30,7 @@ void scope_end_launch(struct brood_worker_slot *slot, struct launch *launch) {
     if (owns_scope && scope->timed)
         scope->ended = now_ns();
     if (launch != scope->root->launch) {
-        slot->credit.children += launch->kernel && !launch->cancellation;
+        slot->credit.children += launch->kernel && !is_bundle(launch) && !launch->cancellation;
         cell_give(&slot->pool->arena, &slot->cells, launch->cell_class, launch);
     }
     slot->credit.scope = scope;

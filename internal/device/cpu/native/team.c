@@ -178,6 +178,7 @@ static void hand_waiters_to_events(struct brood_worker_slot *slot, struct list *
 }
 
 void release_for_now(struct brood_worker_slot *slot, struct brood_worker_slot *home, struct held *held) {
+    held->extra_cells = 0;
     if (held->have_wait_lists)
         hand_waiters_to_events(slot, &held->for_now);
     if (home == slot) {
@@ -215,7 +216,7 @@ static void deposit(struct team *team, struct brood_worker_slot *slot, struct he
     list_prepend(&share->held.until_end, &held->until_end);
     list_prepend(&share->held.for_now, &held->for_now);
     share->held.have_wait_lists |= held->have_wait_lists;
-    held->have_wait_lists = false;
+    *held = (struct held){0};
 }
 
 bool team_can_grow(const struct team *team) { return load_relaxed(&team->members) < team->max_members && team_has_groups(team); }

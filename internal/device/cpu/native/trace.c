@@ -41,6 +41,7 @@ void *brood_trace_kernel(struct brood_kernel *kernel, uint32_t number) {
     traced->turns_drawn = 0;
     kernel->name = strcpy(traced->name, kernel->name);
     kernel->run = is_stage_kernel(kernel) ? run_traced_stage : run_traced;
+    kernel->bundling.record_bytes = 0; // a record has no room for a tag
     kernel->argument_bytes = round_up(kernel->argument_bytes, _Alignof(struct brood_trace_tag)) + sizeof(struct brood_trace_tag);
     return traced;
 }

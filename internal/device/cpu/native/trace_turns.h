@@ -6,7 +6,7 @@
 
 // A traced kernel's descriptor has its name here, which is how the rest is found.
 struct traced_kernel {
-    enum brood_group_status (*run)(const void *arguments, struct brood_group *group, void *frame);
+    brood_group_function *run;
     uint32_t number;
     atomic_uint turns_drawn; // of a stage
     char name[];

@@ -2,13 +2,84 @@
 #include "runtime.h"
 #include "subgroup.h"
 
+#pragma clang diagnostic ignored "-Wbitwise-instead-of-logical"
+#pragma clang diagnostic ignored "-Wparentheses"
+
 #define BUILTIN __attribute__((overloadable))
+
+global char *__brood_gang_once_child_records(brood_context_pointer parent, uint site, brood_handle block_kernel,
+                                             int flags, uint bytes) {
+    global struct brood_cursor *cursor = &parent->cursors[site];
+    global char *first = cursor->next;
+    if (!LIKELY((ulong)cursor->end - (ulong)first >= bytes))
+        return brood_open_bundle(parent, site, block_kernel, flags, bytes);
+    cursor->next = first + bytes;
+    return first;
+}
+
+// A vector would stay one, in a gang too.
+typedef struct {
+    size_t x, y, z;
+} triple;
+
+static inline triple padded(const size_t *values, uint dimensions, size_t unused) {
+    return (triple){values[0], dimensions > 1 ? values[1] : unused, dimensions > 2 ? values[2] : unused};
+}
+
+static inline bool are_below(size_t x, size_t y, size_t z, size_t limit) { return x < limit & y < limit & z < limit; }
+
+static inline bool has_up_to(triple sizes, uint items) {
+    return are_below(sizes.x - 1, sizes.y - 1, sizes.z - 1, BROOD_MAX_SMALL_ITEMS) & (uint)sizes.x * (uint)sizes.y * (uint)sizes.z <= items;
+}
+
+// Tells whether a range is valid, and is one small group that the block's records can describe.
+// It has no branches, which would each be a mask in a gang.
+static inline bool is_small(const brood_range *range, brood_handle block_kernel) {
+    uint recorded = __brood_record_dimensions(block_kernel), dimensions = recorded ? recorded : 1;
+    triple size = padded(range->global_size, dimensions, 1), offset = padded(range->offset, dimensions, 0);
+    triple named = padded(range->local_size, dimensions, 0), group = padded(range->local_size, dimensions, 1);
+    bool is_one_group = (named.x | named.y | named.z) == 0 | (group.x == size.x & group.y == size.y & group.z == size.z);
+    return range->dimensions == dimensions & has_up_to(size, BROOD_MAX_SMALL_ITEMS) &
+           are_below(offset.x, offset.y, offset.z, INT_MAX - BROOD_MAX_SMALL_ITEMS) &
+           (is_one_group | (__brood_ignores_groups(block_kernel) & has_up_to(group, BROOD_MAX_GROUP_SIZE)));
+}
+
+static inline void store_extent(global char *record_end, const brood_range *range, uint dimensions, uint d) {
+    if (d < dimensions) {
+        global uint *extent = (global uint *)record_end - 2 * (dimensions - d);
+        extent[0] = range->global_size[d];
+        extent[1] = range->offset[d];
+    }
+}
+
+// Returns false if the runtime has no bundle for the child. No call of the runtime comes between
+// the taking of a record and its filling, so the stores do not depend on that.
+static inline bool append_record(uint site, brood_handle block_kernel, int flags, const brood_range *range,
+                                 const void *captures, uint capture_bytes) {
+    uint bytes = __brood_record_bytes(block_kernel), dimensions = __brood_record_dimensions(block_kernel);
+    global char *first = __brood_gang_once_child_records(context(), site, block_kernel, flags, bytes * __brood_gang_size());
+    global char *record = first + (size_t)bytes * __brood_gang_rank();
+    __builtin_memcpy((global ulong *)record, captures, capture_bytes);
+    store_extent(record + bytes, range, dimensions, 0);
+    store_extent(record + bytes, range, dimensions, 1);
+    store_extent(record + bytes, range, dimensions, 2);
+    return context()->cursors[site].end != 0;
+}
 
 int __brood_enqueue_kernel(brood_handle queue, int flags, const brood_range *range,
                            uint wait_count, const brood_handle *wait_list, brood_handle *event,
                            brood_handle block_kernel, const void *captures, uint capture_bytes,
                            uint local_count, const size_t *local_sizes) {
     int is_ignored = __brood_is_result_ignored();
+    bool is_plain = wait_count == 0 & !wait_list & !event & local_count == 0;
+    int site = __brood_child_site(
+        block_kernel, flags, is_plain, range->dimensions,
+        range->global_size[0], range->global_size[1], range->global_size[2],
+        range->local_size[0], range->local_size[1], range->local_size[2],
+        range->offset[0], range->offset[1], range->offset[2]);
+    if (site >= 0 && LIKELY(is_plain & queue != 0 & is_small(range, block_kernel)) &&
+        LIKELY(append_record(site, block_kernel, flags, range, captures, capture_bytes)))
+        return __brood_result(is_ignored, CLK_SUCCESS);
     long destination = brood_enqueue_kernel(
         context(), queue, block_kernel, flags, capture_bytes,
         range->global_size[0], range->global_size[1], range->global_size[2],

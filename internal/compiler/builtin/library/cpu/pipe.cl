@@ -12,7 +12,6 @@ typedef enum brood_pipe_end pipe_end;
 // ---- Leases. The compiler calls these itself, for a loop that runs many steps with no test.
 
 #define PEEK(field) __atomic_load_n(&(field), __ATOMIC_RELAXED)
-#define LIKELY(condition) __builtin_expect(condition, true)
 
 static inline global struct brood_end *end_of(brood_handle p, pipe_end end) {
     return (global struct brood_end *)((global char *)p + BROOD_PIPE_END_BYTES * end);

@@ -4,4 +4,6 @@
 #include "../../../../device/cpu/native/library.h"
 #include "../intrinsics.h"
 
+#define LIKELY(condition) __builtin_expect(condition, true)
+
 static inline brood_context_pointer context(void) { return __brood_context(); }

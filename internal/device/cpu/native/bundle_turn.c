@@ -1,0 +1,294 @@
+// Runs the children of a bundle in one loop, with no scheduler between them. Their own children of the same block
+// follow in that loop: by then the parent has ended, which is all that any flag asks.
+#include "bundle.h"
+
+enum {
+    // What a turn holds is out of other slots' reach, and is not run depth first. So turns are short.
+    TURN_TICKS = 8 << 10,
+    MAX_HELD_IN_TURN = 32,
+    MAX_STEPS_BETWEEN_CLOCK_READS = 32,
+    // Fewer work-items with no loop are done before another slot could fetch them.
+    MIN_SHARED_ITEMS = 1 << 10,
+};
+
+static uint32_t count_records(const struct launch *bundle, const char *tail) {
+    return (uint32_t)(tail - bundle->head) / (uint32_t)bundle->kernel->bundling.record_bytes;
+}
+
+static bool has_loops(const struct brood_kernel *kernel) { return !(kernel->flags & BROOD_KERNEL_HAS_NO_LOOPS); }
+
+// One work-item with no loop.
+static bool is_surely_short(const struct brood_kernel *kernel) { return !has_loops(kernel) && kernel->bundling.dimensions == 0; }
+
+static bool is_likely_long(const struct brood_worker_slot *slot, const struct brood_kernel *kernel) {
+    return slot->has_long_children && !is_surely_short(kernel);
+}
+
+static bool has_several(const struct launch *bundle, const char *tail) { return tail > bundle->head + bundle->kernel->bundling.record_bytes; }
+
+// How many pieces of a bundle should lie on the deque while the slot runs the rest.
+static size_t pieces_wanted(struct brood_worker_slot *slot, const struct brood_kernel *kernel, uint32_t children, unsigned idle) {
+    if (is_likely_long(slot, kernel))
+        return SIZE_MAX;
+    if (has_loops(kernel))
+        return 1 + idle;
+    uint64_t items = kernel->bundling.dimensions > 0 ? children * BROOD_MAX_SMALL_ITEMS : children;
+    return kernel->flags & BROOD_KERNEL_USES_CONTEXT || items >= MIN_SHARED_ITEMS;
+}
+
+// Halves the bundle only as far as others may need it: lazy binary splitting (Tzannes et al., 2010).
+static void share_out(struct brood_worker_slot *slot, struct launch *bundle) {
+    struct brood_pool *pool = slot->pool;
+    const struct brood_bundling *form = &bundle->kernel->bundling;
+    if (pool->size == 1 || !has_several(bundle, bundle->tail))
+        return;
+    unsigned idle = load_relaxed(&pool->searching) + load_relaxed(&pool->asleep);
+    uint32_t children = count_records(bundle, bundle->tail);
+    // A core gains more than a lane does.
+    uint32_t unit = idle > 0 && (is_likely_long(slot, bundle->kernel) || has_loops(bundle->kernel)) ? 1 : larger(form->lanes, 1);
+    size_t wanted = pieces_wanted(slot, bundle->kernel, children, idle);
+    struct list pieces = {0};
+    while (children > unit && pieces.count + load_relaxed(&slot->ready_count) < wanted) {
+        children = round_up(children / 2, children > form->lanes ? larger(form->lanes, 1) : 1);
+        struct launch *piece = bundle_split(slot, bundle, bundle->head + children * form->record_bytes);
+        if (!piece)
+            break;
+        list_push_back(&pieces, &piece->link);
+    }
+    if (pieces.count > 0) {
+        deque_push(slot, &pieces);
+        pool_announce(pool);
+    }
+}
+
+// Call between children. A fault can then no longer touch what has been enqueued so far.
+static void keep_enqueued(struct activation *activation) {
+    struct list *kept = &activation->finished_parents;
+    for (unsigned i = 0; i < activation->launch->kernel->site_count; i++) {
+        struct site *site = &activation->sites[i];
+        if (site->marked && site->marked != activation->launch)
+            list_push_front(kept, &bundle_shrink(activation->slot, site->marked)->link);
+        site->marked = NULL;
+        site->mark = NULL;
+    }
+    list_prepend(kept, &activation->held.for_now);
+    list_prepend(kept, &activation->held_for_group);
+    list_prepend(kept, &activation->held.until_end);
+    activation->has_called_runtime = false;
+}
+
+// Returns the site that is still filling the running bundle, or BROOD_MAX_SITES.
+static unsigned running_site(const struct activation *activation) {
+    for (uint32_t open = activation->open_sites; open; open &= open - 1)
+        if (activation->sites[__builtin_ctz(open)].bundle == activation->launch)
+            return __builtin_ctz(open);
+    return BROOD_MAX_SITES;
+}
+
+static char **tail_of(struct activation *activation) {
+    unsigned site = running_site(activation);
+    return site < BROOD_MAX_SITES ? &activation->context.cursors[site].next : &activation->launch->tail;
+}
+
+static void stop_filling_running(struct activation *activation) {
+    unsigned site = running_site(activation);
+    if (site < BROOD_MAX_SITES)
+        detach_bundle(activation, site);
+}
+
+// Replaces a bundle that is used up by one of the same block that its children are filling, if there is one.
+OUT_OF_LINE bool go_on_to_next_generation(struct brood_worker_slot *slot, struct activation *activation) {
+    stop_filling_running(activation);
+    for (uint32_t open = activation->open_sites; open; open &= open - 1) {
+        struct launch *next = activation->sites[__builtin_ctz(open)].bundle;
+        if (next->kernel == activation->launch->kernel) {
+            scope_end_launch(slot, activation->launch);
+            activation->launch = next;
+            return true;
+        }
+    }
+    return false;
+}
+
+// Tells whether the turn holds more than the one child that it would run next.
+OUT_OF_LINE bool has_work_to_share(struct activation *activation) {
+    unsigned site = running_site(activation);
+    return has_several(activation->launch, *tail_of(activation)) || activation->finished_parents.count > 0 || activation->open_sites & ~(1u << site);
+}
+
+static inline const struct brood_extent *extents_of(const char *record, size_t record_bytes, unsigned dimensions) {
+    return (const struct brood_extent *)(record + record_bytes) - dimensions;
+}
+
+// Returns how many of the next children had better share a vector, or 0.
+ALWAYS_INLINE uint32_t children_for_lanes(const struct brood_bundling *form, const struct launch *bundle, const char *tail,
+                                          unsigned dimensions) {
+    size_t bytes = tail - bundle->head;
+    if (bytes < form->min_children * form->record_bytes)
+        return 0;
+    uint32_t children = bytes >= form->lanes * form->record_bytes ? form->lanes : count_records(bundle, tail);
+    for (uint32_t i = 0; dimensions > 0 && i < children; i++)
+        if (extents_of(bundle->head + i * form->record_bytes, form->record_bytes, 1)->size > form->max_items)
+            return i >= form->min_children ? i : 0;
+    return children;
+}
+
+// Runs the next child, or the next vector of them, and returns how many those were.
+ALWAYS_INLINE uint32_t step(struct activation *activation, struct launch *bundle, const char *tail, unsigned dimensions, bool has_lanes) {
+    const struct brood_kernel *kernel = bundle->kernel;
+    const struct brood_bundling *form = &kernel->bundling;
+    struct brood_group *group = &activation->group;
+    char *record = bundle->head;
+    for (unsigned i = 0; i < kernel->site_count; i++)
+        activation->sites[i].mark = activation->context.cursors[i].next;
+    uint32_t children = has_lanes ? children_for_lanes(form, bundle, tail, dimensions) : 0;
+    if (children > 0) {
+        bundle->head = record + children * form->record_bytes;
+        group->local_size[0] = children;
+        form->run_in_lanes(record, group, activation->frame.start);
+        group->local_size[0] = 1;
+        return children;
+    }
+    bundle->head = record + form->record_bytes;
+    const struct brood_extent *extents = extents_of(record, form->record_bytes, dimensions);
+    for (unsigned d = 0; d < dimensions; d++) {
+        group->local_size[d] = group->enqueued_local_size[d] = group->global_size[d] = extents[d].size;
+        group->global_offset[d] = extents[d].offset;
+    }
+    kernel->run(record, group, activation->frame.start);
+    return 1;
+}
+
+// The clock takes as long to read as several short children to run, so it is read ever more rarely.
+struct turn_clock {
+    uint64_t start; // 0 until the first reading
+    uint32_t steps_left, interval;
+};
+
+static inline struct turn_clock clock_for(const struct brood_worker_slot *slot, const struct launch *bundle) {
+    if (is_surely_short(bundle->kernel))
+        return (struct turn_clock){0, MAX_STEPS_BETWEEN_CLOCK_READS, MAX_STEPS_BETWEEN_CLOCK_READS};
+    bool times_first = slot->has_long_children || has_several(bundle, bundle->tail);
+    return times_first ? (struct turn_clock){ticks(), 1, 1} : (struct turn_clock){0, 2, 1};
+}
+
+// Call after each step.
+static inline bool is_over(struct brood_worker_slot *slot, struct turn_clock *clock) {
+    if (!unlikely(--clock->steps_left == 0))
+        return false;
+    uint64_t now = ticks();
+    if (!clock->start) {
+        *clock = (struct turn_clock){now, clock->interval, clock->interval};
+        return false;
+    }
+    bool has_run_out = now - clock->start > TURN_TICKS;
+    if (clock->interval == 1)
+        slot->has_long_children = has_run_out;
+    clock->steps_left = clock->interval = smaller(4 * clock->interval, MAX_STEPS_BETWEEN_CLOCK_READS);
+    return has_run_out;
+}
+
+ALWAYS_INLINE void take_turn(struct brood_worker_slot *slot, struct activation *activation, unsigned dimensions, bool has_lanes) {
+    struct launch *bundle = activation->launch;
+    char **tail = &bundle->tail;
+    // A child with loops may take any time, so others must have something to take meanwhile.
+    bool keeps_deque_filled = has_loops(bundle->kernel) && slot->pool->size > 1;
+    for (struct turn_clock clock = clock_for(slot, bundle);;) {
+        activation->children_run += step(activation, bundle, *tail, dimensions, has_lanes);
+        if (unlikely(activation->has_called_runtime)) {
+            keep_enqueued(activation);
+            if (activation->finished_parents.count > MAX_HELD_IN_TURN)
+                return;
+            tail = tail_of(activation);
+        }
+        if (is_over(slot, &clock))
+            return;
+        if (unlikely(bundle->head == *tail)) {
+            if (!activation->open_sites || !go_on_to_next_generation(slot, activation))
+                return;
+            bundle = activation->launch;
+            tail = tail_of(activation);
+        }
+        if (keeps_deque_filled && unlikely(load_relaxed(&slot->ready_count) == 0) && has_work_to_share(activation))
+            return;
+    }
+}
+
+static void end_turn(struct brood_worker_slot *slot, struct activation *activation) {
+    struct launch *bundle = activation->launch;
+    stop_filling_running(activation);
+    keep_enqueued(activation);
+    struct held *held = &activation->held;
+    // One bundle will run next, so it need not shrink.
+    struct launch *next = activation->open_sites ? detach_bundle(activation, __builtin_ctz(activation->open_sites)) : NULL;
+    close_bundles(activation, ANY_FLAGS);
+    list_append(&held->for_now, &activation->held_for_group);
+    list_append(&held->for_now, &held->until_end);
+    list_append(&held->for_now, &activation->finished_parents);
+    if (next)
+        list_push_back(&held->for_now, &next->link);
+    struct event *scope = bundle->scope;
+    if (bundle->head < bundle->tail)
+        list_push_front(&held->for_now, &bundle_shrink(slot, bundle)->link); // it runs after the descendants
+    else
+        scope_end_launch(slot, bundle);
+    scope_count_children(slot, scope, activation->children_run);
+    release_all(slot, slot, held);
+    activation_recycle(slot, activation);
+}
+
+void abandon_faulted_in_bundle(struct brood_worker_slot *slot, struct activation *activation) {
+    close_bundles(activation, ANY_FLAGS);
+    for (unsigned i = 0; i < activation->launch->kernel->site_count; i++)
+        if (activation->sites[i].marked)
+            activation->sites[i].marked->tail = activation->sites[i].mark;
+    list_prepend(&activation->held.for_now, &activation->held_for_group);
+    cancel_held(&activation->held);
+    end_turn(slot, activation);
+}
+
+static struct activation *activate_bundle(struct brood_worker_slot *slot, struct launch *bundle) {
+    struct activation *activation = activation_create(slot, bundle, bundle->kernel->fixed_bytes);
+    if (unlikely(!activation))
+        return NULL;
+    struct brood_group *group = &activation->group;
+    for (int d = 0; d < 3; d++) {
+        group->group_id[d] = group->global_offset[d] = 0;
+        group->local_size[d] = group->enqueued_local_size[d] = group->global_size[d] = group->num_groups[d] = 1;
+    }
+    group->work_dim = larger(bundle->kernel->bundling.dimensions, 1);
+    group->local_bytes = 0;
+    activation->slot = slot;
+    activation->team = NULL;
+    activation->children_run = 0;
+    return activation;
+}
+
+void start_bundle(struct brood_worker_slot *slot, struct launch *bundle) {
+    const struct brood_kernel *kernel = bundle->kernel;
+    struct activation *activation = NULL;
+    if (unlikely(load_relaxed(&bundle->scope->root->cancelled)))
+        scope_fail(bundle, BROOD_CANCELLED, NULL);
+    else if (bundle->head < bundle->tail) // a fault may have left none
+        activation = activate_bundle(slot, bundle);
+    if (unlikely(!activation)) {
+        scope_end_launch(slot, bundle);
+        return;
+    }
+    share_out(slot, bundle);
+    bool flushes = kernel->flags & BROOD_KERNEL_FLUSHES_DENORMALS, has_lanes = kernel->bundling.run_in_lanes;
+    if (unlikely(flushes))
+        set_flushing_denormals(true);
+    slot->running = activation;
+    // The commonest forms get loops of their own.
+    if (kernel->bundling.dimensions == 0)
+        take_turn(slot, activation, 0, has_lanes);
+    else if (kernel->bundling.dimensions == 1)
+        take_turn(slot, activation, 1, has_lanes);
+    else
+        take_turn(slot, activation, kernel->bundling.dimensions, false);
+    slot->running = NULL;
+    if (unlikely(flushes))
+        set_flushing_denormals(false);
+    end_turn(slot, activation);
+}
