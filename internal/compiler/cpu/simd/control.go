@@ -39,6 +39,8 @@ type place struct {
 type lanes struct {
 	mask       llvm.Value
 	mayBeEmpty bool
+	// provided is nil, or a uniform condition without which there are no lanes, whatever the mask holds.
+	provided llvm.Value
 }
 
 func linearize(w *widener) {
@@ -150,7 +152,7 @@ func (l *linearizer) isHarmless(instruction llvm.Value) bool {
 // leave translates a node's terminator.
 func (l *linearizer) leave(node *flow.Node) {
 	here, condition := l.places[node], node.Block.Terminator().Condition()
-	all := lanes{l.mask, here.mayBeEmpty}
+	all := lanes{mask: l.mask, mayBeEmpty: here.mayBeEmpty}
 	switch {
 	case len(node.Successors) == 0:
 		l.leaveFunction(here.deferred)
@@ -164,8 +166,37 @@ func (l *linearizer) leave(node *flow.Node) {
 			l.follow(node, node.Successors[i:i+1], []lanes{all})
 		}
 	default:
-		vector := l.vector(condition)
-		l.follow(node, node.Successors, []lanes{{l.where(vector), true}, {l.where(l.Not(vector)), true}})
+		l.follow(node, node.Successors, []lanes{l.taking(node, condition, true), l.taking(node, condition, false)})
+	}
+}
+
+// taking returns the lanes for which a node's condition has some result. On a back edge, a uniform
+// term such as a limit on the iterations stays out of the mask.
+func (l *linearizer) taking(node *flow.Node, condition llvm.Value, result bool) lanes {
+	target, agree := node.Successors[0], func(value llvm.Value) llvm.Value { return value }
+	if !result {
+		target, agree = node.Successors[1], l.Not
+	}
+	terms := termsOf(condition, result)
+	for i, term := range terms {
+		if target.Index <= node.Index && l.Shapes.Of(term) == shape.Uniform {
+			return lanes{l.where(agree(l.vector(terms[1-i]))), true, agree(l.Freeze(l.scalar(term)))}
+		}
+	}
+	return lanes{mask: l.where(agree(l.vector(condition))), mayBeEmpty: true}
+}
+
+// termsOf returns two conditions that must both have a result for another to have it, or nil.
+func termsOf(condition llvm.Value, result bool) []llvm.Value {
+	switch opcode, t := condition.Opcode(), condition.Type(); {
+	case opcode == llvm.And && result, opcode == llvm.Or && !result:
+		return condition.Operands()
+	case opcode == llvm.Select && result && condition.Operand(2) == t.Zero():
+		return condition.Operands()[:2]
+	case opcode == llvm.Select && !result && condition.Operand(1) == t.AllOnes():
+		return []llvm.Value{condition.Operand(0), condition.Operand(2)}
+	default:
+		return nil
 	}
 }
 
@@ -199,7 +230,11 @@ func (l *linearizer) follow(from *flow.Node, targets []*flow.Node, taking []lane
 	case !returning.mayBeEmpty || len(wanted) == 0:
 		l.Jump(l.places[again].entry)
 	default:
-		l.Branch(l.any(returning.mask), l.places[again].entry, l.toEarliest(wanted))
+		goesRound := l.any(returning.mask)
+		if !returning.provided.IsNil() {
+			goesRound = l.Select(returning.provided, goesRound, goesRound.Type().Zero())
+		}
+		l.Branch(goesRound, l.places[again].entry, l.toEarliest(wanted))
 	}
 }
 

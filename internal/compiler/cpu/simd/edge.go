@@ -19,6 +19,8 @@ func (l *linearizer) arrive(from, to *flow.Node, taking lanes) {
 	var chosen llvm.Value
 	switch {
 	case to.IsHeader():
+	case l.Shapes.IsJoin(to) && len(to.Predecessors) == 1: // a lane that stays in the loop will store again before it leaves here
+		chosen = l.mask
 	case l.Shapes.IsJoin(to):
 		chosen = taking.mask
 	case taking.mayBeEmpty && len(to.Predecessors) > 1:
@@ -48,7 +50,7 @@ func (l *linearizer) arrive(from, to *flow.Node, taking lanes) {
 			continue
 		}
 		for i, part := range l.parts(value) {
-			if l.StaysInOnePiece(phi) && chosen == taking.mask {
+			if l.StaysInOnePiece(phi) && !chosen.IsNil() && chosen.Type() == l.maskType() {
 				store(variables.parts[i], part, l.Extract(chosen, i))
 			} else {
 				store(variables.parts[i], part, chosen)

@@ -41,7 +41,7 @@ func (k *kernel) hasSeparateBuffers() bool { return k.SeparateBuffers && !k.IsBl
 // canWait reports whether what a loop observes can decide when it ends.
 func (it *item) canWait(graph *flow.Graph, loop *flow.Loop, separateBuffers bool) bool {
 	instructions := flow.InstructionsIn(loop.Nodes)
-	if !slices.ContainsFunc(instructions, observes) {
+	if !slices.ContainsFunc(instructions, observes) || it.observesOnlyItsGroup(graph, loop, instructions) {
 		return false
 	}
 	isOnlyRead := func(address llvm.Value) bool { return it.isOnlyRead(address, instructions, separateBuffers) }
@@ -54,6 +54,16 @@ func (it *item) canWait(graph *flow.Graph, loop *flow.Loop, separateBuffers bool
 		}
 	}
 	return len(loop.Exits) == 0 // a server that never ends
+}
+
+// observesOnlyItsGroup reports whether a loop, such as one with a collective, can only wait for items that
+// get their turn at its barrier anyway.
+func (it *item) observesOnlyItsGroup(graph *flow.Graph, loop *flow.Loop, instructions []llvm.Value) bool {
+	return slices.ContainsFunc(callsIn(loop.Nodes, barrierCall), func(barrier llvm.Value) bool { return graph.Node(barrier.Block()).Dominates(loop.Latch()) }) &&
+		!slices.ContainsFunc(instructions, func(instruction llvm.Value) bool {
+			access, isAccess := rewrite.AccessOf(instruction)
+			return observes(instruction) && (!isAccess || !pointsInto(access.Address, it.parameter(frameParameter)))
+		})
 }
 
 // followsObservation follows plain data flow back from the condition of an exit. It takes anything that

@@ -20,7 +20,7 @@ func WidenLoopMasks(module llvm.Module, lanes int) {
 				continue
 			}
 			if web := webOf(phi, seen); comparesWords(web) {
-				widenWeb(b, web)
+				widenWeb(b, web, lanes)
 			}
 		}
 	}
@@ -71,7 +71,7 @@ func comparesWords(web []llvm.Value) bool {
 	return balance > 0
 }
 
-func widenWeb(b llvm.Builder, web []llvm.Value) {
+func widenWeb(b llvm.Builder, web []llvm.Value, lanes int) {
 	words := b.Context.Int(32).Vector(web[0].Type().Len())
 	wide, isInside := map[llvm.Value]llvm.Value{}, map[llvm.Value]bool{}
 	for _, join := range web { // a phi stands in for each, as they may be met in any order
@@ -106,9 +106,27 @@ func widenWeb(b llvm.Builder, web []llvm.Value) {
 	}
 	for _, join := range web {
 		outside := slices.DeleteFunc(join.Users(), func(user llvm.Value) bool { return isInside[user] })
+		outside = slices.DeleteFunc(outside, func(user llvm.Value) bool { return testInOneRegister(b, user, wide[join], lanes) })
 		rewrite.ReplaceAtUses(b, join, outside, func() llvm.Value { return fromLanes(b, wide[join]) })
 		join.Replace(join.Type().Poison())
 	}
+}
+
+// testInOneRegister rewrites the user of a long mask if that only asks whether any lane is set, and reports whether it has.
+func testInOneRegister(b llvm.Builder, bits, words llvm.Value, lanes int) bool {
+	test := bits.OnlyUser()
+	if bits.Opcode() != llvm.BitCast || test.IsNil() || test.Opcode() != llvm.ICmp || test.Operand(1) != bits.Type().Zero() ||
+		test.Predicate() != llvm.EQ && test.Predicate() != llvm.NE || bits.Type().Kind() != llvm.IntegerKind {
+		return false
+	}
+	b.Before(bits)
+	for half := words.Type().Len() / 2; half >= lanes; half /= 2 {
+		words = b.Or(rewrite.Part(b, words, 0, half), rewrite.Part(b, words, half, half))
+	}
+	short := b.Cast(llvm.BitCast, fromLanes(b, words), b.Context.Int(words.Type().Len()))
+	test.Replace(b.ICmp(test.Predicate(), short, short.Type().Zero()))
+	bits.Erase()
+	return true
 }
 
 // inWords freezes the mask, as an and lets through the poison that a select of masks holds back.
