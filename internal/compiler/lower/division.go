@@ -5,7 +5,8 @@ import "brood/internal/compiler/llvm"
 // GuardDivision keeps integer division from trapping. In OpenCL C, dividing by zero, or the least
 // integer by -1, gives an unspecified value and no exception.
 //
-// The divisor's replacement depends on the divisor alone, so one that is uniform stays uniform.
+// The divisor's replacement depends on the divisor alone, so one that is uniform stays uniform. The dividend
+// stays as it is, so that it keeps its stride, and a quotient and its remainder share their work.
 func GuardDivision(module llvm.Module) {
 	b := module.Context().NewBuilder()
 	defer b.Dispose()
@@ -19,7 +20,7 @@ func GuardDivision(module llvm.Module) {
 }
 
 func guardDivision(b llvm.Builder, division llvm.Value) {
-	opcode, dividend, divisor := division.Opcode(), division.Operand(0), division.Operand(1)
+	opcode, divisor := division.Opcode(), division.Operand(1)
 	if constant, ok := divisor.Int(); ok && constant != 0 && constant != -1 {
 		return
 	}
@@ -33,6 +34,7 @@ func guardDivision(b llvm.Builder, division llvm.Value) {
 	isZeroOrMinusOne := b.ICmp(llvm.ULE, b.Add(divisor, one), one)
 	division.SetOperand(1, b.Select(isZeroOrMinusOne, one, divisor))
 	if opcode == llvm.SDiv {
-		division.SetOperand(0, b.Select(b.ICmp(llvm.EQ, divisor, minusOne), b.Sub(zero, dividend), dividend))
+		quotient := b.Insert(division.Clone())
+		division.Replace(b.Select(b.ICmp(llvm.EQ, divisor, minusOne), b.Sub(zero, quotient), quotient))
 	}
 }

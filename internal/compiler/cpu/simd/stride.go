@@ -72,6 +72,24 @@ func (w *widener) extendFirstLane(narrow llvm.Value, extension llvm.Opcode) (fir
 	return w.Cast(extension, lane, w.Context.Int(64)), unwrapped
 }
 
+// keepsLowBits reports whether an instruction wraps an index round at a power of two.
+func (w *widener) keepsLowBits(instruction llvm.Value, form shape.Shape) bool {
+	if instruction.Opcode() != llvm.And {
+		return false
+	}
+	mask, ok := instruction.Operand(1).Int()
+	return ok && mask > 0 && mask&(mask+1) == 0 && form.Stride == w.Shapes.Of(instruction.Operand(0)).Stride
+}
+
+// withinPeriod tests such an index in scalar code: it follows its stride if the last lane is in the period of the first.
+func (w *widener) withinPeriod(instruction llvm.Value, form shape.Shape) wide {
+	index, mask := instruction.Operand(0), w.extend(instruction.Operand(1))
+	value := w.varying(instruction)
+	value.first = w.And(w.Freeze(w.first(index)), mask)
+	value.holds = w.And(w.holds(index), w.ICmp(llvm.ULE, w.Add(value.first, w.Int64(form.Stride*int64(w.Lanes-1))), mask))
+	return value
+}
+
 // tested compares a computed vector with the stride that was guessed for it.
 func (w *widener) tested(value wide, form shape.Shape) wide {
 	vector := value.parts[0]

@@ -105,6 +105,8 @@ func (w *widener) instruction(instruction llvm.Value) wide {
 		return w.varying(instruction)
 	case w.Shapes.IsLinear(instruction):
 		return w.linear(instruction, form)
+	case w.keepsLowBits(instruction, form):
+		return w.withinPeriod(instruction, form)
 	default:
 		return w.tested(w.varying(instruction), form)
 	}

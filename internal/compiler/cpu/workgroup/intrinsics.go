@@ -123,11 +123,25 @@ func (it *item) flatID(first, dimension int) llvm.Value {
 		return it.Cast(llvm.Trunc, it.read(it.parameter(groupParameter), localSizeField+field(dimension)), id.Type())
 	}
 	for inner := range dimension {
-		id = it.Binary(llvm.UDiv, id, size(inner))
+		id, _ = it.splitID(id, size(inner), inner)
 	}
-	id = it.Binary(llvm.URem, id, size(dimension))
+	if isLast := it.Dimensions == int64(dimension)+1 || dimension == 2; !isLast {
+		_, id = it.splitID(id, size(dimension), dimension)
+	}
 	if first == localIDParameter {
 		return id
 	}
 	return it.Add(it.parameter(globalIDParameter+dimension), id).SetNoSignedWrap()
+}
+
+// splitID divides a linear id by the size of a dimension. If only a launch tells the width of a row, flat gangs
+// are given narrow rows alone, and then a product of 32 bits has the exact quotient.
+func (it *item) splitID(id, size llvm.Value, dimension int) (quotient, remainder llvm.Value) {
+	if dimension > 0 || it.LocalSize[0] > 0 {
+		return it.Binary(llvm.UDiv, id, size), it.Binary(llvm.URem, id, size)
+	}
+	const places = 19 // ids have 12 bits, and narrow rows under 7
+	reciprocal := it.Add(it.Binary(llvm.UDiv, it.Int32(1<<places), size), it.Int32(1))
+	quotient = it.Binary(llvm.LShr, it.Mul(id, reciprocal), it.Int32(places))
+	return quotient, it.Sub(id, it.Mul(quotient, size))
 }
