@@ -11,7 +11,7 @@ import (
 
 var (
 	// The fifth operand is the size of the captures.
-	enqueueCall  = regexp.MustCompile(`@brood_enqueue_kernel\((?:[^,]+, ){4}i32 (\d+),`)
+	enqueueCall  = regexp.MustCompile(`@brood_enqueue_(?:kernel|row)\((?:[^,]+, ){4}i32 (\d+),`)
 	copyCall     = regexp.MustCompile(`call void @llvm\.mem(?:cpy|move)\S*\(.*, i64 (\S+), i1 false\)`)
 	indirectCall = regexp.MustCompile(`call [^@\n]* %[\w.]+\(`)
 )

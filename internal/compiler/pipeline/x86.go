@@ -42,7 +42,7 @@ var x86Target = Target{
 		tuning("short-masks", lacksMaskRegisters, pass.Infallible(func(unit *Unit) { x86.KeepMasksInLanes(unit.Module, unit.Model.Lanes) })),
 		tuning("long-masks", lacksMaskRegisters, pass.Infallible(func(unit *Unit) { x86.WidenLoopMasks(unit.Module, unit.Model.Lanes) })),
 		tuning("keep-blends", lacksMaskRegisters, onModule(x86.KeepBlends)),
-		tuning("branchless-compaction", func(*model.Model) bool { return true }, pass.Infallible(func(unit *Unit) { x86.CompactWithoutBranches(unit.Module, unit.Model) })),
+		tuning("branchless-stores", func(*model.Model) bool { return true }, pass.Infallible(func(unit *Unit) { x86.StoreWithoutBranches(unit.Module, unit.Model) })),
 		tuning("order-sums", func(*model.Model) bool { return true }, pass.Infallible(func(unit *Unit) { x86.OrderSums(unit.Module, unit.Model) })),
 		pass.Required("traps", onModule(lower.TrapUnreachable)).After("optimise"),
 		pass.Required("lines", onModule(lower.AttachLines)),

@@ -88,6 +88,7 @@ static inline void *cell_take(struct arena *arena, struct cell_cache *cache, uns
     bin->cells = cell->next;
     bin->count--;
     __builtin_prefetch(bin->cells, 1);
+    __builtin_prefetch((char *)bin->cells + MIN_CELL_BYTES / 2, 1);
     return cell;
 }
 

@@ -54,7 +54,7 @@ COLD static int refuse(struct activation *parent, bool is_ignored, const struct 
 
 #define CALL_ADDRESS ((uintptr_t)__builtin_return_address(0) - 1)
 
-static inline int check_command(const struct command *command) {
+ALWAYS_INLINE int check_command(const struct command *command) {
     struct activation *parent = command->parent;
     if (unlikely(!command->queue))
         return CLK_INVALID_QUEUE;
@@ -80,7 +80,7 @@ static inline bool is_valid_local_size(const uint64_t local[3]) {
 }
 
 // Fills in the unused dimensions and a missing local size, and tells whether the range is valid.
-static inline bool complete_range(const struct brood_pool *pool, const struct brood_kernel *kernel,
+ALWAYS_INLINE bool complete_range(const struct brood_pool *pool, const struct brood_kernel *kernel,
                                   struct brood_range *range, uint64_t *items) {
     if (range->dimensions - 1 >= 3)
         return false;
@@ -100,11 +100,14 @@ static inline bool complete_range(const struct brood_pool *pool, const struct br
     }
     if (any_local)
         return is_valid_local_size(range->local);
-    if (*items > MIN_CHILD_GROUP)
-        choose_child_local_size(pool, kernel, range->global, range->local);
-    else
+    if (*items > MIN_CHILD_GROUP) {
+        struct brood_range copy = *range; // so that the range itself can stay in registers
+        choose_child_local_size(pool, kernel, copy.global, copy.local);
+        *range = copy;
+    } else {
         for (int d = 0; d < 3; d++)
             range->local[d] = range->global[d];
+    }
     return true;
 }
 
@@ -135,7 +138,7 @@ static inline int check_local_sizes(const struct brood_kernel *kernel, uint32_t 
     return local_bytes_of(kernel, count, sizes) > BROOD_MAX_LOCAL_BYTES ? CLK_OUT_OF_RESOURCES : CLK_SUCCESS;
 }
 
-static bool give_own_scope(const struct command *command, struct launch *launch) {
+ALWAYS_INLINE bool give_own_scope(const struct command *command, struct launch *launch) {
     struct event *event = event_create(command->parent->slot);
     if (!event)
         return false;
@@ -248,6 +251,21 @@ ALWAYS_INLINE int64_t enqueue_kernel(const struct command *command, const struct
     return (intptr_t)captures;
 }
 
+ALWAYS_INLINE int64_t enqueue_or_refuse(const struct command *command, const struct brood_kernel *kernel, int flags,
+                                        uint32_t capture_bytes, struct brood_range *range, uint32_t local_count,
+                                        const uint64_t *local_sizes, bool is_ignored, uintptr_t call) {
+    int64_t captures = enqueue_kernel(command, kernel, flags, capture_bytes, range, local_count, local_sizes);
+    if (unlikely(captures < 0))
+        return refuse(command->parent, is_ignored, &(struct brood_refusal){
+            .code = captures,
+            .kernel = (uintptr_t)kernel,
+            .range = *range,
+            .local_bytes = local_bytes_of(kernel, local_count, local_sizes),
+            .call = call,
+        });
+    return captures;
+}
+
 int64_t brood_enqueue_kernel(struct brood_context *context, void *queue, void *block_kernel,
                              int flags, uint32_t capture_bytes, uint64_t global0, uint64_t global1,
                              uint64_t global2, uint64_t local0, uint64_t local1, uint64_t local2,
@@ -259,16 +277,14 @@ int64_t brood_enqueue_kernel(struct brood_context *context, void *queue, void *b
                                 {offset0, offset1, offset2},
                                 {global0, global1, global2},
                                 {local0, local1, local2}};
-    int64_t captures = enqueue_kernel(&command, block_kernel, flags, capture_bytes, &range, local_count, local_sizes);
-    if (unlikely(captures < 0))
-        return refuse(command.parent, is_ignored, &(struct brood_refusal){
-            .code = captures,
-            .kernel = (uintptr_t)block_kernel,
-            .range = range,
-            .local_bytes = local_bytes_of(block_kernel, local_count, local_sizes),
-            .call = CALL_ADDRESS,
-        });
-    return captures;
+    return enqueue_or_refuse(&command, block_kernel, flags, capture_bytes, &range, local_count, local_sizes, is_ignored, CALL_ADDRESS);
+}
+
+int64_t brood_enqueue_row(struct brood_context *context, void *queue, void *block_kernel, int flags, uint32_t capture_bytes,
+                          uint64_t items, uint32_t wait_count, void *const *wait_list, void **event, int is_ignored) {
+    const struct command command = {activation_of(context), queue, wait_count, wait_list, event};
+    struct brood_range range = {.dimensions = 1, .global = {items, 1, 1}, .local = {0, 1, 1}};
+    return enqueue_or_refuse(&command, block_kernel, flags, capture_bytes, &range, 0, NULL, is_ignored, CALL_ADDRESS);
 }
 
 static int enqueue_marker(const struct command *command) {

@@ -2,33 +2,9 @@
 // that one completes, so a dependency needs no memory of its own.
 #include "activation.h"
 
-enum { EVENT_MAGIC = 0x746e7665, CL_SUBMITTED = 2 };
-
 #define CLK_NULL_EVENT ((void *)UINTPTR_MAX)
 
 _Static_assert(sizeof(struct event) <= MIN_CELL_BYTES, "an event must fit its cell");
-
-struct event *event_create(struct brood_worker_slot *slot) {
-    struct event *event = cell_take(&slot->pool->arena, &slot->cells, EVENT_CLASS);
-    if (!event)
-        return NULL;
-    store_relaxed(&event->magic, EVENT_MAGIC);
-    store_relaxed(&event->references, PROGRAM_REFERENCE);
-    store_relaxed(&event->status, CL_SUBMITTED);
-    store_relaxed(&event->failed, false);
-    event->timed = event->set_by_user = false;
-    event->times_destination = NULL;
-    return event;
-}
-
-bool event_is_valid(struct brood_pool *pool, const struct event *event) {
-    return is_event_cell(&pool->arena, event) && load_relaxed(&event->magic) == EVENT_MAGIC;
-}
-
-static void event_free(struct brood_worker_slot *slot, struct event *event) {
-    store_relaxed(&event->magic, 0);
-    cell_give(&slot->pool->arena, &slot->cells, EVENT_CLASS, event);
-}
 
 void event_release(struct brood_worker_slot *slot, struct event *event) {
     if (load_acquire(&event->references) == 1 || atomic_fetch_sub(&event->references, 1) == 1)
@@ -77,6 +53,18 @@ bool await_events(struct brood_worker_slot *slot, struct launch *launch) {
         }
         event_release(slot, event);
     }
+    return true;
+}
+
+bool chain_launches(struct launch *first, struct launch *second) {
+    struct event *event = first->scope;
+    if (!first->owns_scope || second->wait_count != 1 || *awaited_event(second, 0) != event || second->cancellation ||
+        load_acquire(&event->references) != 2 || event->times_destination)
+        return false;
+    store_relaxed(&event->magic, 0);
+    event->timed = false;
+    event->successor = second;
+    second->wait_count = 0;
     return true;
 }
 

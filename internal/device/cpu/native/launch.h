@@ -11,7 +11,14 @@
 #define PROGRAM_REFERENCE ((uint64_t)1 << 32)
 
 struct event {
-    struct cell overlay; // the arena's while the event is free
+    union {
+        struct cell overlay; // the arena's while the event is free
+        struct {
+            // The only launch that can wait for it, if the program has let go of it. Nobody else then touches it.
+            struct launch *successor;
+            uint64_t inherited_children; // see inherited_units
+        };
+    };
     // The program's are counted apart, so that one release too many cannot free what is in use.
     _Atomic uint64_t references;
     _Atomic uint32_t magic;
@@ -19,6 +26,8 @@ struct event {
     spinlock lock;     // guards the change of status, the waiters and the times' destination
     atomic_bool failed;
     bool timed, set_by_user;
+    // What the earlier links of a chain have left for it to hand back to the outer scope.
+    uint32_t inherited_units;
     _Atomic uint64_t live;
     struct event *outer; // NULL for a root's
     struct root *root;
@@ -142,15 +151,41 @@ static inline void advise(struct root *root, enum brood_advice advice) {
 
 // ---- event.c
 
+enum { EVENT_MAGIC = 0x746e7665, CL_SUBMITTED = 2 };
+
 // Returns an event with one reference of the program's, or NULL when the arena is full.
-struct event *event_create(struct brood_worker_slot *slot);
-bool event_is_valid(struct brood_pool *pool, const struct event *event);
+static inline struct event *event_create(struct brood_worker_slot *slot) {
+    struct event *event = cell_take(&slot->pool->arena, &slot->cells, EVENT_CLASS);
+    if (!event)
+        return NULL;
+    store_relaxed(&event->magic, EVENT_MAGIC);
+    store_relaxed(&event->references, PROGRAM_REFERENCE);
+    store_relaxed(&event->status, CL_SUBMITTED);
+    store_relaxed(&event->failed, false);
+    event->timed = event->set_by_user = false;
+    event->times_destination = NULL;
+    event->successor = NULL;
+    event->inherited_units = event->inherited_children = 0;
+    return event;
+}
+
+static inline bool event_is_valid(struct brood_pool *pool, const struct event *event) {
+    return is_event_cell(&pool->arena, event) && load_relaxed(&event->magic) == EVENT_MAGIC;
+}
+
+static inline void event_free(struct brood_worker_slot *slot, struct event *event) {
+    store_relaxed(&event->magic, 0);
+    cell_give(&slot->pool->arena, &slot->cells, EVENT_CLASS, event);
+}
+
 // Drops a reference of the runtime's.
 void event_release(struct brood_worker_slot *slot, struct event *event);
 // Sets the final status and returns the launches that waited for it.
 struct list event_complete(struct event *event, int status);
 // Tells whether the launch's events are all complete. If not, one of them now holds the launch.
 bool await_events(struct brood_worker_slot *slot, struct launch *launch);
+// Makes a launch the successor of another if it can. Neither may be visible to another slot yet.
+bool chain_launches(struct launch *first, struct launch *second);
 // Returns every launch that waits for an event, marked to fail. Nothing may be running.
 struct list cancel_all_waiters(struct arena *arena);
 

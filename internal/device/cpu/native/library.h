@@ -65,6 +65,10 @@ int64_t brood_enqueue_kernel(brood_context_pointer context, BROOD_GLOBAL void *q
                              uint64_t offset2, uint32_t dimensions, uint32_t wait_count,
                              BROOD_GLOBAL void *const *wait_list, BROOD_GLOBAL void **event,
                              uint32_t local_count, const uint64_t *local_sizes, int is_ignored);
+// The same for ndrange_1D(items) and no local buffers, in far fewer instructions.
+int64_t brood_enqueue_row(brood_context_pointer context, BROOD_GLOBAL void *queue, BROOD_GLOBAL void *block_kernel, int flags,
+                          uint32_t capture_bytes, uint64_t items, uint32_t wait_count, BROOD_GLOBAL void *const *wait_list,
+                          BROOD_GLOBAL void **event, int is_ignored);
 // Gives a site a new bundle, and returns room in it for some records. If it cannot, the site's cursor stays null
 // and what is stored in that room is discarded.
 BROOD_GLOBAL char *brood_open_bundle(brood_context_pointer context, uint32_t site, BROOD_GLOBAL void *block_kernel,

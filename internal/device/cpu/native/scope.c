@@ -19,6 +19,10 @@ void scope_drop_if_unwatched(struct brood_worker_slot *slot, struct launch *laun
     struct event *event = launch->scope;
     if (load_acquire(&event->references) > 1 || event->times_destination)
         return;
+    if (event->inherited_units > 0) { // the launch itself keeps the outer scope live
+        atomic_fetch_add_explicit(&event->root->children, event->inherited_children, memory_order_relaxed);
+        atomic_fetch_sub_explicit(&event->outer->live, event->inherited_units, memory_order_acq_rel);
+    }
     launch->scope = event->outer;
     launch->owns_scope = false;
     event_release(slot, event);
@@ -39,26 +43,54 @@ void scope_end_launch(struct brood_worker_slot *slot, struct launch *launch) {
         scope_settle(slot);
 }
 
-void scope_settle(struct brood_worker_slot *slot) {
-    struct event *scope = slot->credit.scope;
-    uint64_t units = slot->credit.units;
-    if (slot->credit.children > 0)
-        atomic_fetch_add_explicit(&scope->root->children, slot->credit.children,
-                                  memory_order_relaxed);
-    slot->credit = (struct credit){0};
+// Tells whether the units were the scope's last. Only the holder of a unit adds more.
+static inline bool hand_back(struct event *scope, struct credit *credit) {
+    if (load_acquire(&scope->live) == credit->units)
+        return true;
+    if (credit->children > 0)
+        atomic_fetch_add_explicit(&scope->root->children, credit->children, memory_order_relaxed);
+    credit->children = 0;
+    return atomic_fetch_sub_explicit(&scope->live, credit->units, memory_order_acq_rel) == credit->units;
+}
 
-    for (; atomic_fetch_sub_explicit(&scope->live, units, memory_order_acq_rel) == units; units = 1) {
-        struct event *outer = scope->outer;
-        if (!outer) {
+// Tells whether the successor has taken the credit over, so that a chain touches nothing that slots share.
+static inline bool go_on_in_chain(struct brood_worker_slot *slot, struct event *scope, bool failed, const struct credit *credit) {
+    struct launch *successor = scope->successor;
+    bool inherits = successor->owns_scope;
+    if (inherits) {
+        successor->scope->inherited_units = credit->units;
+        successor->scope->inherited_children = credit->children;
+    }
+    if (unlikely(failed))
+        successor->cancellation = BROOD_EVENT_FAILED;
+    event_free(slot, scope);
+    if (slot->next)
+        slot_share_next(slot);
+    slot->next = successor;
+    return inherits;
+}
+
+void scope_settle(struct brood_worker_slot *slot) {
+    struct credit credit = slot->credit;
+    slot->credit = (struct credit){0};
+    for (struct event *scope = credit.scope, *outer; hand_back(scope, &credit); scope = outer) {
+        if (!(outer = scope->outer)) {
+            atomic_fetch_add_explicit(&scope->root->children, credit.children, memory_order_relaxed);
             slot->finished = scope->root;
             return;
         }
         bool failed = load_relaxed(&scope->failed);
         if (failed)
             store_relaxed(&outer->failed, true);
+        credit.units = 1 + scope->inherited_units;
+        credit.children += scope->inherited_children;
+        if (scope->successor) {
+            if (go_on_in_chain(slot, scope, failed, &credit))
+                return;
+            continue;
+        }
         struct list waiters = event_complete(scope, failed ? CL_OUT_OF_RESOURCES : CL_COMPLETE);
         event_release(slot, scope);
         slot_make_ready(slot, &waiters);
-        scope = outer;
     }
 }

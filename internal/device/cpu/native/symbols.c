@@ -52,6 +52,7 @@ static const struct {
     void (*function)(void);
 } symbols[] = {
     FUNCTION(brood_enqueue_kernel),
+    FUNCTION(brood_enqueue_row),
     FUNCTION(brood_open_bundle),
     FUNCTION(brood_enqueue_marker),
     FUNCTION(brood_block_lanes),

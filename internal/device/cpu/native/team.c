@@ -146,7 +146,11 @@ static uint64_t claim_in_part(struct brood_pool *pool, struct team *team, struct
         return 0;
     uint64_t size = team->brief ? part->end : (part->end - next) / (sharers * CHUNKS_PER_SHARE);
     size = larger(smaller(size, max_count), 1);
-    *first = atomic_fetch_add_explicit(&part->next_group, size, memory_order_relaxed);
+    if (team->shared)
+        next = atomic_fetch_add_explicit(&part->next_group, size, memory_order_relaxed);
+    else // which need not wait for the stores of the last group
+        store_relaxed(&part->next_group, next + size);
+    *first = next;
     if (*first >= part->end)
         return 0;
     if (size < part->end - *first)
@@ -171,9 +175,12 @@ uint64_t team_claim(struct brood_pool *pool, struct activation *activation, uint
 // Leaves only the launches whose events are complete, so that thieves do not fetch the others.
 static void hand_waiters_to_events(struct brood_worker_slot *slot, struct list *launches) {
     struct list ready = {0};
-    for (struct launch *launch; (launch = list_pop_back(launches));)
+    for (struct launch *launch; (launch = list_pop_back(launches));) {
+        for (struct launch *last = launch; launches->count > 0 && chain_launches(last, (struct launch *)launches->back);)
+            last = list_pop_back(launches);
         if (await_events(slot, launch))
             list_push_front(&ready, &launch->link);
+    }
     *launches = ready;
 }
 

@@ -48,18 +48,11 @@ void *brood_trace_kernel(struct brood_kernel *kernel, uint32_t number) {
 
 // Each of these must have the type of the function that it stands for.
 static __typeof__(brood_enqueue_kernel) enqueue_kernel;
+static __typeof__(brood_enqueue_row) enqueue_row;
 static __typeof__(brood_enqueue_marker) enqueue_marker;
 
-static int64_t enqueue_kernel(struct brood_context *context, void *queue, void *block_kernel, int flags,
-                              uint32_t capture_bytes, uint64_t global0, uint64_t global1, uint64_t global2,
-                              uint64_t local0, uint64_t local1, uint64_t local2, uint64_t offset0,
-                              uint64_t offset1, uint64_t offset2, uint32_t dimensions, uint32_t wait_count,
-                              void *const *wait_list, void **event, uint32_t local_count,
-                              const uint64_t *local_sizes, int is_ignored) {
-    struct brood_trace_span parent = running; // children may run within the call
-    int64_t captures = brood_enqueue_kernel(context, queue, block_kernel, flags, capture_bytes, global0, global1,
-                                            global2, local0, local1, local2, offset0, offset1, offset2,
-                                            dimensions, wait_count, wait_list, event, local_count, local_sizes, is_ignored);
+// Follows a call that may have run children itself, and returns its result.
+static int64_t tag_child(struct brood_context *context, int flags, struct brood_trace_span parent, int64_t captures) {
     running = parent;
     if (captures < 0)
         return captures;
@@ -77,6 +70,26 @@ static int64_t enqueue_kernel(struct brood_context *context, void *queue, void *
     return captures;
 }
 
+static int64_t enqueue_kernel(struct brood_context *context, void *queue, void *block_kernel, int flags,
+                              uint32_t capture_bytes, uint64_t global0, uint64_t global1, uint64_t global2,
+                              uint64_t local0, uint64_t local1, uint64_t local2, uint64_t offset0,
+                              uint64_t offset1, uint64_t offset2, uint32_t dimensions, uint32_t wait_count,
+                              void *const *wait_list, void **event, uint32_t local_count,
+                              const uint64_t *local_sizes, int is_ignored) {
+    struct brood_trace_span parent = running;
+    return tag_child(context, flags, parent,
+                     brood_enqueue_kernel(context, queue, block_kernel, flags, capture_bytes, global0, global1, global2,
+                                          local0, local1, local2, offset0, offset1, offset2, dimensions, wait_count,
+                                          wait_list, event, local_count, local_sizes, is_ignored));
+}
+
+static int64_t enqueue_row(struct brood_context *context, void *queue, void *block_kernel, int flags, uint32_t capture_bytes,
+                           uint64_t items, uint32_t wait_count, void *const *wait_list, void **event, int is_ignored) {
+    struct brood_trace_span parent = running;
+    return tag_child(context, flags, parent,
+                     brood_enqueue_row(context, queue, block_kernel, flags, capture_bytes, items, wait_count, wait_list, event, is_ignored));
+}
+
 static int enqueue_marker(struct brood_context *context, void *queue, uint32_t wait_count, void *const *wait_list,
                           void **event, int is_ignored) {
     struct brood_trace_span parent = running;
@@ -88,6 +101,7 @@ static int enqueue_marker(struct brood_context *context, void *queue, uint32_t w
 uint64_t brood_trace_function(uint64_t address) {
     const uintptr_t pairs[][2] = {
         {(uintptr_t)brood_enqueue_kernel, (uintptr_t)enqueue_kernel},
+        {(uintptr_t)brood_enqueue_row, (uintptr_t)enqueue_row},
         {(uintptr_t)brood_enqueue_marker, (uintptr_t)enqueue_marker},
     };
     for (size_t i = 0; i < COUNT(pairs); i++)

@@ -80,12 +80,17 @@ int __brood_enqueue_kernel(brood_handle queue, int flags, const brood_range *ran
     if (site >= 0 && LIKELY(is_plain & queue != 0 & is_small(range, block_kernel)) &&
         LIKELY(append_record(site, block_kernel, flags, range, captures, capture_bytes)))
         return __brood_result(is_ignored, CLK_SUCCESS);
-    long destination = brood_enqueue_kernel(
-        context(), queue, block_kernel, flags, capture_bytes,
-        range->global_size[0], range->global_size[1], range->global_size[2],
-        range->local_size[0], range->local_size[1], range->local_size[2],
-        range->offset[0], range->offset[1], range->offset[2], range->dimensions,
-        wait_count, wait_list, event, local_count, local_sizes, is_ignored);
+    long destination;
+    if (range->dimensions == 1 & range->offset[0] == 0 & range->local_size[0] == 0 & local_count == 0)
+        destination = brood_enqueue_row(context(), queue, block_kernel, flags, capture_bytes, range->global_size[0],
+                                        wait_count, wait_list, event, is_ignored);
+    else
+        destination = brood_enqueue_kernel(
+            context(), queue, block_kernel, flags, capture_bytes,
+            range->global_size[0], range->global_size[1], range->global_size[2],
+            range->local_size[0], range->local_size[1], range->local_size[2],
+            range->offset[0], range->offset[1], range->offset[2], range->dimensions,
+            wait_count, wait_list, event, local_count, local_sizes, is_ignored);
     // Copied here, where their size is a constant, the captures go from registers to the record.
     // The type tells the compiler how the record aligns them.
     if (destination >= 0)

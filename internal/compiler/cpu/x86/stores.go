@@ -9,10 +9,10 @@ import (
 	"brood/internal/compiler/rewrite"
 )
 
-// CompactWithoutBranches rewrites `if (test) out[count++] = value` in a loop of scalar code, as in a filter or a partition.
-// The data decides such a branch, so it is often predicted wrongly. The store is always made instead: to a place of no
-// account if the test fails.
-func CompactWithoutBranches(module llvm.Module, m *model.Model) {
+// StoreWithoutBranches rewrites `if (test) *place = value` in a loop of scalar code, as in a filter, a partition or a
+// search of a graph. Where data decides the test, the branch is often predicted wrongly, which also keeps the loads of
+// later iterations from overlapping. The store is always made instead: to a place of no account if the test fails.
+func StoreWithoutBranches(module llvm.Module, m *model.Model) {
 	b := module.Context().NewBuilder()
 	defer b.Dispose()
 	for function := range module.Functions() {
@@ -23,14 +23,16 @@ func CompactWithoutBranches(module llvm.Module, m *model.Model) {
 		if err != nil {
 			continue // irreducible code keeps its branches
 		}
-		for _, side := range slices.DeleteFunc(slices.Clone(graph.Nodes), func(side *flow.Node) bool { return !isCompaction(side, m) }) {
+		for _, side := range slices.DeleteFunc(slices.Clone(graph.Nodes), func(side *flow.Node) bool {
+			return !isShortStore(side, m) || !followsLoad(side.Predecessors[0].Block.Terminator().Condition(), graph, side.Loop, m.MaxUnskipped)
+		}) {
 			runAlways(b, side)
 		}
 	}
 }
 
-// isCompaction reports whether a node is the short side of a branch that stores at a counter, and advances that.
-func isCompaction(side *flow.Node, m *model.Model) bool {
+// isShortStore reports whether a node is the only side of a branch in a loop, and does little but store a scalar.
+func isShortStore(side *flow.Node, m *model.Model) bool {
 	if side.Loop == nil || len(side.Predecessors) != 1 || len(side.Successors) != 1 {
 		return false
 	}
@@ -40,25 +42,27 @@ func isCompaction(side *flow.Node, m *model.Model) bool {
 		return false
 	}
 	effects := slices.DeleteFunc(code[:len(code)-1], isHarmless)
-	if len(effects) != 1 || effects[0].Opcode() != llvm.Store || !rewrite.IsPlain(effects[0]) {
+	if len(effects) != 1 || effects[0].Opcode() != llvm.Store {
 		return false
 	}
-	return slices.ContainsFunc(join.Block.Phis(), func(phi llvm.Value) bool {
-		counter, next := phi.Incoming(test.Block), phi.Incoming(side.Block)
-		isStep := next.Opcode() == llvm.Add || next.Opcode() == llvm.GetElementPtr
-		return isStep && next.Operand(0) == counter && counter.IsInstruction() && follows(effects[0].Operand(1), counter, side.Block)
-	})
+	store := effects[0]
+	return store.Operand(0).Type().Len() == 0 && !store.IsVolatile() && store.Ordering() != llvm.SequentiallyConsistent
 }
 
 func isHarmless(instruction llvm.Value) bool {
 	opcode := instruction.Opcode()
-	return opcode == llvm.GetElementPtr || opcode.IsCast() || opcode.IsBinary() && !opcode.IsIntegerDivision() && opcode != llvm.FRem && opcode != llvm.FDiv
+	isCheap := opcode == llvm.GetElementPtr || opcode.IsCast() || opcode.IsBinary() && !opcode.IsIntegerDivision() && opcode != llvm.FRem && opcode != llvm.FDiv
+	return isCheap && instruction.Type().Kind() != llvm.VectorKind
 }
 
-// follows reports whether a block computes one value from another.
-func follows(value, from llvm.Value, block llvm.Block) bool {
-	return value == from || value.IsInstruction() && value.Block() == block &&
-		slices.ContainsFunc(value.Operands(), func(operand llvm.Value) bool { return follows(operand, from, block) })
+// followsLoad reports whether a few scalar instructions of a loop compute a value from one that they load.
+func followsLoad(value llvm.Value, graph *flow.Graph, loop *flow.Loop, instructions int) bool {
+	if instructions == 0 || !value.IsInstruction() || value.Opcode() == llvm.Phi || value.Type().Len() > 0 || !loop.Contains(graph.Node(value.Block())) {
+		return false
+	}
+	return value.Opcode() == llvm.Load || slices.ContainsFunc(value.Operands(), func(operand llvm.Value) bool {
+		return followsLoad(operand, graph, loop, (instructions-1)/value.OperandCount())
+	})
 }
 
 // runAlways leaves the side's block in place, as a mere jump that is never taken.
