@@ -74,6 +74,7 @@ const (
 	KernelSiteCount          = unsafe.Offsetof(kernel{}.site_count)
 	KernelRecordBytes        = bundling + unsafe.Offsetof(kernel{}.bundling.record_bytes)
 	KernelRecordDimensions   = bundling + unsafe.Offsetof(kernel{}.bundling.dimensions)
+	KernelRunInTurn          = bundling + unsafe.Offsetof(kernel{}.bundling.run_in_turn)
 	KernelRunInLanes         = bundling + unsafe.Offsetof(kernel{}.bundling.run_in_lanes)
 	KernelBundleLanes        = bundling + unsafe.Offsetof(kernel{}.bundling.lanes)
 	KernelMinChildren        = bundling + unsafe.Offsetof(kernel{}.bundling.min_children)

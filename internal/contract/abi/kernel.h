@@ -71,7 +71,10 @@ struct brood_extent {
 struct brood_bundling {
     uint64_t record_bytes; // 0 if the block's children are never bundled
     uint64_t dimensions;
-    // It may be NULL. It takes the first of local_size[0] adjacent records, and runs each child in a lane of its own.
+    // A block has at most one of these. Each takes the first of local_size[0] adjacent records. The first runs their
+    // children one after another, and keeps the address of the next record in resume. They are short, and enqueue nothing.
+    brood_group_function *run_in_turn;
+    // This runs each child in a lane of its own.
     brood_group_function *run_in_lanes;
     // That pays for min_children to lanes children, if none has more than max_items.
     uint64_t lanes, min_children, max_items;

@@ -60,6 +60,8 @@ type Limits struct {
 	MaxRecomputed int
 	// MaxDuplicated is the longest region, in instructions for one register, whose masks cost more than compiling a copy without.
 	MaxDuplicated int
+	// MaxInlinedChild is the longest block, in instructions, that takes little longer than a call of it.
+	MaxInlinedChild int
 	// MaxUnrolledGangs bounds the copies of an access to a buffer, which hide its stream from the prefetcher.
 	MaxUnrolledGangs int64
 	// A region prefetches for the group that is GroupsAhead. MaxPrefetches keeps that cheap where the data is at hand.

@@ -1,127 +1,93 @@
 package workgroup
 
 import (
-	"errors"
-	"slices"
-
 	"brood/internal/compiler/attribute"
 	"brood/internal/compiler/cpu/plan"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/pass"
+	"brood/internal/compiler/rewrite"
 	"brood/internal/contract/abi"
 )
 
-// Where the children of a bundle run side by side, each is a work-item of the item function, and the arguments are their records.
+var childrenInTurn = pass.NewSwitch("children-in-turn")
 
-// bundling is the form of a block's records.
-type bundling struct{ recordBytes, dimensions int64 }
+// bundling has the functions of struct brood_bundling. Without either, the runtime calls the block for each child.
+type bundling struct {
+	inTurn, inLanes llvm.Value
+	plan.SideBySide
+}
 
-// child is the range of the child in a lane, and the item that it has come to.
-type child struct{ size, offset, index llvm.Value }
-
-// bundlingOf is zero unless the children of a block can run in one loop.
-func (k *kernel) bundlingOf(v *version) bundling {
+// recordBytes is 0 unless the children of a block can run with no scheduler between them.
+func (k *kernel) recordBytes(v *version) int64 {
 	if v.waits {
-		return bundling{}
+		return 0
 	}
-	return bundling{recordBytes: k.number(attribute.RecordBytes), dimensions: k.number(attribute.RecordDimensions)}
+	return k.number(attribute.RecordBytes)
 }
 
-// addSideBySide gives a block the version in which its children share a vector, if that pays.
-func (k *kernel) addSideBySide(v *version) error {
-	b := k.bundlingOf(v)
-	mayLeaveLanesIdle := b.dimensions == 1 && v.Lanes > 1 && k.LocalSize[0] < int64(v.Lanes)
-	if b.recordBytes == 0 || b.dimensions > 0 && !mayLeaveLanesIdle || !k.Runner.Allows(plan.ChildrenInLanes) {
+// addBundling gives the version that chooses among some others a function for a whole bundle, if that pays.
+func (k *kernel) addBundling(chooser *version, versions []*version) error {
+	if k.recordBytes(chooser) == 0 {
 		return nil
 	}
-	children := *k
-	children.Facts = plan.Facts{CallsRuntime: k.CallsRuntime, IsBlock: true}
-	it := children.newItem(strategy{Layout: plan.Layout{Lanes: k.Model.Lanes}, sideBySide: true})
-	defer it.discard()
-	if err := preparing.Run(k.Runner, it); err != nil {
+	if err := k.addSideBySide(chooser); err != nil || !chooser.bundling.inLanes.IsNil() {
 		return err
 	}
-	planner, err := it.planner()
-	if err != nil {
-		return err
+	size := 0
+	for _, v := range versions {
+		size += v.size
 	}
-	chosen := planner.ForChildren(plan.Candidate{Layout: v.Layout, Cycles: v.cycles})
-	if chosen.Lanes == 0 || k.LocalSize[0] > int64(chosen.MaxItems) {
-		return nil
+	if !chooser.hasLoops && !k.CallsRuntime && size <= k.Model.MaxInlinedChild && k.Runner.Allows(childrenInTurn) {
+		chooser.bundling.inTurn = k.loopOverRecords(versions)
 	}
-	it.Lanes = chosen.Lanes
-	if err = finishing.Run(k.Runner, it); errors.As(err, &pass.DeclinedError{}) {
-		return nil
-	}
-	if err == nil && !it.waits {
-		v.childrenInLanes, v.runSideBySide, v.fixedBytes = chosen, it.version.run, max(v.fixedBytes, it.version.fixedBytes)
-	}
-	return err
+	return nil
 }
 
-// enterChild finds the lane's record, which it returns, and begins a loop over the child's items if it can have several.
-func (it *item) enterChild() llvm.Value {
-	bytes, word := it.number(attribute.RecordBytes), it.Context.Int(32)
-	record := it.Advance(it.parameter(argumentsParameter), it.Mul(it.Cast(llvm.SExt, it.parameter(localIDParameter), it.Context.Int(64)), it.Int64(bytes)))
-	it.child = child{it.Int32(1), it.Int32(0), it.Int32(0)}
-	if it.number(attribute.RecordDimensions) == 0 {
-		return record
+// loopOverRecords builds run_in_turn around a copy of each version, to which most of the group is then constant.
+func (k *kernel) loopOverRecords(versions []*version) llvm.Value {
+	run := k.newGroupFunction(".in_turn", false)
+	bytes, dimensions := k.number(attribute.RecordBytes), k.number(attribute.RecordDimensions)
+	word, shared := k.Context.Int(64), run.Parameter(groupParameter)
+	group := k.Variable(word.Array(int(groupFields)))
+	set := func(f field, value llvm.Value) { k.Store(value, k.fieldAddress(group, f)) }
+	for d := range field(3) {
+		set(groupIDField+d, k.Int64(0))
+		set(numGroupsField+d, k.Int64(1))
 	}
-	it.child.size = it.Load(word, it.Advance(record, it.Int64(bytes-abi.ExtentBytes)))
-	it.child.offset = it.Load(word, it.Advance(record, it.Int64(bytes-abi.ExtentBytes/2)))
-	before, loop := it.Block(), it.AddBlock("child.item")
-	it.Jump(loop)
-	it.AtEnd(loop)
-	it.child.index = it.Phi(word)
-	it.child.index.AddIncoming(it.Int32(0), before)
-	return record
-}
-
-// leaveChild makes the kernel's returns go on to the child's next item.
-func (it *item) leaveChild() {
-	if it.child.index.IsConstant() {
-		return
-	}
-	blocks, latch, done := slices.Collect(it.function.Blocks()), it.AddBlock("child.next"), it.AddBlock("child.done")
-	for _, block := range blocks {
-		if end := block.Terminator(); end.Opcode() == llvm.Ret {
-			end.Erase()
-			it.AtEnd(block)
-			it.Jump(latch)
+	set(workDimField, k.Int64(max(dimensions, 1)))
+	set(localBytesField, k.Int64(0))
+	set(frameBytesField, k.read(shared, frameBytesField))
+	set(resumeField, k.Int64(0))
+	rewrite.For(k.Builder, k.Mul(k.Load(word, k.fieldAddress(shared, localSizeField)), k.Int64(bytes)), bytes, func(offset llvm.Value) {
+		record := k.Advance(run.Parameter(argumentsParameter), offset)
+		end := k.Advance(record, k.Int64(bytes))
+		k.CompilerFence() // after a fault, the runtime goes on with that child
+		k.Store(end, k.fieldAddress(shared, resumeField)).SetVolatile()
+		k.CompilerFence()
+		for d := range int64(3) {
+			size, from := k.Int64(1), k.Int64(0)
+			if at := (d - dimensions) * abi.ExtentBytes; d < dimensions {
+				size, from = k.loadBelow(end, at, abi.MaxSmallItems+1), k.loadBelow(end, at+abi.ExtentBytes/2, 1<<31-abi.MaxSmallItems)
+			}
+			set(localSizeField+field(d), size)
+			set(enqueuedLocalSizeField+field(d), size)
+			set(globalSizeField+field(d), size)
+			set(globalOffsetField+field(d), from)
 		}
-	}
-	it.AtEnd(latch)
-	next := it.Add(it.child.index, it.Int32(1)).SetNoSignedWrap()
-	it.child.index.AddIncoming(next, latch)
-	it.Branch(it.ICmp(llvm.SLT, next, it.child.size), it.child.index.Block(), done)
-	it.AtEnd(done)
-	it.ReturnVoid()
-}
-
-// implementForChild answers the work-item functions, and returns nil for any other call.
-func (it *item) implementForChild(name string, call llvm.Value) llvm.Value {
-	first, others := it.Int32(1), int64(1)
-	switch name {
-	case "__brood_work_dim":
-		return call.Type().Const(1)
-	case "__brood_global_id":
-		first, others = it.Add(it.child.offset, it.child.index).SetNoSignedWrap(), 0
-	case "__brood_local_id":
-		first, others = it.child.index, 0
-	case "__brood_global_offset":
-		first, others = it.child.offset, 0
-	case "__brood_group_id":
-		first, others = it.Int32(0), 0
-	case "__brood_local_size", "__brood_enqueued_local_size", "__brood_global_size":
-		first = it.child.size
-	case "__brood_num_groups":
-	default:
-		return llvm.Value{}
-	}
-	return it.byDimension(call, func(dimension int) llvm.Value {
-		if dimension > 0 {
-			return call.Type().Const(others)
-		}
-		return it.Cast(llvm.SExt, first, call.Type())
+		done := k.AddBlock("child.done")
+		k.dispatch(versions, group, func(v *version) {
+			k.Call(v.run, record, group, run.Parameter(frameParameter)).Attributes().Add("alwaysinline")
+			k.Jump(done)
+		})
+		k.AtEnd(done)
 	})
+	k.Return(k.Int32(statusDone))
+	return run
+}
+
+// loadBelow reads a field of an extent, and tells LLVM its limit.
+func (k *kernel) loadBelow(address llvm.Value, offset, limit int64) llvm.Value {
+	value := k.Load(k.Context.Int(32), k.Advance(address, k.Int64(offset)))
+	k.Intrinsic("llvm.assume", nil, k.ICmp(llvm.ULT, value, k.Int32(limit)))
+	return k.Cast(llvm.ZExt, value, k.Context.Int(64))
 }

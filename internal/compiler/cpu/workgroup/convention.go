@@ -1,6 +1,8 @@
 package workgroup
 
 import (
+	"cmp"
+
 	"brood/internal/compiler/attribute"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/rewrite"
@@ -134,10 +136,7 @@ func (k *kernel) describe(v *version) llvm.Value {
 			flags |= flag
 		}
 	}
-	bundling, runSideBySide := k.bundlingOf(v), v.runSideBySide
-	if runSideBySide.IsNil() {
-		runSideBySide = k.pointerType().Zero()
-	}
+	orNull := func(function llvm.Value) llvm.Value { return cmp.Or(function, k.pointerType().Zero()) }
 	fields := [abi.SizeofKernel / 8]llvm.Value{
 		abi.KernelRun / 8:                v.run,
 		abi.KernelName / 8:               name,
@@ -150,12 +149,13 @@ func (k *kernel) describe(v *version) llvm.Value {
 		abi.KernelArgumentAlignment / 8:  k.Int64(k.number(attribute.ArgumentAlignment)),
 		abi.KernelCaptureOffset / 8:      k.Int64(k.number(attribute.CaptureOffset)),
 		abi.KernelSiteCount / 8:          k.Int64(k.number(attribute.SiteCount)),
-		abi.KernelRecordBytes / 8:        k.Int64(bundling.recordBytes),
-		abi.KernelRecordDimensions / 8:   k.Int64(bundling.dimensions),
-		abi.KernelRunInLanes / 8:         runSideBySide,
-		abi.KernelBundleLanes / 8:        k.Int64(int64(v.childrenInLanes.Lanes)),
-		abi.KernelMinChildren / 8:        k.Int64(int64(v.childrenInLanes.MinChildren)),
-		abi.KernelMaxItems / 8:           k.Int64(int64(v.childrenInLanes.MaxItems)),
+		abi.KernelRecordBytes / 8:        k.Int64(k.recordBytes(v)),
+		abi.KernelRecordDimensions / 8:   k.Int64(k.number(attribute.RecordDimensions)),
+		abi.KernelRunInTurn / 8:          orNull(v.bundling.inTurn),
+		abi.KernelRunInLanes / 8:         orNull(v.bundling.inLanes),
+		abi.KernelBundleLanes / 8:        k.Int64(int64(v.bundling.Lanes)),
+		abi.KernelMinChildren / 8:        k.Int64(int64(v.bundling.MinChildren)),
+		abi.KernelMaxItems / 8:           k.Int64(int64(v.bundling.MaxItems)),
 	}
 	return constant("kernel."+k.function.Name(), k.Context.ConstStruct(fields[:]...))
 }

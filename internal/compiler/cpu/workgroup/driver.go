@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/rewrite"
 )
 
 // driver builds the function that runs a group, as one work-item loop after another.
@@ -22,6 +23,9 @@ func (it *item) drive() {
 	d := &driver{item: it, regions: r, recordBytes: roundUp(it.record.bytes, it.record.alignment)}
 	d.run = it.newGroupFunction(fmt.Sprint(it.Lanes), it.waits)
 	v := &version{strategy: it.strategy, run: d.run, regions: len(r.all), traits: it.traits}
+	for _, region := range r.all {
+		v.size += rewrite.Size(region.function)
+	}
 	if len(r.all) == 1 {
 		v.fixedBytes = d.recordBytes // each gang is done before the next begins
 	} else {

@@ -20,7 +20,7 @@ func SIMD(module llvm.Module, kernels []llvm.Value, options Options) ([]program.
 			return nil, err
 		}
 		chosen := k.choose(versions)
-		return chosen, k.addSideBySide(chosen)
+		return chosen, k.addBundling(chosen, versions)
 	})
 }
 
@@ -112,19 +112,23 @@ func (k *kernel) choose(versions []*version) *version {
 		all.needsSeparateBuffers = all.needsSeparateBuffers || v.needsSeparateBuffers
 	}
 	all.run = k.newGroupFunction("", all.waits)
-	for i, v := range versions {
+	k.dispatch(versions, all.run.Parameter(groupParameter), func(v *version) {
 		v.run.Attributes().Add("noinline")
-		if i == len(versions)-1 {
-			k.Return(k.Call(v.run, all.run.Parameters()...))
-			break
-		}
-		suited, other := k.AddBlock("suited"), k.AddBlock("other")
-		k.Branch(k.suits(v, versions[i+1], all.run.Parameter(groupParameter)), suited, other)
-		k.AtEnd(suited)
 		k.Return(k.Call(v.run, all.run.Parameters()...))
+	})
+	return &all
+}
+
+// dispatch branches to the first version that suits a group. The code for each must end its block.
+func (k *kernel) dispatch(versions []*version, group llvm.Value, use func(*version)) {
+	for i, v := range versions[:len(versions)-1] {
+		suited, other := k.AddBlock("suited"), k.AddBlock("other")
+		k.Branch(k.suits(v, versions[i+1], group), suited, other)
+		k.AtEnd(suited)
+		use(v)
 		k.AtEnd(other)
 	}
-	return &all
+	use(versions[len(versions)-1])
 }
 
 // suits tests whether a version can run a group, and does so better than the next.

@@ -69,17 +69,17 @@ var (
 // version is one function that runs a work-group.
 type version struct {
 	strategy
-	run                   llvm.Value
-	regions               int
+	run     llvm.Value
+	regions int
+	// size counts the instructions of its regions.
+	size                  int
 	fixedBytes, itemBytes int64
 	traits
 	// fallback says why it has one lane.
 	fallback string
 	// cycles is what the planner expects an item to take.
-	cycles float64
-	// A block may have a second function, for its bundles.
-	childrenInLanes plan.SideBySide
-	runSideBySide   llvm.Value
+	cycles   float64
+	bundling bundling
 }
 
 // traits are what the runtime has to know of a version's code.

@@ -17,8 +17,9 @@ static uint32_t count_records(const struct launch *bundle, const char *tail) {
 
 static bool has_loops(const struct brood_kernel *kernel) { return !(kernel->flags & BROOD_KERNEL_HAS_NO_LOOPS); }
 
-// One work-item with no loop.
-static bool is_surely_short(const struct brood_kernel *kernel) { return !has_loops(kernel) && kernel->bundling.dimensions == 0; }
+static bool is_surely_short(const struct brood_kernel *kernel) {
+    return kernel->bundling.run_in_turn || (!has_loops(kernel) && kernel->bundling.dimensions == 0);
+}
 
 static bool is_likely_long(const struct brood_worker_slot *slot, const struct brood_kernel *kernel) {
     return slot->has_long_children && !is_surely_short(kernel);
@@ -214,6 +215,12 @@ ALWAYS_INLINE void take_turn(struct brood_worker_slot *slot, struct activation *
     }
 }
 
+static void run_all(struct activation *activation, struct launch *bundle) {
+    activation->group.local_size[0] = activation->children_run = count_records(bundle, bundle->tail);
+    bundle->kernel->bundling.run_in_turn(bundle->head, &activation->group, activation->frame.start);
+    bundle->head = bundle->tail;
+}
+
 static void end_turn(struct brood_worker_slot *slot, struct activation *activation) {
     struct launch *bundle = activation->launch;
     stop_filling_running(activation);
@@ -238,6 +245,11 @@ static void end_turn(struct brood_worker_slot *slot, struct activation *activati
 }
 
 void abandon_faulted_in_bundle(struct brood_worker_slot *slot, struct activation *activation) {
+    struct launch *bundle = activation->launch;
+    if (bundle->kernel->bundling.run_in_turn) {
+        bundle->head = (char *)activation->group.resume;
+        activation->children_run -= count_records(bundle, bundle->tail);
+    }
     close_bundles(activation, ANY_FLAGS);
     for (unsigned i = 0; i < activation->launch->kernel->site_count; i++)
         if (activation->sites[i].marked)
@@ -280,8 +292,9 @@ void start_bundle(struct brood_worker_slot *slot, struct launch *bundle) {
     if (unlikely(flushes))
         set_flushing_denormals(true);
     slot->running = activation;
-    // The commonest forms get loops of their own.
-    if (kernel->bundling.dimensions == 0)
+    if (kernel->bundling.run_in_turn)
+        run_all(activation, bundle);
+    else if (kernel->bundling.dimensions == 0)
         take_turn(slot, activation, 0, has_lanes);
     else if (kernel->bundling.dimensions == 1)
         take_turn(slot, activation, 1, has_lanes);

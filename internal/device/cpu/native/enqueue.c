@@ -38,7 +38,7 @@ uint32_t brood_block_lanes(void *block_kernel) {
 
 // Fails the parent if it ignores the code. Otherwise it is the parent's to deal with.
 COLD static int refuse(struct activation *parent, bool is_ignored, const struct brood_refusal *refusal) {
-    struct root *root = parent->launch->scope->root;
+    struct root *root = parent->root;
     int code = refusal->code;
     if (is_ignored) {
         if (scope_fail(parent->launch, BROOD_CHILD_REFUSED, parent->group.group_id) &&
@@ -58,7 +58,7 @@ ALWAYS_INLINE int check_command(const struct command *command) {
     struct activation *parent = command->parent;
     if (unlikely(!command->queue))
         return CLK_INVALID_QUEUE;
-    root_use_arena(parent->slot->pool, parent->launch->scope->root);
+    root_use_arena(parent->slot->pool, parent->root);
     if (unlikely((command->wait_count == 0) != (command->wait_list == NULL)))
         return CLK_INVALID_EVENT_WAIT_LIST;
     for (uint32_t i = 0; i < command->wait_count; i++)
@@ -146,7 +146,7 @@ ALWAYS_INLINE bool give_own_scope(const struct command *command, struct launch *
     store_relaxed(&event->live, 1);
     event->timed = command->queue->profiling;
     event->outer = launch->scope;
-    event->root = launch->scope->root;
+    event->root = command->parent->root;
     launch->scope = event;
     launch->owns_scope = true;
     return true;

@@ -86,14 +86,14 @@ struct list cancel_all_waiters(struct arena *arena) {
 
 static struct brood_worker_slot *slot_of(struct brood_context *context) {
     struct activation *activation = activation_of(context);
-    root_use_arena(activation->slot->pool, activation->launch->scope->root);
+    root_use_arena(activation->slot->pool, activation->root);
     return activation->slot;
 }
 
 void *brood_create_user_event(struct brood_context *context) {
     struct event *event = event_create(slot_of(context));
     if (!event) {
-        advise(activation_of(context)->launch->scope->root, BROOD_QUEUE_WAS_FULL);
+        advise(activation_of(context)->root, BROOD_QUEUE_WAS_FULL);
         return CLK_NULL_EVENT;
     }
     event->set_by_user = true;

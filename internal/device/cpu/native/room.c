@@ -78,7 +78,7 @@ void make_room(struct activation *parent, unsigned cell_class) {
     end_leases(parent);
     bool had_work = run_inner_turn(parent, MIN_STEPS + STEPS_PER_CHILD * released);
 
-    const struct root *root = parent->launch->scope->root;
+    const struct root *root = parent->root;
     uint64_t deadline = now_ns() + PATIENCE_NS;
     while (is_short(slot, cell_class) && parent->relief == CHILDREN_RELEASED && !has_given_up(root) &&
            (had_work || nap_while_others_work(slot->pool))) {
