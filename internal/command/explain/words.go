@@ -30,6 +30,11 @@ func bodyHeading(body program.Body) string {
 	if body.Waits {
 		text += "; gives way while it waits"
 	}
+	if body.ChildrenInLanes > 0 {
+		text += fmt.Sprintf("; up to %d small children share a vector", body.ChildrenInLanes)
+	} else if body.Bundled {
+		text += "; small children run in one loop"
+	}
 	if body.Fallback != "" {
 		text += "; not vectorized: " + body.Fallback
 	}

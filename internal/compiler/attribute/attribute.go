@@ -44,6 +44,8 @@ const (
 	// RecordBytes and RecordDimensions are those of struct brood_bundling, on a block whose children may be bundled.
 	RecordBytes      = "brood-record-bytes"
 	RecordDimensions = "brood-record-dimensions"
+	// InvariantCaptures has a letter for each byte of such a block's captures: i if all children of a bundle agree in it, and else v.
+	InvariantCaptures = "brood-invariant-captures"
 	// SiteCount is how many bundles a kernel or block can be filling.
 	SiteCount = "brood-site-count"
 	// Dimensions is that of all ranges of a block. NoOffset, which has no value, says that they all begin at 0.

@@ -17,6 +17,9 @@ func (v Value) Parameters() []Value {
 	return parameters
 }
 
+// Owner returns the function of a parameter.
+func (v Value) Owner() Value { return Value{C.LLVMGetParamParent(v.ref)} }
+
 // Entry returns the first block of a function.
 func (v Value) Entry() Block { return Block{C.LLVMGetFirstBasicBlock(v.ref)} }
 

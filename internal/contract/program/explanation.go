@@ -93,6 +93,9 @@ type Body struct {
 	Notes     []Note   `json:"notes,omitempty"`
 	// Costs has the costliest line first.
 	Costs []Cost `json:"costs,omitempty"`
+	// Bundled is set for a block whose small children run with no scheduler between them. That many of them may share a vector.
+	Bundled         bool `json:"bundled,omitempty"`
+	ChildrenInLanes int  `json:"children_in_lanes,omitempty"`
 	// Only the kernel of Explain.Launch has these.
 	Version Version `json:"version,omitempty"`
 	Edges   []Edge  `json:"edges,omitempty"`

@@ -78,6 +78,8 @@ int __brood_child_site(global void *block_kernel, int flags, int is_plain, uint 
 uint __brood_record_bytes(global void *block_kernel);
 uint __brood_record_dimensions(global void *block_kernel);
 uint __brood_ignores_groups(global void *block_kernel);
+// Returns the address, through which alone the captures of a child that is not bundled are then stored.
+global ulong *__brood_captures_of(global void *block_kernel, global ulong *address);
 
 // ---- Implemented by the target's part of the library. Lowering turns Clang's calls into these.
 

@@ -53,6 +53,7 @@ func Survey(module llvm.Module, machine llvm.TargetMachine, runner *pass.Runner)
 	for _, parent := range kernels {
 		numberSites(parent, byParent[parent])
 	}
+	markInvariantCaptures(module, kernels)
 	answer(module, "__brood_ignores_groups", func(block llvm.Value) int64 { return ignoresGroups[block] })
 	answer(module, "__brood_record_bytes", func(block llvm.Value) int64 { return read(block, attribute.RecordBytes) })
 	answer(module, "__brood_record_dimensions", func(block llvm.Value) int64 { return read(block, attribute.RecordDimensions) })

@@ -107,15 +107,22 @@ func (p *profile) shareOf(node *flow.Node, shares map[*flow.Node]float64) float6
 	}
 	share, branch := shares[node.Parent], node.Parent.Block.Terminator()
 	switch {
-	case len(node.Predecessors) > 1 || node.Predecessors[0].Loop != node.Loop:
+	case node.IsHeader() || len(node.Predecessors) == 1 && node.Predecessors[0].Loop != node.Loop:
 		return share
-	case branch.IsUnlikelyToTake(node.Block):
+	case !slices.ContainsFunc(node.Predecessors, func(from *flow.Node) bool { return shares[from] > 0 && !isRare(from, node) }):
 		return 0
+	case len(node.Predecessors) > 1:
+		return share
 	case p.fromData[branch.Condition()] && (node.Loop == nil || !node.Dominates(node.Loop.Latch())):
 		return share / 2
 	default:
 		return share
 	}
+}
+
+// isRare is false for the exit of a loop, which is taken in the end.
+func isRare(from, to *flow.Node) bool {
+	return from.Loop == to.Loop && from.Block.Terminator().IsUnlikelyToTake(to.Block)
 }
 
 func (p *profile) addLoop(loop *flow.Loop, share float64) {

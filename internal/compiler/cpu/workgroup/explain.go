@@ -82,6 +82,7 @@ func (e *Explainer) choose(k *kernel, all *version) (err error) {
 	if e.Launch != nil && e.Launched == k.function.Name() {
 		body, err = e.describeLaunch(k, all)
 	}
+	body.Bundled, body.ChildrenInLanes = k.recordBytes(all) > 0, all.bundling.Lanes
 	// Unrolling and inlining make many instructions of one expression.
 	slices.SortFunc(body.Notes, func(a, b program.Note) int {
 		return cmp.Or(a.Compare(b.Place), cmp.Compare(a.Text, b.Text))

@@ -159,6 +159,9 @@ func (it *item) loadArgument(arguments llvm.Value, t llvm.Type, attributes llvm.
 		private, alignment := it.Variable(content), max(attributes.Int("align"), 1)
 		private.SetAlignment(alignment)
 		it.Copy(private, address, it.layout.Size(content), alignment)
+		if it.sideBySide {
+			it.shareInvariantCaptures(private, alignment)
+		}
 		return private
 	}
 	if attribute.Has(attributes, attribute.Local) {

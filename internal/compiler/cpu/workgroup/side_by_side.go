@@ -2,6 +2,7 @@ package workgroup
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 
 	"brood/internal/compiler/attribute"
@@ -64,6 +65,17 @@ func (it *item) enterChild() llvm.Value {
 	it.child.index = it.Phi(word)
 	it.child.index.AddIncoming(it.Int32(0), before)
 	return record
+}
+
+var invariantBytes = regexp.MustCompile("i+")
+
+// shareInvariantCaptures takes what all children agree in from the first record, which makes it uniform.
+func (it *item) shareInvariantCaptures(captures llvm.Value, alignment int64) {
+	letters, _ := it.kernel.function.Attributes().Text(attribute.InvariantCaptures)
+	for _, run := range invariantBytes.FindAllStringIndex(letters, -1) {
+		start, both := it.Int64(int64(run[0])), int64(run[0])|alignment
+		it.Copy(it.Advance(captures, start), it.Advance(it.parameter(argumentsParameter), start), int64(run[1]-run[0]), both&-both)
+	}
 }
 
 // leaveChild makes the kernel's returns go on to the child's next item.

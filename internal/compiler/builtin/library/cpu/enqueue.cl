@@ -94,7 +94,7 @@ int __brood_enqueue_kernel(brood_handle queue, int flags, const brood_range *ran
     // Copied here, where their size is a constant, the captures go from registers to the record.
     // The type tells the compiler how the record aligns them.
     if (destination >= 0)
-        __builtin_memcpy((global ulong *)destination, captures, capture_bytes);
+        __builtin_memcpy(__brood_captures_of(block_kernel, (global ulong *)destination), captures, capture_bytes);
     return __brood_result(is_ignored, destination < 0 ? destination : CLK_SUCCESS);
 }
 
