@@ -19,11 +19,21 @@ func (p *profile) measure(b *body) {
 	if b.loop != nil && !b.hasBarrier {
 		for _, phi := range slices.DeleteFunc(b.loop.Header.Block.Phis(), func(phi llvm.Value) bool { return p.Shapes.Graph.IsCounter(b.loop, phi) }) {
 			carried[phi] = phi.Incoming(b.loop.Latch().Block)
-			b.isElementwise = b.isElementwise && carried[phi].Opcode() == llvm.Add
+			b.isElementwise = b.isElementwise && isSum(phi, carried[phi])
 		}
 	}
 	b.waits = [2]chains{longestChains(b, carried, 0), longestChains(b, carried, 1)}
 	b.liveBytes = p.maxLiveBytes(b, carried)
+}
+
+// isSum reports whether a loop only adds terms to a phi, none of which depends on it.
+func isSum(phi, next llvm.Value) bool {
+	for value := phi; value != next; {
+		if value = value.OnlyUser(); value.IsNil() || value.Opcode() != llvm.Add {
+			return false
+		}
+	}
+	return phi != next
 }
 
 func longestChains(b *body, carried map[llvm.Value]llvm.Value, mode int) (longest chains) {
