@@ -110,7 +110,7 @@ const enqueueKernel = "enqueue_kernel"
 func (facts sourceFacts) attribute(notes []program.Note) (kept []program.Note) {
 	for _, note := range notes {
 		name := facts.calls[note.Place]
-		if !note.Kind.IsCostly() && (name == enqueueKernel || strings.HasPrefix(name, "get_")) {
+		if !note.Kind.IsCostly() && note.Kind != program.Append && (name == enqueueKernel || strings.HasPrefix(name, "get_")) {
 			continue
 		}
 		if name != "" {

@@ -51,7 +51,7 @@ func TestIgnoredRefusalsGiveTheirReasons(t *testing.T) {
 func TestIgnoredLackOfRoomFailsTheLaunch(t *testing.T) {
 	t.Run("cpu", func(t *testing.T) {
 		r := newRig(t, "refusal.cl", onCPU(cpu.Options{Workers: 2}))
-		expectWords(t, r.failure("hoard", line(2_500_000, 100), []int32{0}), "queue is full", "256 MiB", "refusal.cl:63")
+		expectWords(t, r.failure("hoard", line(35_000_000, 100), []int32{0}), "queue is full", "256 MiB", "refusal.cl:63")
 		expectWords(t, r.failure("leak_events", line(2_500_000, 100), []int32{0}), "release")
 		r.run("leak_events", line(1000, 100), []int32{0})
 	})

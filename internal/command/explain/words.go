@@ -35,7 +35,7 @@ func bodyHeading(body program.Body) string {
 	} else if body.Bundled {
 		text += "; small children run in one loop"
 	}
-	if body.Fallback != "" {
+	if body.Fallback != "" && body.ChildrenInLanes == 0 {
 		text += "; not vectorized: " + body.Fallback
 	}
 	return text

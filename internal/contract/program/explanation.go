@@ -154,11 +154,12 @@ const (
 	VectorAccess    NoteKind = "vector-access"
 	Gather          NoteKind = "gather"
 	LaneByLane      NoteKind = "lane-by-lane"
+	Append          NoteKind = "append"
 )
 
 // IsCostly reports whether lanes are idle or served one at a time.
 func (k NoteKind) IsCostly() bool {
-	return k != UniformBranch && k != UniformLoop && k != SharedAccess && k != VectorAccess
+	return k != UniformBranch && k != UniformLoop && k != SharedAccess && k != VectorAccess && k != Append
 }
 
 // Stage is a module's text after a pass: LLVM IR or, after the pass named AssemblyStage, the target's.

@@ -9,7 +9,32 @@ typedef struct {
     int awaited; // a bit for each earlier sibling
     int first_child, children;
     int started, ended, groups_run;
+    // A swarm is a tree of small children with no events. A member overlaps if the clock moves while it runs.
+    int swarm, swarm_started, swarm_ended, swarm_run, overlaps;
 } Node;
+
+// Its loops make it worth a lane. They take one step each.
+void join_swarm(global Node *node, global int *clock, int members, int not_before)
+{
+    int started = atomic_inc(clock);
+    uint noise = started;
+    for (int i = 0; i <= node->swarm / 1000; i++)
+        for (int j = 0; j <= node->groups / 1000; j++)
+            noise = (noise ^ noise >> 7) * 0x9e3779b1u + j;
+    int ended = atomic_inc(clock), others = members - 1;
+    atomic_min(&node->swarm_started, started > not_before ? started : -1);
+    atomic_max(&node->swarm_ended, ended);
+    atomic_add(&node->overlaps, ended > started + 1 && noise != 1);
+    atomic_inc(&node->swarm_run);
+    for (int part = 0; part < min(others, 3); part++) {
+        int share = (others + 2 - part) / 3;
+        void (^member)(void) = ^{ join_swarm(node, clock, share, ended); };
+        if (share % 2)
+            enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1), member);
+        else
+            enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D(1), member);
+    }
+}
 
 void run(global Node *nodes, global int *clock, int index);
 
@@ -58,6 +83,8 @@ void run(global Node *nodes, global int *clock, int index)
     atomic_min(&node->started, atomic_inc(clock));
     if (get_group_id(0) == 0)
         enqueue_children(nodes, clock, node);
+    if (node->swarm > 0)
+        enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_WAIT_WORK_GROUP, ndrange_1D(1), ^{ join_swarm(node, clock, node->swarm, 0); });
     atomic_inc(&node->groups_run);
     atomic_max(&node->ended, atomic_inc(clock));
 }

@@ -19,12 +19,16 @@ type SideBySide struct {
 }
 
 // ForChildren plans for an item function that runs a whole child. That has a loop over the child's items if the block
-// has a layout of its own, and otherwise it is one item. The result has no lanes if children had better run in turn.
-func (p Planner) ForChildren(own Candidate) SideBySide {
+// has a layout of its own, and otherwise it is one item. The result has no lanes if children had better run in turn,
+// which the runtime does by calls, unless the block can be inlined into a loop.
+func (p Planner) ForChildren(own Candidate, canBeInlined bool) SideBySide {
 	if p.Waits {
 		return SideBySide{}
 	}
-	gang, inTurn := p.bestWidth(Layout{}), p.price(newProfile(p.Analyse(Layout{})), Layout{Lanes: 1}).Cycles+p.Model.Costs.Child
+	gang, inTurn := p.bestWidth(Layout{}), p.price(newProfile(p.Analyse(Layout{})), Layout{Lanes: 1}).Cycles
+	if !canBeInlined {
+		inTurn += p.Model.Costs.Child
+	}
 	if gang.Cycles*minGainInLanes > inTurn {
 		return SideBySide{}
 	}

@@ -30,17 +30,16 @@ func (k *kernel) addBundling(chooser *version, versions []*version) error {
 	if k.recordBytes(chooser) == 0 {
 		return nil
 	}
-	if err := k.addSideBySide(chooser); err != nil || !chooser.bundling.inLanes.IsNil() {
-		return err
-	}
 	size := 0
 	for _, v := range versions {
 		size += v.size
 	}
-	if !chooser.hasLoops && !k.CallsRuntime && size <= k.Model.MaxInlinedChild && k.Runner.Allows(childrenInTurn) {
+	canBeInlined := !chooser.hasLoops && !k.CallsRuntime && size <= k.Model.MaxInlinedChild && k.Runner.Allows(childrenInTurn)
+	err := k.addSideBySide(chooser, canBeInlined)
+	if err == nil && canBeInlined && chooser.bundling.inLanes.IsNil() {
 		chooser.bundling.inTurn = k.loopOverRecords(versions)
 	}
-	return nil
+	return err
 }
 
 // loopOverRecords builds run_in_turn around a copy of each version, to which most of the group is then constant.

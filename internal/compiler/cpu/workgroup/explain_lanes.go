@@ -49,10 +49,17 @@ func (e *Explainer) noteGang(gang *access.Gang) {
 	if e == nil {
 		return
 	}
-	e.noteControl(gang.Shapes)
-	for _, instruction := range flow.InstructionsIn(gang.Shapes.Graph.Nodes) {
+	instructions, appends := flow.InstructionsIn(gang.Shapes.Graph.Nodes), map[program.Place]bool{}
+	for _, instruction := range instructions {
+		if shape.IsGangOnce(instruction) && !shape.IsPipeCall(instruction) {
+			appends[PlaceOf(instruction)] = true
+			e.note(PlaceOf(instruction), program.Append, "small children are appended for all lanes at once; others call the runtime")
+		}
+	}
+	e.noteControl(gang.Shapes, appends)
+	for _, instruction := range instructions {
 		at := PlaceOf(instruction)
-		if !e.written[operation{at, instruction.Opcode()}] || instruction.Opcode() == llvm.Load && readsLaunch(instruction) ||
+		if appends[at] || !e.written[operation{at, instruction.Opcode()}] || instruction.Opcode() == llvm.Load && readsLaunch(instruction) ||
 			instruction.Opcode() == llvm.Store && pointsInto(instruction.Operand(1), instruction.Block().Function().Parameter(keepingParameter)) {
 			continue
 		}
@@ -65,7 +72,7 @@ func (e *Explainer) noteGang(gang *access.Gang) {
 	}
 }
 
-func (e *Explainer) noteControl(shapes *shape.Analysis) {
+func (e *Explainer) noteControl(shapes *shape.Analysis, noted map[program.Place]bool) {
 	loops := map[program.Place]bool{}
 	for _, loop := range shapes.Graph.Loops {
 		loops[loopPlace(loop)] = true
@@ -79,7 +86,7 @@ func (e *Explainer) noteControl(shapes *shape.Analysis) {
 		branch := node.Block.Terminator()
 		at := PlaceOf(branch)
 		switch {
-		case branch.Condition().IsNil() || loops[at] || at.Line == 0:
+		case branch.Condition().IsNil() || loops[at] || noted[at] || at.Line == 0:
 		case shapes.Of(branch.Condition()) == shape.Uniform:
 			e.note(at, program.UniformBranch, "branch is uniform")
 		default:

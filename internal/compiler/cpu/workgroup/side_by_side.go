@@ -18,7 +18,7 @@ import (
 type child struct{ size, offset, index llvm.Value }
 
 // addSideBySide gives a block the version in which its children share a vector, if that pays.
-func (k *kernel) addSideBySide(v *version) error {
+func (k *kernel) addSideBySide(v *version, canBeInlined bool) error {
 	dimensions := k.number(attribute.RecordDimensions)
 	mayLeaveLanesIdle := dimensions == 1 && v.Lanes > 1 && k.LocalSize[0] < int64(v.Lanes)
 	if dimensions > 0 && !mayLeaveLanesIdle || !k.Runner.Allows(plan.ChildrenInLanes) {
@@ -35,7 +35,7 @@ func (k *kernel) addSideBySide(v *version) error {
 	if err != nil {
 		return err
 	}
-	chosen := planner.ForChildren(plan.Candidate{Layout: v.Layout, Cycles: v.cycles})
+	chosen := planner.ForChildren(plan.Candidate{Layout: v.Layout, Cycles: v.cycles}, canBeInlined)
 	if chosen.Lanes == 0 || k.LocalSize[0] > int64(chosen.MaxItems) {
 		return nil
 	}
