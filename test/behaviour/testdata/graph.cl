@@ -18,9 +18,9 @@ void join_swarm(global Node *node, global int *clock, int members, int not_befor
 {
     int started = atomic_inc(clock);
     uint noise = started;
-    for (int i = 0; i <= node->swarm / 1000; i++)
-        for (int j = 0; j <= node->groups / 1000; j++)
-            noise = (noise ^ noise >> 7) * 0x9e3779b1u + j;
+    for (uint i = 0; i <= (uint)node->swarm / 1000; i++)
+        for (uint j = 0; j <= (uint)node->groups / 1000; j++)
+            noise = sqrt(sqrt((float)(noise ^ noise >> 7) * 3 + j));
     int ended = atomic_inc(clock), others = members - 1;
     atomic_min(&node->swarm_started, started > not_before ? started : -1);
     atomic_max(&node->swarm_ended, ended);

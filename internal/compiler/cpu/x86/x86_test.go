@@ -15,6 +15,7 @@ func TestTune(t *testing.T) {
 		x86.JoinLogic(module)
 		x86.WidenLoopMasks(module, 8)
 		x86.KeepBlends(module)
+		x86.StoreWithoutBranches(module, model.AVX2)
 		x86.OrderSums(module, model.AVX2)
 		golden.Must(t, module.Verify())
 		return module.Function("f").String()

@@ -74,3 +74,32 @@ loop:
 end:
   ret void
 }
+
+@total = internal global i32 undef, section "brood.local"
+
+declare void @__brood_barrier() convergent
+
+; All that it can wait for happens at its barrier.
+define void @counts_with_its_group() {
+entry:
+  br label %loop
+loop:
+  %before = atomicrmw add ptr @total, i32 1 monotonic
+  call void @__brood_barrier()
+  %more = icmp slt i32 %before, 100
+  br i1 %more, label %loop, label %end
+end:
+  ret void
+}
+
+define void @spins_as_a_group(ptr "brood-offset"="0" %flag) {
+entry:
+  br label %loop
+loop:
+  %seen = load atomic i32, ptr %flag acquire, align 4
+  call void @__brood_barrier()
+  %unset = icmp eq i32 %seen, 0
+  br i1 %unset, label %loop, label %end
+end:
+  ret void
+}
