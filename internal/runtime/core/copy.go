@@ -106,7 +106,18 @@ func withMapped(memory device.Memory, offset, size uint64, access program.Access
 
 // mirror copies between two views of a range, unless they are the same memory.
 func mirror(to, from []byte) {
-	if len(to) > 0 && &to[0] != &from[0] {
-		spread(len(to), func(start, end int) { copy(to[start:end], from[start:end]) })
+	if len(to) == 0 || &to[0] == &from[0] {
+		return
 	}
+	// Go copies a mebibyte or more past the caches, but a kernel or the host is about to use these bytes.
+	const maxCachedBytes, cachedPiece = 8 << 20, 512 << 10
+	piece := len(to)
+	if piece <= maxCachedBytes {
+		piece = cachedPiece
+	}
+	spread(len(to), func(start, end int) {
+		for ; start < end; start += piece {
+			copy(to[start:min(start+piece, end)], from[start:])
+		}
+	})
 }
