@@ -13,6 +13,7 @@ var preparing = pass.NewTable(
 	pass.Required("intrinsics", pass.Infallible((*item).implementIntrinsics)),
 	pass.Optional("id-ranges", pass.Infallible((*item).boundIDs)).When(inLanes),
 	pass.Required("promote", inLLVM("sroa,early-cse,memcpyopt")).When(isOptimised),
+	pass.Optional("copy-by-words", (*item).copyByWords).When(usesShapes).After("promote"),
 	pass.Required("combine", combineAnd("simplifycfg")).When(isOptimised),
 	pass.Required("order-pipes", (*item).orderPipeCalls).When(func(it *item) bool { return it.OrdersPipes && !it.alone }),
 	pass.Required("rotate", inLLVM("loop(loop-rotate)")).When(func(it *item) bool { return it.plain && it.UsesPipes }), // so that retries show

@@ -9,6 +9,8 @@ enum {
     MIN_FRAME_BYTES = 16 << 10,
     // A group that has waited this often may be waiting for a child.
     STALLS_BEFORE_RELEASE = 64,
+    // A child of more groups repays a team even if nobody joins it.
+    MAX_GROUPS_WITHOUT_TEAM = 16,
 };
 
 static void activation_free(struct activation *activation) {
@@ -115,11 +117,33 @@ static inline void move_to_next_group(struct activation *activation) {
     }
 }
 
+static inline bool others_lack_work(struct brood_worker_slot *slot) {
+    return load_relaxed(&slot->ready_count) == 0 || pool_has_idle_slot(slot->pool);
+}
+
 // Tells whether a team that has run alone so far would now gain from company.
 static bool should_share(struct brood_worker_slot *slot, struct team *team) {
     if (team->brief)
         return team_has_groups(team) && now_ns() > team->alone_until;
-    return load_relaxed(&slot->ready_count) == 0 || pool_has_idle_slot(slot->pool);
+    return others_lack_work(slot);
+}
+
+static void enter_team(struct brood_worker_slot *slot, struct activation *activation, struct team *team) {
+    activation->team = team;
+    activation->part = slot->index % team->part_count;
+    activation->parts_left = team->part_count;
+    activation->groups_left = 0;
+    activation->chunk_limit = team->launch->kernel->flags & BROOD_KERNEL_WAITS || team->brief ? 1 : UINT64_MAX;
+}
+
+// Leaves the rest of a child's groups to a team. Without memory for that, the activation keeps them.
+OUT_OF_LINE void form_team(struct brood_worker_slot *slot, struct activation *activation) {
+    struct team *team = team_create(slot->pool, activation->launch, false);
+    if (!team)
+        return;
+    team->joined = 1;
+    store_relaxed(&team->parts[0].next_group, team->group_count - activation->groups_left);
+    enter_team(slot, activation, team);
 }
 
 static bool claim_chunk(struct brood_worker_slot *slot, struct activation *activation) {
@@ -262,6 +286,8 @@ ALWAYS_INLINE enum fate follow_group(struct brood_worker_slot *slot, struct acti
     activation->group.resume = 0;
     if (--activation->groups_left > 0)
         move_to_next_group(activation);
+    if (!activation->team && activation->groups_left > 1 && slot != &slot->pool->guest.slot && others_lack_work(slot))
+        form_team(slot, activation);
     if (unlikely(holds_too_many(slot, activation)) && activation->team) {
         release_for_now(slot, slot, &activation->held);
         activation->overloaded = true;
@@ -342,11 +368,7 @@ static struct activation *activate_in_team(struct brood_worker_slot *slot, struc
         return NULL;
     }
     lay_out_groups(activation);
-    activation->team = team;
-    activation->part = slot->index % team->part_count;
-    activation->parts_left = team->part_count;
-    activation->groups_left = 0;
-    activation->chunk_limit = launch->kernel->flags & BROOD_KERNEL_WAITS || team->brief ? 1 : UINT64_MAX;
+    enter_team(slot, activation, team);
     return activation;
 }
 
@@ -394,7 +416,13 @@ static bool start_single_group(struct brood_worker_slot *slot, struct launch *la
 }
 
 // Returns false for lack of memory.
-static bool start_team(struct brood_worker_slot *slot, struct launch *launch) {
+static bool start_groups(struct brood_worker_slot *slot, struct launch *launch) {
+    lengthen_groups(slot->pool, launch);
+    bool is_plain = !(launch->kernel->flags & (BROOD_KERNEL_WAITS | BROOD_KERNEL_USES_PIPES));
+    if (is_plain && count_groups(launch) <= MAX_GROUPS_WITHOUT_TEAM && !others_lack_work(slot)) {
+        start_alone(slot, launch);
+        return true;
+    }
     struct team *team = team_create(slot->pool, launch, false);
     if (!team) {
         scope_fail(launch, BROOD_NO_MEMORY, NULL);
@@ -420,7 +448,7 @@ void start_child(struct brood_worker_slot *slot, struct launch *launch) {
         bool single = launch->global[0] <= launch->local[0] &&
                       launch->global[1] <= launch->local[1] &&
                       launch->global[2] <= launch->local[2];
-        if (single ? start_single_group(slot, launch) : start_team(slot, launch))
+        if (single ? start_single_group(slot, launch) : start_groups(slot, launch))
             return;
     }
     note_start(launch);

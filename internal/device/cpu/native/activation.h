@@ -107,7 +107,7 @@ struct activation {
     struct root *root;
     brood_group_function *run;
     const void *arguments;
-    struct team *team; // NULL for a child of one group
+    struct team *team; // NULL while it has all groups to itself
     struct brood_allocation frame;
     uint64_t frame_capacity;
     uint64_t groups_left; // in the chunk, with the one in the frame
@@ -211,7 +211,7 @@ struct activation *activation_create(struct brood_worker_slot *slot, struct laun
 void activation_recycle(struct brood_worker_slot *slot, struct activation *activation);
 // Runs a child that has been taken off a deque.
 void start_child(struct brood_worker_slot *slot, struct launch *launch);
-// Runs all groups of a launch that never waits, with no team.
+// Runs the groups of a launch that never waits. A child gets a team once other slots lack work.
 void start_alone(struct brood_worker_slot *slot, struct launch *launch);
 // Runs groups for a team that the slot has joined.
 void start_in_team(struct brood_worker_slot *slot, struct team *team);

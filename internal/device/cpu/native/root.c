@@ -66,6 +66,8 @@ bool brood_pool_start(struct brood_pool *pool, const struct brood_request *reque
     handlers_refresh(ticks());
     void *memory = malloc(root_bytes(request));
     struct root *root = memory ? root_in(memory, request, arguments, local_offsets) : NULL;
+    if (root)
+        lengthen_groups(pool, root->launch);
     struct team *team = root ? team_create(pool, root->launch, !request->brief) : NULL;
     if (!team) {
         free(memory);

@@ -22,7 +22,6 @@ static void divide_groups(struct team *team) {
 }
 
 struct team *team_create(struct brood_pool *pool, struct launch *launch, bool expects_all) {
-    lengthen_groups(pool, launch);
     bool waits = launch->kernel->flags & BROOD_KERNEL_WAITS;
     uint64_t groups = count_groups(launch), parts = 1;
     // Users like to find packets and printed lines roughly in the order of the ids.
