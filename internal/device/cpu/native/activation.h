@@ -120,10 +120,11 @@ struct activation {
     uint8_t relief;  // how far make_room has come
     struct held held;
     struct list held_for_group;
-    uint32_t children_run;        // in the turn of a bundle
-    uint32_t open_sites;          // a bit for each that has a bundle
+    uint32_t open_sites; // a bit for each that has a bundle
+    // These serve the turn of a bundle.
+    uint32_t site_count, children_run;
     bool has_called_runtime;      // since this was cleared, to hold a child or to change a site
-    struct list finished_parents; // what the finished children of a bundle have enqueued
+    struct list finished_parents; // what the children that have ended have enqueued
     struct batch batches[2]; // by end
     struct accounts accounts;
     struct end *leases; // the first that it holds

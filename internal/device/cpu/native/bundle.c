@@ -11,8 +11,8 @@ static size_t bundle_bytes(const struct brood_kernel *kernel, size_t record_byte
 }
 
 // Returns an empty bundle, or NULL if that would take from the arena's reserve.
-static struct launch *bundle_create(struct brood_worker_slot *slot, const struct brood_kernel *kernel, struct event *scope,
-                                    unsigned cell_class) {
+ALWAYS_INLINE struct launch *bundle_create(struct brood_worker_slot *slot, const struct brood_kernel *kernel, struct event *scope,
+                                           unsigned cell_class) {
     struct arena *arena = &slot->pool->arena;
     if (unlikely(current_bin(arena, &slot->cells, cell_class)->count == 0) && !arena_refill_sparingly(arena, &slot->cells, cell_class))
         return NULL;
@@ -92,7 +92,9 @@ char *brood_open_bundle(struct brood_context *context, uint32_t site, void *bloc
     root_use_arena(slot->pool, parent->root);
     if (parent->sites[site].bundle)
         close_bundle(parent, site);
-    unsigned cell_class = class_for_bytes(larger(bundle_bytes(kernel, bytes), BUNDLE_BYTES));
+    unsigned cell_class = class_for_bytes(BUNDLE_BYTES);
+    while (unlikely(bundle_bytes(kernel, bytes) > cell_bytes(cell_class)))
+        cell_class++;
     if (unlikely(holds_too_many(slot, parent)))
         make_room(parent, cell_class);
     struct launch *bundle = bundle_create(slot, kernel, parent->launch->scope, cell_class);

@@ -65,7 +65,7 @@ static void share_out(struct brood_worker_slot *slot, struct launch *bundle) {
 // Call between children. A fault can then no longer touch what has been enqueued so far.
 static void keep_enqueued(struct activation *activation) {
     struct list *kept = &activation->finished_parents;
-    for (unsigned i = 0; i < activation->launch->kernel->site_count; i++) {
+    for (unsigned i = 0; i < activation->site_count; i++) {
         struct site *site = &activation->sites[i];
         if (site->marked && site->marked != activation->launch)
             list_push_front(kept, &bundle_shrink(activation->slot, site->marked)->link);
@@ -140,7 +140,7 @@ ALWAYS_INLINE uint32_t step(struct activation *activation, struct launch *bundle
     const struct brood_bundling *form = &kernel->bundling;
     struct brood_group *group = &activation->group;
     char *record = bundle->head;
-    for (unsigned i = 0; i < kernel->site_count; i++)
+    for (unsigned i = 0; i < activation->site_count; i++)
         activation->sites[i].mark = activation->context.cursors[i].next;
     uint32_t children = has_lanes ? children_for_lanes(form, bundle, tail, dimensions) : 0;
     if (children > 0) {
@@ -251,7 +251,7 @@ void abandon_faulted_in_bundle(struct brood_worker_slot *slot, struct activation
         activation->children_run -= count_records(bundle, bundle->tail);
     }
     close_bundles(activation, ANY_FLAGS);
-    for (unsigned i = 0; i < activation->launch->kernel->site_count; i++)
+    for (unsigned i = 0; i < activation->site_count; i++)
         if (activation->sites[i].marked)
             activation->sites[i].marked->tail = activation->sites[i].mark;
     list_prepend(&activation->held.for_now, &activation->held_for_group);
@@ -273,6 +273,7 @@ static struct activation *activate_bundle(struct brood_worker_slot *slot, struct
     activation->slot = slot;
     activation->team = NULL;
     activation->children_run = 0;
+    activation->site_count = bundle->kernel->site_count;
     return activation;
 }
 

@@ -16,7 +16,7 @@ struct event {
         struct {
             // The only launch that can wait for it, if the program has let go of it. Nobody else then touches it.
             struct launch *successor;
-            uint64_t inherited_children; // see inherited_units
+            _Atomic uint64_t children; // that have ended within it, or in the earlier links of its chain
         };
     };
     // The program's are counted apart, so that one release too many cannot free what is in use.
@@ -26,7 +26,7 @@ struct event {
     spinlock lock;     // guards the change of status, the waiters and the times' destination
     atomic_bool failed;
     bool timed, set_by_user;
-    // What the earlier links of a chain have left for it to hand back to the outer scope.
+    // What the earlier links of its chain have left for it to hand back to the outer scope.
     uint32_t inherited_units;
     _Atomic uint64_t live;
     struct event *outer; // NULL for a root's
@@ -82,8 +82,7 @@ struct root {
     struct brood_outcome outcome;
     atomic_bool failed, cancelled;
 
-    OWN_CACHE_LINE _Atomic uint64_t children;
-    struct link link; // among the pool's roots
+    OWN_CACHE_LINE struct link link; // among the pool's roots
     spinlock accounts_lock;
     struct accounts accounts; // of the activations that have ended
     atomic_uint advice;
@@ -165,7 +164,8 @@ static inline struct event *event_create(struct brood_worker_slot *slot) {
     event->timed = event->set_by_user = false;
     event->times_destination = NULL;
     event->successor = NULL;
-    event->inherited_units = event->inherited_children = 0;
+    event->inherited_units = 0;
+    store_relaxed(&event->children, 0);
     return event;
 }
 
@@ -217,7 +217,7 @@ static inline void scope_count_children(struct brood_worker_slot *slot, struct e
     if (slot->credit.scope)
         slot->credit.children += children;
     else
-        atomic_fetch_add_explicit(&scope->root->children, children, memory_order_relaxed);
+        atomic_fetch_add_explicit(&scope->children, children, memory_order_relaxed);
 }
 
 // ---- root.c

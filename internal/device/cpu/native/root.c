@@ -124,7 +124,7 @@ void root_retire(struct brood_pool *pool, struct root *root, struct brood_outcom
     *outcome = root->outcome;
     outcome->ended = root->scope.ended;
     outcome->started = root->scope.started ? root->scope.started : root->scope.ended;
-    outcome->children = root->children;
+    outcome->children = root->scope.children;
     outcome->advice = root->advice;
     outcome->printed = root->printed;
     outcome->printed_bytes = root->printed_bytes;

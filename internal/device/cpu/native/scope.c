@@ -20,7 +20,7 @@ void scope_drop_if_unwatched(struct brood_worker_slot *slot, struct launch *laun
     if (load_acquire(&event->references) > 1 || event->times_destination)
         return;
     if (event->inherited_units > 0) { // the launch itself keeps the outer scope live
-        atomic_fetch_add_explicit(&event->root->children, event->inherited_children, memory_order_relaxed);
+        atomic_fetch_add_explicit(&event->outer->children, load_relaxed(&event->children), memory_order_relaxed);
         atomic_fetch_sub_explicit(&event->outer->live, event->inherited_units, memory_order_acq_rel);
     }
     launch->scope = event->outer;
@@ -48,7 +48,7 @@ static inline bool hand_back(struct event *scope, struct credit *credit) {
     if (load_acquire(&scope->live) == credit->units)
         return true;
     if (credit->children > 0)
-        atomic_fetch_add_explicit(&scope->root->children, credit->children, memory_order_relaxed);
+        atomic_fetch_add_explicit(&scope->children, credit->children, memory_order_relaxed);
     credit->children = 0;
     return atomic_fetch_sub_explicit(&scope->live, credit->units, memory_order_acq_rel) == credit->units;
 }
@@ -59,7 +59,7 @@ static inline bool go_on_in_chain(struct brood_worker_slot *slot, struct event *
     bool inherits = successor->owns_scope;
     if (inherits) {
         successor->scope->inherited_units = credit->units;
-        successor->scope->inherited_children = credit->children;
+        store_relaxed(&successor->scope->children, credit->children);
     }
     if (unlikely(failed))
         successor->cancellation = BROOD_EVENT_FAILED;
@@ -75,7 +75,7 @@ void scope_settle(struct brood_worker_slot *slot) {
     slot->credit = (struct credit){0};
     for (struct event *scope = credit.scope, *outer; hand_back(scope, &credit); scope = outer) {
         if (!(outer = scope->outer)) {
-            atomic_fetch_add_explicit(&scope->root->children, credit.children, memory_order_relaxed);
+            atomic_fetch_add_explicit(&scope->children, credit.children, memory_order_relaxed);
             slot->finished = scope->root;
             return;
         }
@@ -83,7 +83,7 @@ void scope_settle(struct brood_worker_slot *slot) {
         if (failed)
             store_relaxed(&outer->failed, true);
         credit.units = 1 + scope->inherited_units;
-        credit.children += scope->inherited_children;
+        credit.children += load_relaxed(&scope->children);
         if (scope->successor) {
             if (go_on_in_chain(slot, scope, failed, &credit))
                 return;
