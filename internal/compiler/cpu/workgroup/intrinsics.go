@@ -125,13 +125,25 @@ func (it *item) flatID(first, dimension int) llvm.Value {
 	for inner := range dimension {
 		id, _ = it.splitID(id, size(inner), inner)
 	}
-	if isLast := it.Dimensions == int64(dimension)+1 || dimension == 2; !isLast {
+	if it.endsAt(dimension - 1) {
+		id = id.Type().Zero()
+	} else if !it.endsAt(dimension) {
 		_, id = it.splitID(id, size(dimension), dimension)
 	}
 	if first == localIDParameter {
 		return id
 	}
 	return it.Add(it.parameter(globalIDParameter+dimension), id).SetNoSignedWrap()
+}
+
+// endsAt reports whether all groups are known to have a size of 1 in the dimensions after one.
+func (k *kernel) endsAt(dimension int) bool {
+	for d := dimension + 1; d < 3; d++ {
+		if k.LocalSize[d] != 1 && (k.Dimensions == 0 || int64(d) < k.Dimensions) {
+			return false
+		}
+	}
+	return true
 }
 
 // splitID divides a linear id by the size of a dimension. If only a launch tells the width of a row, flat gangs

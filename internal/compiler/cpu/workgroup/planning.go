@@ -1,6 +1,8 @@
 package workgroup
 
 import (
+	"slices"
+
 	"brood/internal/compiler/cpu/access"
 	"brood/internal/compiler/cpu/plan"
 	"brood/internal/compiler/flow"
@@ -18,7 +20,11 @@ func (it *item) planner() (p plan.Planner, err error) {
 	p.Analyse = func(layout plan.Layout) *access.Gang {
 		laid := *it
 		laid.Along, laid.Unscalarised = layout.Along, layout.Unscalarised
-		if !layout.Flat {
+		isFlat := layout.Flat
+		if d := slices.IndexFunc(it.LocalSize[:], func(size int64) bool { return size != 1 }); isFlat && d > 0 && it.UniformGroups && it.endsAt(d) {
+			laid.Along, isFlat = d, false // the group is one line, so its linear id is its id along that
+		}
+		if !isFlat {
 			return laid.gangOf(laid.gangShapes(graph))
 		}
 		varying := map[llvm.Value]shape.Shape{} // this function was not made flat, so its ids stand in for those that would be

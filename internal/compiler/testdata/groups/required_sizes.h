@@ -16,6 +16,8 @@ SIZED(2, 3, 1)
 SIZED(8, 4, 2)
 SIZED(20, 1, 1)
 SIZED(64, 2, 1)
+SIZED(1, 20, 1)
+SIZED(1, 1, 24)
 
 __attribute__((reqd_work_group_size(4, 5, 2))) KERNEL(narrow_rows_with_much_to_compute)
 {
