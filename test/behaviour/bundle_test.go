@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"brood/internal/device/cpu"
 )
 
 // childRange mirrors the words of a child in testdata/bundle.cl.
@@ -156,5 +158,21 @@ func TestLinksOfAChainWaitForDescendantsAndPassOnFailure(t *testing.T) {
 		clear(out)
 		expectWords(t, r.failure("linked", oneItem, out, nullBuffer, links, 120, kept), "linked.block", "null pointer")
 		expectEqual(t, "the links before the fault", out, runUpTo(120))
+	})
+}
+
+func TestLeavesDoNotPileUpBehindALaterSibling(t *testing.T) {
+	const levels = 2000
+	r := newRig(t, "bundle.cl", onCPU(cpu.Options{Workers: 1}))
+	for _, kernel := range []string{"large_leaves", "small_leaves"} {
+		if out := r.results(kernel, oneItem, 4, levels, 100); out[0] != levels || out[2] > 100 {
+			t.Errorf("%s ran %d of %d leaves, and %d were pending at once", kernel, out[0], levels, out[2])
+		}
+	}
+}
+
+func TestItemMayWaitForTheChildOfAnEarlierGroup(t *testing.T) {
+	eachCPURig(t, "bundle.cl", onlyPlain, func(_ *testing.T, r *rig) {
+		r.expect("after_the_group_before", line(256, 1), slices.Repeat([]int32{1}, 256))
 	})
 }

@@ -48,6 +48,8 @@ const (
 	InvariantCaptures = "brood-invariant-captures"
 	// SiteCount is how many bundles a kernel or block can be filling.
 	SiteCount = "brood-site-count"
+	// ChildrenAwaitGroups, which has no value, is on a kernel or block that may enqueue with CLK_ENQUEUE_FLAGS_WAIT_WORK_GROUP.
+	ChildrenAwaitGroups = "brood-children-await-groups"
 	// Dimensions is that of all ranges of a block. NoOffset, which has no value, says that they all begin at 0.
 	Dimensions = "brood-dimensions"
 	NoOffset   = "brood-no-offset"

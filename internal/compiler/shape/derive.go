@@ -25,9 +25,14 @@ func IsGangOnce(instruction llvm.Value) bool {
 	return strings.HasPrefix(instruction.CalleeName(), attribute.GangOncePrefix)
 }
 
-// IsPipeCall reports whether such a call is part of a pipe's built-in function.
+// IsAppend reports whether such a call hands out the records of children. Any other is part of a pipe's built-in function.
+func IsAppend(instruction llvm.Value) bool {
+	return strings.HasPrefix(instruction.CalleeName(), childOncePrefix)
+}
+
+// IsPipeCall reports whether an instruction is one of those others.
 func IsPipeCall(instruction llvm.Value) bool {
-	return IsGangOnce(instruction) && !strings.HasPrefix(instruction.CalleeName(), childOncePrefix)
+	return IsGangOnce(instruction) && !IsAppend(instruction)
 }
 
 // IsGroupOnce reports whether such a call gives all gangs of a group the same result.

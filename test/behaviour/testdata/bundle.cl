@@ -113,3 +113,26 @@ kernel void linked(global int *out, global int *null, int links, int culprit, in
     enqueue_kernel(QUEUE, NO_WAIT, ONE, 1, &held, NULL, ^{ out[links] = out[kept]; });
     release_event(held);
 }
+
+// Each level launches a leaf and then the next level, of which one is small and the other is not. The work fills a turn.
+#define LEVELS(name, leaf_items, level_items)                                                   \
+    kernel void name(global int *out, int levels, int steps)                                    \
+    {                                                                                           \
+        if (get_global_id(0) > 0 || levels == 0)                                                \
+            return;                                                                             \
+        out[1] = churn(levels, steps);                                                          \
+        enqueue_kernel(QUEUE, NO_WAIT, ndrange_1D(leaf_items), ^{ if (get_global_id(0) == 0) out[0]++; }); \
+        out[2] = max(out[2], ++out[3] - out[0]);                                                \
+        enqueue_kernel(QUEUE, NO_WAIT, ndrange_1D(level_items), ^{ name(out, levels - 1, steps); }); \
+    }
+
+LEVELS(large_leaves, 300, 1)
+LEVELS(small_leaves, 1, 300)
+
+kernel void after_the_group_before(volatile global int *out)
+{
+    int i = get_global_id(0);
+    while (i > 0 && out[i - 1] == 0) {
+    }
+    enqueue_kernel(QUEUE, CLK_ENQUEUE_FLAGS_WAIT_WORK_GROUP, ONE, ^{ out[i] = 1; });
+}

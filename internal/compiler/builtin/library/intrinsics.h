@@ -52,6 +52,8 @@ ulong __brood_fixed_rate_ids(int end, global void *pipe_handle, uint packets);
 // or one item alone. These give their number and the caller's place among them.
 uint __brood_gang_size(void);
 uint __brood_gang_rank(void);
+// Returns 1 if this version of the code fills bundles, and else 0. Only the CPU has it.
+BROOD_QUERY int __brood_may_append(void);
 
 // A function whose name starts with __brood_gang_once_ is called once for the whole gang, whose
 // items must pass the same arguments and all get its result. It stays a call until the work-group

@@ -52,6 +52,9 @@ func Survey(module llvm.Module, machine llvm.TargetMachine, runner *pass.Runner)
 	}
 	for _, parent := range kernels {
 		numberSites(parent, byParent[parent])
+		if slices.ContainsFunc(byParent[parent], launch.mayAwaitGroup) {
+			parent.Attributes().SetText(attribute.ChildrenAwaitGroups, "")
+		}
 	}
 	markInvariantCaptures(module, kernels)
 	answer(module, "__brood_ignores_groups", func(block llvm.Value) int64 { return ignoresGroups[block] })

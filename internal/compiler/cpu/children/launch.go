@@ -9,8 +9,12 @@ import (
 	"brood/internal/contract/abi"
 )
 
-// unknown stands for an operand that is no constant.
-const unknown = -1
+const (
+	// unknown stands for an operand that is no constant.
+	unknown = -1
+	// waitWorkGroup is the last of the flags.
+	waitWorkGroup = 2
+)
 
 // launch is one call of enqueue_kernel.
 type launch struct {
@@ -68,10 +72,11 @@ func items(sizes [3]int64, limit int64) int64 {
 }
 
 func (l launch) mayBeBundled() bool {
-	const maxFlags = 2 // CLK_ENQUEUE_FLAGS_WAIT_WORK_GROUP
 	isLarge := items(l.global, math.MaxInt32) > abi.MaxSmallItems
-	return l.mayBePlain && l.flags >= 0 && l.flags <= maxFlags && !isLarge
+	return l.mayBePlain && l.flags >= 0 && l.flags <= waitWorkGroup && !isLarge
 }
+
+func (l launch) mayAwaitGroup() bool { return l.flags == waitWorkGroup || l.flags == unknown }
 
 func (l launch) isOneItem() bool { return l.dimensions == 1 && l.global[0] == 1 && l.from[0] == 0 }
 

@@ -62,6 +62,8 @@ type Limits struct {
 	MaxDuplicated int
 	// MaxInlinedChild is the longest block, in instructions, that takes little longer than a call of it.
 	MaxInlinedChild int
+	// MaxGangSites bounds the bundles that a gang fills. The code for each is long, and a recursive function has it once for each of its blocks.
+	MaxGangSites int64
 	// MaxUnrolledGangs bounds the copies of an access to a buffer, which hide its stream from the prefetcher.
 	MaxUnrolledGangs int64
 	// A region prefetches for the group that is GroupsAhead. MaxPrefetches keeps that cheap where the data is at hand.

@@ -44,8 +44,8 @@ func (p *profile) priceOf(instruction llvm.Value, b *body, share float64) price 
 		return fixed(0)
 	case shape.IsPipeCall(instruction) && !shape.IsGroupOnce(instruction):
 		return fixed(costs.SharedCall)
-	case shape.IsGangOnce(instruction) && !shape.IsPipeCall(instruction): // it moves a cursor
-		return fixed(2*costs.Load + costs.Store + costs.Branch)
+	case shape.IsAppend(instruction):
+		return p.priceOfAppend()
 	case opcode == llvm.Call && form.Varying && !model.HasVectorForm(instruction):
 		return p.priceOfCall(instruction, share)
 	case form == shape.Uniform && b.loop == nil: // it leaves the work-item loop
@@ -159,6 +159,13 @@ func (p *profile) priceOfCall(call llvm.Value, active float64) price {
 		}
 		return active * (float64(lanes)*(each+costs.LoopedLane) + lines*p.unfollowedLines(lanes))
 	}}
+}
+
+// priceOfAppend is for moving a bundle's cursor. In a gang, its lanes are ranked and served in turn, in much code that
+// takes long to compile. So it is charged for each lane, and only other work can make the gang pay.
+func (p *profile) priceOfAppend() price {
+	costs := &p.Model.Costs
+	return price{cycles: func(lanes int) float64 { return 2*costs.Load + costs.Store + float64(lanes-1)*costs.Child }}
 }
 
 // unfollowedLines is the cost of a line for each lane whose row the caches cannot follow.

@@ -25,6 +25,9 @@ func (k *kernel) recordBytes(v *version) int64 {
 	return k.number(attribute.RecordBytes)
 }
 
+// appendsInGangs is false for a kernel whose gangs leave their children to the runtime.
+func (k *kernel) appendsInGangs() bool { return k.number(attribute.SiteCount) <= k.Model.MaxGangSites }
+
 // addBundling gives the version that chooses among some others a function for a whole bundle, if that pays.
 func (k *kernel) addBundling(chooser *version, versions []*version) error {
 	if k.recordBytes(chooser) == 0 {

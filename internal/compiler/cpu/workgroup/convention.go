@@ -118,6 +118,8 @@ func (k *kernel) describe(v *version) llvm.Value {
 	name := constant("name."+k.function.Name(), k.Context.ConstString(k.function.Name()))
 	name.SetLinkage(llvm.Private)
 
+	// An item may wait for the child of another group, which would never start if the two were joined.
+	mayAwaitEarlierGroup := v.waits && attribute.Has(attributes, attribute.ChildrenAwaitGroups)
 	var flags int64
 	for flag, holds := range map[int64]bool{
 		abi.FlagWaits:             v.waits,
@@ -130,7 +132,7 @@ func (k *kernel) describe(v *version) llvm.Value {
 		abi.FlagOrdersPipes:       k.OrdersPipes,
 		abi.FlagStreams:           v.streams,
 		abi.FlagLanesAlongY:       v.Along == 1,
-		abi.FlagIgnoresGroups:     !k.SeesGroups,
+		abi.FlagIgnoresGroups:     !k.SeesGroups && !mayAwaitEarlierGroup,
 	} {
 		if holds {
 			flags |= flag

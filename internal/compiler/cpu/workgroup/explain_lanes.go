@@ -51,7 +51,7 @@ func (e *Explainer) noteGang(gang *access.Gang) {
 	}
 	instructions, appends := flow.InstructionsIn(gang.Shapes.Graph.Nodes), map[program.Place]bool{}
 	for _, instruction := range instructions {
-		if shape.IsGangOnce(instruction) && !shape.IsPipeCall(instruction) {
+		if shape.IsAppend(instruction) {
 			appends[PlaceOf(instruction)] = true
 			e.note(PlaceOf(instruction), program.Append, "small children are appended for all lanes at once; others call the runtime")
 		}

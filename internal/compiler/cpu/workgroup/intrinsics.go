@@ -55,6 +55,11 @@ func (it *item) implement(name string, call llvm.Value) llvm.Value {
 		return it.read(group, workDimField)
 	case "__brood_context":
 		return it.context()
+	case "__brood_may_append":
+		if it.Lanes > 1 && !it.appendsInGangs() {
+			return call.Type().Zero()
+		}
+		return call.Type().Const(1)
 	case "__brood_scratch":
 		return it.Advance(frame, it.Int64(it.locals.place(call.Callee(), abi.ScratchBytes, abi.ScratchBytes)))
 	case "__brood_is_local":

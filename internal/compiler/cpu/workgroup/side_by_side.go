@@ -21,7 +21,7 @@ type child struct{ size, offset, index llvm.Value }
 func (k *kernel) addSideBySide(v *version, canBeInlined bool) error {
 	dimensions := k.number(attribute.RecordDimensions)
 	mayLeaveLanesIdle := dimensions == 1 && v.Lanes > 1 && k.LocalSize[0] < int64(v.Lanes)
-	if dimensions > 0 && !mayLeaveLanesIdle || !k.Runner.Allows(plan.ChildrenInLanes) {
+	if dimensions > 0 && !mayLeaveLanesIdle || !k.appendsInGangs() || !k.Runner.Allows(plan.ChildrenInLanes) {
 		return nil
 	}
 	children := *k

@@ -93,6 +93,7 @@ struct stage {
 struct site {
     struct launch *bundle; // that it is filling, through the context's cursor of the same index
     int flags;
+    size_t older; // how many launches were held before its first child. They run first.
     // These two serve a parent that is in a bundle itself. The records before the mark are its finished siblings'.
     char *mark;
     struct launch *marked; // the bundle with the mark, once that is closed

@@ -72,15 +72,16 @@ static void close_bundle(struct activation *parent, unsigned index) {
         return;
     }
     bundle = bundle_shrink(parent->slot, bundle);
-    list_push_front(held_list(parent, site->flags), &bundle->link);
+    list_insert(held_list(parent, site->flags), &bundle->link, site->older);
     if (site->flags != WAIT_KERNEL)
         parent->held.extra_cells += (1u << bundle->cell_class) - 1;
 }
 
 void close_open_bundles(struct activation *parent, unsigned flag_set) {
-    for (uint32_t open = parent->open_sites; open; open &= open - 1)
-        if (flag_set >> parent->sites[__builtin_ctz(open)].flags & 1)
-            close_bundle(parent, __builtin_ctz(open));
+    // Of two that have the same launches before them, the site that comes first in the code runs first.
+    for (uint32_t open = parent->open_sites; open; open ^= 1u << last_site(open))
+        if (flag_set >> parent->sites[last_site(open)].flags & 1)
+            close_bundle(parent, last_site(open));
 }
 
 char *brood_open_bundle(struct brood_context *context, uint32_t site, void *block_kernel, int flags, uint32_t bytes) {
@@ -103,6 +104,7 @@ char *brood_open_bundle(struct brood_context *context, uint32_t site, void *bloc
     scope_add_launch(slot, bundle->scope);
     parent->sites[site].bundle = bundle;
     parent->sites[site].flags = flags;
+    parent->sites[site].older = held_list(parent, flags)->count + parent->finished_parents.count;
     parent->open_sites |= 1u << site;
     parent->has_called_runtime = true;
     context->cursors[site] = (struct brood_cursor){bundle->head + bytes, (char *)bundle + cell_bytes(cell_class)};

@@ -8,6 +8,8 @@ static inline char *first_record(struct launch *bundle, const struct brood_kerne
     return (char *)bundle + round_up(offsetof(struct launch, tail) + sizeof bundle->tail, larger(kernel->argument_alignment, 8));
 }
 
+static inline unsigned last_site(uint32_t sites) { return 31 - __builtin_clz(sites); }
+
 // ---- bundle.c
 
 // Moves the records from one on to a bundle of their own, and returns that, or NULL if the arena is short.

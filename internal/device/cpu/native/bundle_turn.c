@@ -221,26 +221,33 @@ static void run_all(struct activation *activation, struct launch *bundle) {
     bundle->head = bundle->tail;
 }
 
+// Puts all that the turn has enqueued in the order in which it should run: about that of the enqueues, as a tree's memory
+// depends on that. The bundle's own block comes last, since its oldest children have already run.
+static void order_children(struct activation *activation) {
+    struct list *children = &activation->finished_parents;
+    for (uint32_t open; (open = activation->open_sites);) {
+        unsigned site = last_site(open);
+        struct launch *bundle = detach_bundle(activation, site);
+        bool is_only = children->count == 0 && !activation->open_sites; // then it runs next, and need not shrink
+        size_t older = bundle->kernel == activation->launch->kernel ? SIZE_MAX : activation->sites[site].older;
+        list_insert(children, &(is_only ? bundle : bundle_shrink(activation->slot, bundle))->link, older);
+    }
+    list_append(&activation->held.for_now, children);
+}
+
 static void end_turn(struct brood_worker_slot *slot, struct activation *activation) {
     struct launch *bundle = activation->launch;
+    struct event *scope = bundle->scope;
     stop_filling_running(activation);
     keep_enqueued(activation);
-    struct held *held = &activation->held;
-    // One bundle will run next, so it need not shrink.
-    struct launch *next = activation->open_sites ? detach_bundle(activation, __builtin_ctz(activation->open_sites)) : NULL;
-    close_bundles(activation, ANY_FLAGS);
-    list_append(&held->for_now, &activation->held_for_group);
-    list_append(&held->for_now, &held->until_end);
-    list_append(&held->for_now, &activation->finished_parents);
-    if (next)
-        list_push_back(&held->for_now, &next->link);
-    struct event *scope = bundle->scope;
+    order_children(activation);
     if (bundle->head < bundle->tail)
-        list_push_front(&held->for_now, &bundle_shrink(slot, bundle)->link); // it runs after the descendants
+        list_push_front(&activation->held.for_now, &bundle_shrink(slot, bundle)->link);
     else
         scope_end_launch(slot, bundle);
     scope_count_children(slot, scope, activation->children_run);
-    release_all(slot, slot, held);
+    slot->stagnation.children += activation->children_run;
+    release_all(slot, slot, &activation->held);
     activation_recycle(slot, activation);
 }
 

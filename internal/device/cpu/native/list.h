@@ -55,6 +55,26 @@ static inline void list_push_front(struct list *list, struct link *link) {
     list_prepend(list, &one);
 }
 
+// Puts a link before the last few, or at the front of a list that has no more than those.
+static inline void list_insert(struct list *list, struct link *link, size_t behind) {
+    if (behind >= list->count) {
+        list_push_front(list, link);
+        return;
+    }
+    struct link *before = list->front;
+    for (size_t i = behind + 1; i < list->count; i++)
+        before = before->next;
+    if (behind > 0) {
+        link->next = before->next;
+        before->next->previous = link;
+    } else {
+        list->back = link;
+    }
+    link->previous = before;
+    before->next = link;
+    list->count++;
+}
+
 static inline void list_remove(struct list *list, struct link *link) {
     if (list->front == link)
         list->front = link->next;

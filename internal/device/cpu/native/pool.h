@@ -103,6 +103,10 @@ struct brood_worker_slot {
     } trial; // since it last took one
     uint64_t pause_ns; // before its next round
     uint64_t steps, rounds, fruitless_rounds;
+    struct stagnation {
+        size_t ready_count;
+        uint64_t children; // that have run in bundles since it had another
+    } stagnation;
     bool needs_more_groups; // one of the parked may be waiting for a group that has not started
     bool searching, lent, delivering, turn_over;
     bool is_starved;   // its last round made no progress

@@ -7,6 +7,8 @@ enum {
     STEPS_BETWEEN_LOOKS_AROUND = 64,
     // A launch may relaunch itself until an older one has run.
     STEPS_BETWEEN_OLDEST = 16 << 10,
+    // The same, in children of bundles. It is only for a deque that stands still, or a tree would run breadth first.
+    STAGNANT_CHILDREN_BEFORE_OLDEST = 32 << 10,
     STEPS_IN_HELPERS_TURN = 4 << 10,
     // With more parked than this, new work starts only when the parked are stuck, or now and then.
     FEW_PARKED = 16,
@@ -204,10 +206,19 @@ OUT_OF_LINE bool run_round(struct brood_worker_slot *slot) {
     return !progress || favour || count_parked(slot) < FEW_PARKED;
 }
 
+static bool is_stagnant(struct brood_worker_slot *slot) {
+    size_t ready_count = load_relaxed(&slot->ready_count);
+    bool has_moved = ready_count != slot->stagnation.ready_count;
+    bool is_due = !has_moved && slot->stagnation.children >= STAGNANT_CHILDREN_BEFORE_OLDEST;
+    if (has_moved || is_due)
+        slot->stagnation = (struct stagnation){ready_count, 0};
+    return is_due;
+}
+
 // Keeps an endless supply of children from starving everything else. Tells whether it took a step.
 static bool look_around(struct brood_worker_slot *slot) {
     struct brood_pool *pool = slot->pool;
-    if (slot->steps % STEPS_BETWEEN_OLDEST == 0 && load_relaxed(&slot->ready_count) > 0) {
+    if ((is_stagnant(slot) || slot->steps % STEPS_BETWEEN_OLDEST == 0) && load_relaxed(&slot->ready_count) > 0) {
         struct launch *oldest = deque_pop_oldest(slot);
         slot_share_next(slot);
         slot->next = oldest;

@@ -77,7 +77,7 @@ int __brood_enqueue_kernel(brood_handle queue, int flags, const brood_range *ran
         range->global_size[0], range->global_size[1], range->global_size[2],
         range->local_size[0], range->local_size[1], range->local_size[2],
         range->offset[0], range->offset[1], range->offset[2]);
-    if (site >= 0 && LIKELY(is_plain & queue != 0 & is_small(range, block_kernel)) &&
+    if (site >= 0 && __brood_may_append() && LIKELY(is_plain & queue != 0 & is_small(range, block_kernel)) &&
         LIKELY(append_record(site, block_kernel, flags, range, captures, capture_bytes)))
         return __brood_result(is_ignored, CLK_SUCCESS);
     long destination;
