@@ -149,15 +149,17 @@ func TestLinksOfAChainWaitForDescendantsAndPassOnFailure(t *testing.T) {
 		runUpTo := func(link int) []int32 {
 			return append(series(links, func(i int) int { return (i + 1) * min(max(link-i, 0), 1) }), kept+1)
 		}
-		out := make([]int32, links+1)
-		if children := r.run("linked", oneItem, out, nullBuffer, links, -1, kept); children != 2*links+1 {
-			t.Errorf("it has %d descendants, want %d", children, 2*links+1)
-		}
-		expectEqual(t, "the links", out, runUpTo(links))
+		for kernel, want := range map[string]int{"linked_leaves": links + 1, "linked_parents": 2*links + 1} {
+			out := make([]int32, links+1)
+			if children := r.run(kernel, oneItem, out, nullBuffer, links, -1, kept); children != want {
+				t.Errorf("%s has %d descendants, want %d", kernel, children, want)
+			}
+			expectEqual(t, "the links", out, runUpTo(links))
 
-		clear(out)
-		expectWords(t, r.failure("linked", oneItem, out, nullBuffer, links, 120, kept), "linked.block", "null pointer")
-		expectEqual(t, "the links before the fault", out, runUpTo(120))
+			clear(out)
+			expectWords(t, r.failure(kernel, oneItem, out, nullBuffer, links, 120, kept), kernel+".block", "null pointer")
+			expectEqual(t, "the links before the fault", out, runUpTo(120))
+		}
 	})
 }
 

@@ -94,25 +94,31 @@ void descend(global int *out, global int *null, int node, int culprit, int steps
 kernel void faulty_tree(global int *out, global int *null, int culprit, int steps) { descend(out, null, 1, culprit, steps); }
 
 // Each link waits for the one before. The program keeps the event of one, and launches a second child after it.
-kernel void linked(global int *out, global int *null, int links, int culprit, int kept)
-{
-    clk_event_t previous, held;
-    for (int i = 0; i < links; i++) {
-        clk_event_t next;
-        enqueue_kernel(QUEUE, NO_WAIT, ONE, i > 0, i > 0 ? &previous : NULL, &next, ^{
-            if (i == culprit)
-                *null = 1;
-            enqueue_kernel(QUEUE, NO_WAIT, ONE, ^{ out[i] = i > 0 ? out[i - 1] + 1 : 1; });
-        });
-        if (i > 0)
-            release_event(previous);
-        if (previous = next, i == kept)
-            retain_event(held = next);
+#define LINKED(name, work)                                                                      \
+    kernel void name(global int *out, global int *null, int links, int culprit, int kept)       \
+    {                                                                                           \
+        clk_event_t previous, held, next;                                                       \
+        for (int i = 0; i < links; i++) {                                                       \
+            enqueue_kernel(QUEUE, NO_WAIT, ndrange_1D(1 + i / 70), i > 0, i > 0 ? &previous : NULL, &next, ^{ \
+                if (i == culprit)                                                               \
+                    *null = 1;                                                                  \
+                else if (get_global_id(0) == i / 70)                                            \
+                    work;                                                                       \
+            });                                                                                 \
+            if (i > 0)                                                                          \
+                release_event(previous);                                                        \
+            if (previous = next, i == kept)                                                     \
+                retain_event(held = next);                                                      \
+        }                                                                                       \
+        release_event(previous);                                                                \
+        enqueue_kernel(QUEUE, NO_WAIT, ONE, 1, &held, NULL, ^{ out[links] = out[kept]; });      \
+        release_event(held);                                                                    \
     }
-    release_event(previous);
-    enqueue_kernel(QUEUE, NO_WAIT, ONE, 1, &held, NULL, ^{ out[links] = out[kept]; });
-    release_event(held);
-}
+
+#define COUNT_ON out[i] = i > 0 ? out[i - 1] + 1 : 1
+
+LINKED(linked_leaves, COUNT_ON)
+LINKED(linked_parents, enqueue_kernel(QUEUE, NO_WAIT, ONE, ^{ COUNT_ON; }))
 
 // Each level launches a leaf and then the next level, of which one is small and the other is not. The work fills a turn.
 #define LEVELS(name, leaf_items, level_items)                                                   \

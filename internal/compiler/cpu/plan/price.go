@@ -45,7 +45,7 @@ func (p *profile) priceOf(instruction llvm.Value, b *body, share float64) price 
 	case shape.IsPipeCall(instruction) && !shape.IsGroupOnce(instruction):
 		return fixed(costs.SharedCall)
 	case shape.IsAppend(instruction):
-		return p.priceOfAppend()
+		return p.priceOfAppend(share)
 	case opcode == llvm.Call && form.Varying && !model.HasVectorForm(instruction):
 		return p.priceOfCall(instruction, share)
 	case form == shape.Uniform && b.loop == nil: // it leaves the work-item loop
@@ -163,9 +163,9 @@ func (p *profile) priceOfCall(call llvm.Value, active float64) price {
 
 // priceOfAppend is for moving a bundle's cursor. In a gang, its lanes are ranked and served in turn, in much code that
 // takes long to compile. So it is charged for each lane, and only other work can make the gang pay.
-func (p *profile) priceOfAppend() price {
+func (p *profile) priceOfAppend(active float64) price {
 	costs := &p.Model.Costs
-	return price{cycles: func(lanes int) float64 { return 2*costs.Load + costs.Store + float64(lanes-1)*costs.Child }}
+	return price{cycles: func(lanes int) float64 { return 2*costs.Load + costs.Store + float64(lanes-1)*active*costs.Child }}
 }
 
 // unfollowedLines is the cost of a line for each lane whose row the caches cannot follow.

@@ -1,5 +1,6 @@
 // Runs work-groups, as abi/kernel.h describes.
 #include <stdlib.h>
+#include <string.h>
 
 #include "bundle.h"
 #include "stage.h"
@@ -403,6 +404,27 @@ void start_alone(struct brood_worker_slot *slot, struct launch *launch) {
     activation_run(slot, activation);
 }
 
+// Tells whether the next link of a chain differs from a launch only in its arguments.
+static inline bool is_repeated(const struct launch *launch) {
+    const struct launch *next = launch->scope->successor;
+    enum { RANGE_BYTES = sizeof *launch - offsetof(struct launch, offset) };
+    return next && next->owns_scope && next->kernel == launch->kernel && next->dimensions == launch->dimensions &&
+           memcmp(next->offset, launch->offset, RANGE_BYTES) == 0;
+}
+
+// Runs all but the last of some like links, if nothing but a fault can come of them.
+static void run_repeated_links(struct brood_worker_slot *slot, struct activation *activation) {
+    enum { MAX_LINKS_IN_A_ROW = 32 };
+    struct launch *launch = activation->launch;
+    if (launch->kernel->flags & (BROOD_KERNEL_WAITS | BROOD_KERNEL_HAS_BARRIERS | BROOD_KERNEL_USES_CONTEXT | BROOD_KERNEL_FLUSHES_DENORMALS))
+        return;
+    for (unsigned links = 1; links < MAX_LINKS_IN_A_ROW && is_repeated(launch) && !load_relaxed(&activation->root->cancelled); links++) {
+        run_group(slot, activation);
+        activation->launch = launch = scope_end_link(slot, launch);
+        activation->arguments = launch_arguments(launch);
+    }
+}
+
 // Returns false for lack of memory.
 static bool start_single_group(struct brood_worker_slot *slot, struct launch *launch) {
     struct activation *activation = activate(slot, launch);
@@ -410,7 +432,9 @@ static bool start_single_group(struct brood_worker_slot *slot, struct launch *la
         return false;
     activation->team = NULL;
     activation->groups_left = 1;
-    note_start(launch);
+    if (launch->owns_scope && launch->scope->successor)
+        run_repeated_links(slot, activation);
+    note_start(activation->launch);
     start(slot, activation);
     return true;
 }

@@ -197,6 +197,8 @@ bool scope_fail(struct launch *launch, enum brood_failure failure, const uint64_
 void scope_drop_if_unwatched(struct brood_worker_slot *slot, struct launch *launch);
 // Frees a launch whose groups have all ended.
 void scope_end_launch(struct brood_worker_slot *slot, struct launch *launch);
+// Frees a link of a chain that has succeeded with no children, and returns the next, which must have an event too.
+struct launch *scope_end_link(struct brood_worker_slot *slot, struct launch *launch);
 // Hands the worker slot's credit back, which may complete scopes and at most one root.
 void scope_settle(struct brood_worker_slot *slot);
 

@@ -53,14 +53,26 @@ static inline bool hand_back(struct event *scope, struct credit *credit) {
     return atomic_fetch_sub_explicit(&scope->live, credit->units, memory_order_acq_rel) == credit->units;
 }
 
+static inline void bequeath(struct event *heir, uint64_t units, uint64_t children) {
+    heir->inherited_units = units;
+    store_relaxed(&heir->children, children);
+}
+
+struct launch *scope_end_link(struct brood_worker_slot *slot, struct launch *launch) {
+    struct event *scope = launch->scope;
+    struct launch *successor = scope->successor;
+    bequeath(successor->scope, 1 + scope->inherited_units, 1 + load_relaxed(&scope->children));
+    event_free(slot, scope);
+    cell_give(&slot->pool->arena, &slot->cells, launch->cell_class, launch);
+    return successor;
+}
+
 // Tells whether the successor has taken the credit over, so that a chain touches nothing that slots share.
 static inline bool go_on_in_chain(struct brood_worker_slot *slot, struct event *scope, bool failed, const struct credit *credit) {
     struct launch *successor = scope->successor;
     bool inherits = successor->owns_scope;
-    if (inherits) {
-        successor->scope->inherited_units = credit->units;
-        store_relaxed(&successor->scope->children, credit->children);
-    }
+    if (inherits)
+        bequeath(successor->scope, credit->units, credit->children);
     if (unlikely(failed))
         successor->cancellation = BROOD_EVENT_FAILED;
     event_free(slot, scope);
