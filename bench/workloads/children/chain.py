@@ -1,10 +1,10 @@
-"""A chain of 100,000 children of one item"""
+"""A chain of 1,000,000 children of one item"""
 
 import numpy as np
 
 from bench.rig import Rig
 
-CHILDREN = 100_000
+CHILDREN = 1_000_000
 
 
 def prepare(rig: Rig) -> None:

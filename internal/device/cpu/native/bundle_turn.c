@@ -6,7 +6,7 @@ enum {
     // What a turn holds is out of other slots' reach, and is not run depth first. So turns are short.
     TURN_TICKS = 8 << 10,
     MAX_HELD_IN_TURN = 32,
-    MAX_STEPS_BETWEEN_CLOCK_READS = 32,
+    MAX_STEPS_BETWEEN_CLOCK_READS = 64,
     // Fewer work-items with no loop are done before another slot could fetch them.
     MIN_SHARED_ITEMS = 1 << 10,
 };
