@@ -206,11 +206,20 @@ static inline enum brood_group_status run_group(struct brood_worker_slot *slot, 
     return status;
 }
 
-// ---- activation.c
+static inline bool others_lack_work(struct brood_worker_slot *slot) {
+    return load_relaxed(&slot->ready_count) == 0 || pool_has_idle_slot(slot->pool);
+}
 
-// Returns an activation with no range, or NULL for lack of memory, which fails the launch.
-struct activation *activation_create(struct brood_worker_slot *slot, struct launch *launch, uint64_t frame_bytes);
-void activation_recycle(struct brood_worker_slot *slot, struct activation *activation);
+static inline void enter_team(struct brood_worker_slot *slot, struct activation *activation, struct team *team) {
+    activation->team = team;
+    activation->part = slot->index % team->part_count;
+    activation->parts_left = team->part_count;
+    activation->groups_left = 0;
+    activation->chunk_limit = team->launch->kernel->flags & BROOD_KERNEL_WAITS || team->brief ? 1 : UINT64_MAX;
+}
+
+// ---- start.c
+
 // Runs a child that has been taken off a deque.
 void start_child(struct brood_worker_slot *slot, struct launch *launch);
 // Runs the groups of a launch that never waits. A child gets a team once other slots lack work.
@@ -219,6 +228,12 @@ void start_alone(struct brood_worker_slot *slot, struct launch *launch);
 void start_in_team(struct brood_worker_slot *slot, struct team *team);
 // Parks a new activation for a team that has grown.
 void join_as_stage(struct brood_worker_slot *slot, struct team *team);
+
+// ---- activation.c
+
+// Returns an activation with no range, or NULL for lack of memory, which fails the launch.
+struct activation *activation_create(struct brood_worker_slot *slot, struct launch *launch, uint64_t frame_bytes);
+void activation_recycle(struct brood_worker_slot *slot, struct activation *activation);
 // Runs until the launch has no more groups, or parks the activation on the slot. Tells whether it has made progress.
 bool activation_run(struct brood_worker_slot *slot, struct activation *activation);
 // What has become of an activation after one of its groups has had control: it has another to run, or is parked or over.

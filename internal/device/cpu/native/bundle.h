@@ -8,6 +8,24 @@ static inline char *first_record(struct launch *bundle, const struct brood_kerne
     return (char *)bundle + round_up(offsetof(struct launch, tail) + sizeof bundle->tail, larger(kernel->argument_alignment, 8));
 }
 
+static inline uint32_t count_records(const struct launch *bundle, const char *tail) {
+    return (uint32_t)(tail - bundle->head) / (uint32_t)bundle->kernel->bundling.record_bytes;
+}
+
+static inline bool has_loops(const struct brood_kernel *kernel) { return !(kernel->flags & BROOD_KERNEL_HAS_NO_LOOPS); }
+
+static inline bool is_surely_short(const struct brood_kernel *kernel) {
+    return kernel->bundling.run_in_turn || (!has_loops(kernel) && kernel->bundling.dimensions == 0);
+}
+
+static inline bool is_likely_long(const struct brood_worker_slot *slot, const struct brood_kernel *kernel) {
+    return slot->has_long_children && !is_surely_short(kernel);
+}
+
+static inline bool has_several(const struct launch *bundle, const char *tail) {
+    return tail > bundle->head + bundle->kernel->bundling.record_bytes;
+}
+
 static inline unsigned last_site(uint32_t sites) { return 31 - __builtin_clz(sites); }
 
 // ---- bundle.c
@@ -27,6 +45,11 @@ static inline void close_bundles(struct activation *parent, unsigned flag_set) {
     if (parent->open_sites)
         close_open_bundles(parent, flag_set);
 }
+
+// ---- bundle_share.c
+
+// Moves parts of a bundle that is about to run to the deque, for other slots.
+void bundle_share_out(struct brood_worker_slot *slot, struct launch *bundle);
 
 // ---- bundle_turn.c
 

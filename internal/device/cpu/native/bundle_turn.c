@@ -7,60 +7,7 @@ enum {
     TURN_TICKS = 8 << 10,
     MAX_HELD_IN_TURN = 32,
     MAX_STEPS_BETWEEN_CLOCK_READS = 64,
-    // Fewer work-items with no loop are done before another slot could fetch them.
-    MIN_SHARED_ITEMS = 1 << 10,
 };
-
-static uint32_t count_records(const struct launch *bundle, const char *tail) {
-    return (uint32_t)(tail - bundle->head) / (uint32_t)bundle->kernel->bundling.record_bytes;
-}
-
-static bool has_loops(const struct brood_kernel *kernel) { return !(kernel->flags & BROOD_KERNEL_HAS_NO_LOOPS); }
-
-static bool is_surely_short(const struct brood_kernel *kernel) {
-    return kernel->bundling.run_in_turn || (!has_loops(kernel) && kernel->bundling.dimensions == 0);
-}
-
-static bool is_likely_long(const struct brood_worker_slot *slot, const struct brood_kernel *kernel) {
-    return slot->has_long_children && !is_surely_short(kernel);
-}
-
-static bool has_several(const struct launch *bundle, const char *tail) { return tail > bundle->head + bundle->kernel->bundling.record_bytes; }
-
-// How many pieces of a bundle should lie on the deque while the slot runs the rest.
-static size_t pieces_wanted(struct brood_worker_slot *slot, const struct brood_kernel *kernel, uint32_t children, unsigned idle) {
-    if (is_likely_long(slot, kernel))
-        return SIZE_MAX;
-    if (has_loops(kernel))
-        return 1 + idle;
-    uint64_t items = kernel->bundling.dimensions > 0 ? children * BROOD_MAX_SMALL_ITEMS : children;
-    return kernel->flags & BROOD_KERNEL_USES_CONTEXT || items >= MIN_SHARED_ITEMS;
-}
-
-// Halves the bundle only as far as others may need it: lazy binary splitting (Tzannes et al., 2010).
-static void share_out(struct brood_worker_slot *slot, struct launch *bundle) {
-    struct brood_pool *pool = slot->pool;
-    const struct brood_bundling *form = &bundle->kernel->bundling;
-    if (pool->size == 1 || !has_several(bundle, bundle->tail))
-        return;
-    unsigned idle = load_relaxed(&pool->searching) + load_relaxed(&pool->asleep);
-    uint32_t children = count_records(bundle, bundle->tail);
-    // A core gains more than a lane does.
-    uint32_t unit = idle > 0 && (is_likely_long(slot, bundle->kernel) || has_loops(bundle->kernel)) ? 1 : larger(form->lanes, 1);
-    size_t wanted = pieces_wanted(slot, bundle->kernel, children, idle);
-    struct list pieces = {0};
-    while (children > unit && pieces.count + load_relaxed(&slot->ready_count) < wanted) {
-        children = round_up(children / 2, children > form->lanes ? larger(form->lanes, 1) : 1);
-        struct launch *piece = bundle_split(slot, bundle, bundle->head + children * form->record_bytes);
-        if (!piece)
-            break;
-        list_push_back(&pieces, &piece->link);
-    }
-    if (pieces.count > 0) {
-        deque_push(slot, &pieces);
-        pool_announce(pool);
-    }
-}
 
 // Call between children. A fault can then no longer touch what has been enqueued so far.
 static void keep_enqueued(struct activation *activation) {
@@ -114,7 +61,8 @@ OUT_OF_LINE bool go_on_to_next_generation(struct brood_worker_slot *slot, struct
 // Tells whether the turn holds more than the one child that it would run next.
 OUT_OF_LINE bool has_work_to_share(struct activation *activation) {
     unsigned site = running_site(activation);
-    return has_several(activation->launch, *tail_of(activation)) || activation->finished_parents.count > 0 || activation->open_sites & ~(1u << site);
+    return has_several(activation->launch, *tail_of(activation)) || activation->finished_parents.count > 0 ||
+           activation->open_sites & ~(1u << site);
 }
 
 static inline const struct brood_extent *extents_of(const char *record, size_t record_bytes, unsigned dimensions) {
@@ -295,7 +243,7 @@ void start_bundle(struct brood_worker_slot *slot, struct launch *bundle) {
         scope_end_launch(slot, bundle);
         return;
     }
-    share_out(slot, bundle);
+    bundle_share_out(slot, bundle);
     bool flushes = kernel->flags & BROOD_KERNEL_FLUSHES_DENORMALS, has_lanes = kernel->bundling.run_in_lanes;
     if (unlikely(flushes))
         set_flushing_denormals(true);
