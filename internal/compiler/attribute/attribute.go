@@ -85,6 +85,11 @@ func Read(attributes llvm.Attributes, key string) int64 {
 	return int64(Number(text))
 }
 
+// Write sets a numeric attribute of a function or parameter.
+func Write(attributes llvm.Attributes, key string, number int64) {
+	attributes.SetText(key, Format(uint64(number)))
+}
+
 // Has reports whether a function or parameter has an attribute.
 func Has(attributes llvm.Attributes, key string) bool {
 	_, marked := attributes.Text(key)

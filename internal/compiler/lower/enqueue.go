@@ -115,7 +115,7 @@ func (k *block) makeKernel(b llvm.Builder) {
 	k.kernel = k.invoke.Module().AddFunction(blockName(k.invoke.Name()), llvm.FunctionType(b.Context.Void(), types...))
 	k.kernel.SetLinkage(llvm.Internal)
 	k.kernel.Attributes().Copy(k.invoke.Attributes())
-	k.kernel.Attributes().SetText(portable.BlockKernel, attribute.Format(uint64(k.captureBytes)))
+	attribute.Write(k.kernel.Attributes(), portable.BlockKernel, k.captureBytes)
 	if len(k.captures) > 0 {
 		k.kernel.ParameterAttributes(localCount).SetInt("align", k.captureAlignment)
 		k.kernel.ParameterAttributes(localCount).Add("readonly")

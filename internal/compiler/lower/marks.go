@@ -51,10 +51,6 @@ func isMarked(function llvm.Value) bool {
 	return marked
 }
 
-func setNumber(attributes llvm.Attributes, key string, number int64) {
-	attributes.SetText(key, attribute.Format(uint64(number)))
-}
-
 func markRequirements(kernel llvm.Value) {
 	if size := portable.RequiredSubGroupSize(kernel); size > 0 {
 		kernel.Attributes().SetText(attribute.SubGroupSize, attribute.Format(size))
@@ -77,13 +73,13 @@ func MarkLocalSize(kernel llvm.Value, local [3]uint64, uniform bool) {
 func markArguments(kernel llvm.Value) portable.ArgumentBlock {
 	arguments := portable.LayOutArguments(kernel)
 	for i, parameter := range kernel.Parameters() {
-		setNumber(kernel.ParameterAttributes(i), attribute.Offset, arguments.Slots[i].Offset)
+		attribute.Write(kernel.ParameterAttributes(i), attribute.Offset, arguments.Slots[i].Offset)
 		if t := parameter.Type(); t.Kind() == llvm.PointerKind && t.AddressSpace() == portable.Local {
 			kernel.ParameterAttributes(i).SetText(attribute.Local, "")
 		}
 	}
-	setNumber(kernel.Attributes(), attribute.ArgumentBytes, arguments.Bytes)
-	setNumber(kernel.Attributes(), attribute.ArgumentAlignment, arguments.Alignment)
+	attribute.Write(kernel.Attributes(), attribute.ArgumentBytes, arguments.Bytes)
+	attribute.Write(kernel.Attributes(), attribute.ArgumentAlignment, arguments.Alignment)
 	kernel.SetLinkage(llvm.External)
 	return arguments
 }
@@ -92,7 +88,7 @@ func markBlockKernel(kernel llvm.Value, byPointer bool) {
 	text, _ := kernel.Attributes().Text(portable.BlockKernel)
 	captureBytes := int64(attribute.Number(text))
 	if captureBytes == 0 {
-		setNumber(kernel.Attributes(), attribute.CaptureOffset, markArguments(kernel).Bytes)
+		attribute.Write(kernel.Attributes(), attribute.CaptureOffset, markArguments(kernel).Bytes)
 		return
 	}
 	last := len(kernel.Parameters()) - 1
@@ -104,6 +100,6 @@ func markBlockKernel(kernel llvm.Value, byPointer bool) {
 		captures.SetType("byval", kernel.Type().Context().Int(8).Array(int(captureBytes)))
 	}
 	arguments := markArguments(kernel)
-	setNumber(kernel.Attributes(), attribute.CaptureOffset, arguments.Slots[last].Offset)
-	setNumber(kernel.Attributes(), attribute.ArgumentAlignment, max(arguments.Alignment, captures.Int("align")))
+	attribute.Write(kernel.Attributes(), attribute.CaptureOffset, arguments.Slots[last].Offset)
+	attribute.Write(kernel.Attributes(), attribute.ArgumentAlignment, max(arguments.Alignment, captures.Int("align")))
 }

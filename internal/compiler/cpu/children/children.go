@@ -70,10 +70,6 @@ func read(block llvm.Value, key string) int64 {
 	return attribute.Read(block.Attributes(), key)
 }
 
-func write(kernel llvm.Value, key string, number int64) {
-	kernel.Attributes().SetText(key, attribute.Format(uint64(number)))
-}
-
 func answer(module llvm.Module, question string, about func(block llvm.Value) int64) {
 	if function := module.Function(question); !function.IsNil() {
 		for _, call := range function.Users() {
@@ -95,8 +91,8 @@ func markRecords(block llvm.Value, launches []launch) {
 	alignment := max(read(block, attribute.ArgumentAlignment), 8)
 	bytes := (max(read(block, attribute.ArgumentBytes)+dimensions*abi.ExtentBytes, 1) + alignment - 1) / alignment * alignment
 	if bytes <= abi.MaxRecordBytes && alignment <= abi.FrameAlignment {
-		write(block, attribute.RecordBytes, bytes)
-		write(block, attribute.RecordDimensions, dimensions)
+		attribute.Write(block.Attributes(), attribute.RecordBytes, bytes)
+		attribute.Write(block.Attributes(), attribute.RecordDimensions, dimensions)
 	}
 }
 
@@ -113,7 +109,7 @@ func numberSites(parent llvm.Value, launches []launch) {
 		}
 		l.question.Replace(l.question.Type().Const(int64(site)))
 	}
-	write(parent, attribute.SiteCount, int64(len(sites)))
+	attribute.Write(parent.Attributes(), attribute.SiteCount, int64(len(sites)))
 }
 
 func all(launches []launch, holds func(launch) bool) bool {

@@ -139,7 +139,7 @@ func markRange(block llvm.Value, launches []launch, seesGroups bool) {
 		block.Attributes().SetText(attribute.SmallIDs, "")
 	}
 	if dimensions := launches[0].dimensions; dimensions != unknown && all(launches, func(l launch) bool { return l.dimensions == dimensions }) {
-		write(block, attribute.Dimensions, dimensions)
+		attribute.Write(block.Attributes(), attribute.Dimensions, dimensions)
 	}
 	if all(launches, func(l launch) bool { return l.from == [3]int64{} }) {
 		block.Attributes().SetText(attribute.NoOffset, "")

@@ -60,6 +60,8 @@ type Limits struct {
 	MaxRecomputed int
 	// MaxDuplicated is the longest region, in instructions for one register, whose masks cost more than compiling a copy without.
 	MaxDuplicated int
+	// MaxCopiedByWords is the largest variable, in bytes, whose words are worth a register each.
+	MaxCopiedByWords int64
 	// MaxInlinedChild is the longest block, in instructions, that takes little longer than a call of it.
 	MaxInlinedChild int
 	// MaxGangSites bounds the bundles that a gang fills. The code for each is long, and a recursive function has it once for each of its blocks.

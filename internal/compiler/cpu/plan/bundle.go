@@ -25,7 +25,8 @@ func (p Planner) ForChildren(own Candidate, canBeInlined bool) SideBySide {
 	if p.Waits {
 		return SideBySide{}
 	}
-	gang, inTurn := p.bestWidth(Layout{}), p.price(newProfile(p.Analyse(Layout{})), Layout{Lanes: 1}).Cycles
+	code := newProfile(p.Analyse(Layout{}))
+	gang, inTurn := p.bestWidthFor(code, Layout{}), p.price(code, Layout{Lanes: 1}).Cycles
 	if !canBeInlined {
 		inTurn += p.Model.Costs.Child
 	}

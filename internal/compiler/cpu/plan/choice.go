@@ -114,7 +114,11 @@ func (p Planner) Choose(unvectorized Candidate) []Candidate {
 }
 
 func (p Planner) bestWidth(layout Layout) Candidate {
-	best, code, widest := none, newProfile(p.Analyse(layout)), p.Model.Lanes
+	return p.bestWidthFor(newProfile(p.Analyse(layout)), layout)
+}
+
+func (p Planner) bestWidthFor(code *profile, layout Layout) Candidate {
+	best, widest := none, p.Model.Lanes
 	if (!p.Waits || p.OnlyBlocks) && p.Runner.Allows(wideGangs) {
 		widest = min(maxLanes, p.Model.MaxInterleaveCount*widest, max(widest, int(p.Model.CacheBytes/max(code.privateBytes, 1))))
 	}
@@ -144,13 +148,13 @@ func (p Planner) price(code *profile, layout Layout) Candidate {
 	} else if p.SeesGroups && p.LocalSize[0] == 0 && layout.Lanes > p.Model.Lanes {
 		growth += float64(code.scalars) // for the version that serves narrower groups
 	}
-	row := float64(rowLength)
-	if p.IsBlock && p.LocalSize[0] == 0 {
+	row, hasShortRows := float64(rowLength), p.IsBlock && p.LocalSize[0] == 0
+	if hasShortRows {
 		row = childRowLength
 	}
 	// A wider gang leaves more lanes idle at the end of a row: half of them, on average.
 	cycles *= 1 + growth/instructionsWorthDoubling + max(lanes-float64(p.Model.Lanes), 0)/2/row
-	if p.IsBlock && p.LocalSize[0] == 0 && !p.Model.MasksAreFree { // and each of its further registers is stored under a mask there
+	if hasShortRows && !p.Model.MasksAreFree { // and each of its further registers is stored under a mask there
 		cycles += code.vectorStores * p.Model.Costs.MaskedStore * max(lanes/float64(p.Model.Lanes)-1, 0) * lanes / row
 	}
 	return Candidate{layout, cycles / lanes, len(code.root.loops) == 0 && !code.scatters}

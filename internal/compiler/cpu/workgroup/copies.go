@@ -6,16 +6,13 @@ import (
 	"brood/internal/compiler/llvm"
 )
 
-// maxCopiedByWords is the largest variable whose words are worth a register each.
-const maxCopiedByWords = 64
-
 // copyByWords removes the variables that are only copied in and out, as are those fields of a captured struct that a
 // block just hands on. LLVM leaves them in memory, where each work-item would keep its own.
 func (it *item) copyByWords() error {
 	var copies []llvm.Value
 	for _, variable := range it.variables() {
-		if it.variableBytes(variable) <= maxCopiedByWords {
-			copies = append(copies, onlyCopies(variable)...)
+		if it.variableBytes(variable) <= it.Model.MaxCopiedByWords {
+			copies = append(copies, it.onlyCopies(variable)...)
 		}
 	}
 	if len(copies) == 0 {
@@ -38,12 +35,12 @@ func (it *item) copyByWords() error {
 }
 
 // onlyCopies returns the uses of an address if they all copy whole, aligned words.
-func onlyCopies(address llvm.Value) (copies []llvm.Value) {
+func (it *item) onlyCopies(address llvm.Value) (copies []llvm.Value) {
 	for _, user := range address.Users() {
 		found := []llvm.Value{user}
 		if user.Opcode() == llvm.GetElementPtr && !slices.ContainsFunc(user.Operands()[1:], llvm.Value.IsInstruction) {
-			found = onlyCopies(user)
-		} else if !copiesWords(user) {
+			found = it.onlyCopies(user)
+		} else if !it.copiesWords(user) {
 			return nil
 		}
 		if found == nil {
@@ -54,10 +51,10 @@ func onlyCopies(address llvm.Value) (copies []llvm.Value) {
 	return copies
 }
 
-func copiesWords(call llvm.Value) bool {
+func (it *item) copiesWords(call llvm.Value) bool {
 	if call.IntrinsicName() != "llvm.memcpy" || isVolatileCopy(call) {
 		return false
 	}
 	bytes, isConstant := call.Operand(2).Int()
-	return isConstant && bytes%4 == 0 && bytes <= maxCopiedByWords && min(call.ParameterAttributes(0).Int("align"), call.ParameterAttributes(1).Int("align")) >= 4
+	return isConstant && bytes%4 == 0 && bytes <= it.Model.MaxCopiedByWords && min(call.ParameterAttributes(0).Int("align"), call.ParameterAttributes(1).Int("align")) >= 4
 }

@@ -157,7 +157,7 @@ func (it *item) splitID(id, size llvm.Value, dimension int) (quotient, remainder
 	if dimension > 0 || it.LocalSize[0] > 0 {
 		return it.Binary(llvm.UDiv, id, size), it.Binary(llvm.URem, id, size)
 	}
-	const places = 19 // ids have 12 bits, and narrow rows under 7
+	const places = 19 // exact while id*size is below 2^places: ids have 12 bits, and narrow rows under 7
 	reciprocal := it.Add(it.Binary(llvm.UDiv, it.Int32(1<<places), size), it.Int32(1))
 	quotient = it.Binary(llvm.LShr, it.Mul(id, reciprocal), it.Int32(places))
 	return quotient, it.Sub(id, it.Mul(quotient, size))
