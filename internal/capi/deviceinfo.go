@@ -31,7 +31,7 @@ const (
 
 func describeDevice(d *device.Description) deviceInfo {
 	info := deviceInfo{}
-	for _, part := range []deviceInfo{identity(d), limits(d), arithmetic(d), language(d), queuesAndPipes(d), images(d), subGroups(d), floatAtomics(d), absences()} {
+	for _, part := range []deviceInfo{identity(d), limits(d), arithmetic(d), language(d), queuesAndPipes(d), images(d), subGroups(d), floatAtomics(d), unifiedMemory(d), absences()} {
 		maps.Copy(info, part)
 	}
 	return info
@@ -136,6 +136,9 @@ func arithmetic(d *device.Description) deviceInfo {
 
 func language(d *device.Description) deviceInfo {
 	extensions := feature.Advertised(d.Target.Language)
+	if d.SharesHostMemory {
+		extensions = append(extensions, feature.UnifiedSharedMemory)
+	}
 	versions := each(feature.LanguageVersions(), func(v feature.Version) feature.Feature {
 		return feature.Feature{Name: "OpenCL C", Version: v}
 	})

@@ -23,7 +23,11 @@ func broodSVMAlloc(context C.cl_context, flags C.cl_svm_mem_flags, size C.size_t
 	c := contextOf(context)
 	checkMemoryFlags(flags, kernelAccessFlags|C.CL_MEM_SVM_FINE_GRAIN_BUFFER|C.CL_MEM_SVM_ATOMICS)
 	require(flags&C.CL_MEM_SVM_ATOMICS == 0 || flags&C.CL_MEM_SVM_FINE_GRAIN_BUFFER != 0, C.CL_INVALID_VALUE)
-	bytes, err := c.core.AllocateShared(uint64(size), uint64(alignment))
+	return c.allocateShared(size, alignment, nil)
+}
+
+func (c *clContext) allocateShared(size C.size_t, alignment C.cl_uint, label any) unsafe.Pointer {
+	bytes, err := c.core.AllocateShared(uint64(size), uint64(alignment), label)
 	c.check(err)
 	return unsafe.Pointer(&bytes[0])
 }
@@ -66,9 +70,10 @@ func broodSetKernelExecInfo(handle C.cl_kernel, name C.cl_kernel_exec_info, size
 	defer answer(&status)
 	svmKernelOf(handle)
 	switch name {
-	case C.CL_KERNEL_EXEC_INFO_SVM_PTRS:
+	case C.CL_KERNEL_EXEC_INFO_SVM_PTRS, C.CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL:
 		require(uintptr(size)%unsafe.Sizeof(value) == 0 && (value != nil || size == 0), C.CL_INVALID_VALUE)
-	case C.CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
+	case C.CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, C.CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL,
+		C.CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL, C.CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL:
 		require(size == C.sizeof_cl_bool && value != nil, C.CL_INVALID_VALUE)
 	default:
 		refuse(C.CL_INVALID_VALUE)
@@ -111,11 +116,14 @@ func broodEnqueueSVMMemcpy(queue C.cl_command_queue, blocking C.cl_bool, to, fro
 	waitCount C.cl_uint, waitList, event *C.cl_event,
 ) (status C.cl_int) {
 	defer answer(&status)
-	c := newSVMCommand(C.CL_COMMAND_SVM_MEMCPY, queue, waitCount, waitList, event).blockingIf(blocking)
+	newSVMCommand(C.CL_COMMAND_SVM_MEMCPY, queue, waitCount, waitList, event).blockingIf(blocking).copyShared(to, from, size)
+	return
+}
+
+func (c command) copyShared(to, from unsafe.Pointer, size C.size_t) {
 	target, source := sharedBytes(to, size), sharedBytes(from, size)
 	require(max(addressOf(to), addressOf(from))-min(addressOf(to), addressOf(from)) >= uint64(size), C.CL_MEM_COPY_OVERLAP)
 	c.enqueued(c.queue.core.CopyShared(target, source, c.after))
-	return
 }
 
 // sharedBytes views a range of shared virtual memory. An empty one needs no address.
@@ -131,10 +139,13 @@ func broodEnqueueSVMMemFill(queue C.cl_command_queue, pointer, pattern unsafe.Po
 	waitCount C.cl_uint, waitList, event *C.cl_event,
 ) (status C.cl_int) {
 	defer answer(&status)
-	c := newSVMCommand(C.CL_COMMAND_SVM_MEMFILL, queue, waitCount, waitList, event)
+	newSVMCommand(C.CL_COMMAND_SVM_MEMFILL, queue, waitCount, waitList, event).fillShared(pointer, pattern, patternSize, size)
+	return
+}
+
+func (c command) fillShared(pointer, pattern unsafe.Pointer, patternSize, size C.size_t) {
 	require(bits.TrailingZeros64(addressOf(pointer)) >= bits.TrailingZeros64(uint64(patternSize)), C.CL_INVALID_VALUE)
 	c.enqueued(c.queue.core.FillShared(sharedBytes(pointer, size), hostBytes(pattern, patternSize, C.CL_INVALID_VALUE), c.after))
-	return
 }
 
 //export broodEnqueueSVMMap

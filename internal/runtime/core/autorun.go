@@ -44,7 +44,7 @@ func (x *executable) startAutorun() error {
 		if err != nil {
 			return nil, err
 		}
-		q, err := x.context.NewQueue(x.device, QueueOptions{OutOfOrder: true})
+		q, err := x.context.NewQueue(x.device, QueueOptions{OutOfOrder: true, isAutorun: true})
 		if err != nil {
 			return nil, err
 		}

@@ -11,6 +11,8 @@ import (
 // QueueOptions are the properties of a host queue.
 type QueueOptions struct {
 	OutOfOrder, Profiling bool
+	// isAutorun marks a program's own queue, whose launches need never end.
+	isAutorun bool
 }
 
 // Queue takes commands from the host. A command starts once it may, with no need to
@@ -73,19 +75,9 @@ func (q *Queue) Barrier(after []*Event) (*Event, error) {
 
 // Finish waits for all commands enqueued so far. It returns ErrCommandFailed if one of them
 // failed and the host has not yet learnt of it.
-func (q *Queue) Finish() error {
+func (q *Queue) Finish() (first error) {
 	var room [4]*Event
-	q.mu.Lock()
-	outstanding := append(room[:0], q.open...)
-	if q.barrier != nil {
-		outstanding = append(outstanding, q.barrier)
-	}
-	all := device.Awaited{Queue: q.id, Last: q.placed}
-	q.mu.Unlock()
-
-	var first error
-	for _, e := range outstanding {
-		e.await(all)
+	for _, e := range q.drain(room[:0]) {
 		if e.isSettled() {
 			continue
 		}
@@ -94,6 +86,30 @@ func (q *Queue) Finish() error {
 		}
 	}
 	return first
+}
+
+// Drain waits for all commands that the host has enqueued so far. Their failures stay for it to learn of.
+func (c *Context) Drain() {
+	for _, q := range c.deadlocks.liveQueues() {
+		if !q.options.isAutorun {
+			q.drain(nil)
+		}
+	}
+}
+
+// drain waits for all commands enqueued so far, and appends the events that stand for them.
+func (q *Queue) drain(outstanding []*Event) []*Event {
+	q.mu.Lock()
+	outstanding = append(outstanding, q.open...)
+	if q.barrier != nil {
+		outstanding = append(outstanding, q.barrier)
+	}
+	all := device.Awaited{Queue: q.id, Last: q.placed}
+	q.mu.Unlock()
+	for _, e := range outstanding {
+		e.await(all)
+	}
+	return outstanding
 }
 
 // command is what enqueue needs to know.

@@ -14,25 +14,28 @@ import (
 
 // Shared virtual memory is offered by the devices that can use any address of the host's. So there
 // is nothing to map or move, and a kernel may follow any pointer without being told of it.
+// Unified shared memory is the same, under other calls.
 
 // maxSharedAlignment is the size of a huge page.
 const maxSharedAlignment = 2 << 20
 
-// sharedBlock is one allocation of shared virtual memory.
-type sharedBlock struct {
-	size   uint64
+// SharedBlock is one allocation of shared virtual memory.
+type SharedBlock struct {
+	Start, Size uint64
+	// Label is what AllocateShared was given.
+	Label  any
 	memory device.Memory
 }
 
 // sharedBlocks are a context's allocations, by their addresses.
 type sharedBlocks struct {
 	mu     sync.Mutex
-	blocks btree.Map[uint64, sharedBlock]
+	blocks btree.Map[uint64, SharedBlock]
 }
 
 // AllocateShared returns shared virtual memory, which lasts until FreeShared. An alignment of 0
 // suits every type.
-func (c *Context) AllocateShared(size, alignment uint64) ([]byte, error) {
+func (c *Context) AllocateShared(size, alignment uint64, label any) ([]byte, error) {
 	d := c.places[0]
 	if !d.SharesHostMemory {
 		return nil, refuse(ErrInvalidOperation, "no device of the context has shared virtual memory")
@@ -58,14 +61,14 @@ func (c *Context) AllocateShared(size, alignment uint64) ([]byte, error) {
 		memory.Release()
 		return nil, fromDevice("allocating shared virtual memory", err)
 	}
-	c.shared.add(memory.Address()+padding, sharedBlock{size, memory})
+	c.shared.add(SharedBlock{memory.Address() + padding, size, label, memory})
 	return bytes, nil
 }
 
-func (s *sharedBlocks) add(address uint64, block sharedBlock) {
+func (s *sharedBlocks) add(block SharedBlock) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.blocks.Set(address, block)
+	s.blocks.Set(block.Start, block)
 }
 
 // FreeShared frees what AllocateShared returned, at once.
@@ -81,17 +84,24 @@ func (c *Context) FreeShared(address uint64) error {
 	return nil
 }
 
-// SharedBytesFrom counts the bytes from an address to the end of the allocation that holds it.
-// It is 0 for memory that AllocateShared did not return.
-func (c *Context) SharedBytesFrom(address uint64) (bytes uint64) {
+// SharedBlockAt returns the allocation that holds an address. It is zero for memory that AllocateShared did not return.
+func (c *Context) SharedBlockAt(address uint64) (found SharedBlock) {
 	s := &c.shared
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.blocks.Descend(address, func(start uint64, block sharedBlock) bool {
-		bytes = max(start+block.size, address) - address
+	s.blocks.Descend(address, func(start uint64, block SharedBlock) bool {
+		if address-start < block.Size {
+			found = block
+		}
 		return false
 	})
-	return bytes
+	return found
+}
+
+// SharedBytesFrom counts the bytes from an address to the end of the allocation that holds it, if one does.
+func (c *Context) SharedBytesFrom(address uint64) uint64 {
+	block := c.SharedBlockAt(address)
+	return max(block.Start+block.Size, address) - address
 }
 
 // SetShared sets a pointer to global or constant memory to an address of the host's.
