@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pyopencl as cl
 
+from bench import command_buffer
 from bench.base_rig import Array, BaseRig, Range, Unsupported
 from bench.catalog import ROOT
 
@@ -96,6 +97,13 @@ class Rig(BaseRig[cl.MemoryObject]):
 
     def launch(self, name: str, size: Range, group: Range | None, *arguments: object) -> None:
         self.step(self.launcher(name, size, group, *arguments))
+
+    def replayer(self, launches: int, name: str, items: int, *arguments: object) -> Callable[[], object]:
+        """Returns a function that enqueues a command buffer, in which a kernel is launched many times."""
+        self.require_extension("cl_khr_command_buffer")
+        kernel = self._kernel(self.source, name, *arguments)
+        self._held.append(kernel)
+        return command_buffer.record(self.queue, [kernel] * launches, items)
 
     def launch_stage(self, name: str, size: Range, group: Range | None, *arguments: object) -> None:
         """Launches a kernel on a queue of its own, so that it runs together with other stages."""

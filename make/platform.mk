@@ -16,9 +16,9 @@ CORE_SETTINGS := asyncpreemptoff=1,gcshrinkstackoff=1,invalidptr=0,cgocheck=0
 build/libbrood-core.so: FORCE
 	$(GO) build -buildmode=c-shared -ldflags=-X=runtime.godebugDefault=$(CORE_SETTINGS) -o $@ ./cmd/libbrood-core
 
-build/shim/opencl.i: internal/capi/opencl.h internal/capi/extension.h
+build/shim/opencl.i: shim/command_buffer.h internal/capi/opencl.h internal/capi/extension.h
 	@mkdir -p $(@D)
-	$(CC) $(CPPFLAGS) -E -P -o $@ $<
+	$(CC) $(CPPFLAGS) -E -P -include internal/capi/opencl.h -o $@ $<
 
 build/shim/dispatch.c: build/shim/opencl.i $(wildcard shim/*.h shim/generate/*.* internal/capi/*.go internal/contract/feature/*.go)
 	$(GO) run ./shim/generate $< shim/platform.h internal/capi >$@

@@ -12,6 +12,8 @@ type command struct {
 	after    []*core.Event
 	event    *C.cl_event
 	blocking C.cl_bool
+	// point takes the place of event where the command is recorded.
+	point *C.cl_sync_point_khr
 }
 
 func newCommand(kind C.cl_command_type, queue C.cl_command_queue, waitCount C.cl_uint, waitList, event *C.cl_event) command {
@@ -30,6 +32,9 @@ func (c command) enqueued(e *core.Event, err error) {
 	c.queue.context.check(err)
 	if c.blocking != C.CL_FALSE {
 		c.queue.context.check(e.Wait())
+	}
+	if c.point != nil {
+		*c.point = C.cl_sync_point_khr(e.Point())
 	}
 	if c.event != nil {
 		c.queue.hold(C.CL_INVALID_COMMAND_QUEUE)
@@ -51,10 +56,11 @@ func broodEnqueueMarkerWithWaitList(queue C.cl_command_queue, waitCount C.cl_uin
 //export broodEnqueueBarrierWithWaitList
 func broodEnqueueBarrierWithWaitList(queue C.cl_command_queue, waitCount C.cl_uint, waitList, event *C.cl_event) (status C.cl_int) {
 	defer answer(&status)
-	c := newCommand(C.CL_COMMAND_BARRIER, queue, waitCount, waitList, event)
-	c.enqueued(c.queue.core.Barrier(c.after))
+	newCommand(C.CL_COMMAND_BARRIER, queue, waitCount, waitList, event).barrier()
 	return
 }
+
+func (c command) barrier() { c.enqueued(c.queue.core.Barrier(c.after)) }
 
 //export broodEnqueueMarker
 func broodEnqueueMarker(queue C.cl_command_queue, event *C.cl_event) (status C.cl_int) {

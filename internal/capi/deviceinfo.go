@@ -31,7 +31,7 @@ const (
 
 func describeDevice(d *device.Description) deviceInfo {
 	info := deviceInfo{}
-	for _, part := range []deviceInfo{identity(d), limits(d), arithmetic(d), language(d), queuesAndPipes(d), images(d), subGroups(d), floatAtomics(d), unifiedMemory(d), absences()} {
+	for _, part := range []deviceInfo{identity(d), limits(d), arithmetic(d), language(d), queuesAndPipes(d), images(d), subGroups(d), floatAtomics(d), unifiedMemory(d), commandBuffers(), absences()} {
 		maps.Copy(info, part)
 	}
 	return info

@@ -11,4 +11,12 @@ extern cl_int clWritePipeIntelFPGA(cl_mem pipe, const void *packet);
 extern void *clMapHostPipeIntelFPGA(cl_mem pipe, cl_map_flags flags, size_t size, size_t *mapped, cl_int *errcode_ret);
 extern cl_int clUnmapHostPipeIntelFPGA(cl_mem pipe, void *address, size_t size, size_t *unmapped);
 
+// cl_khr_command_buffer, whose calls are in shim/command_buffer.h.
+#ifndef CL_COMMAND_BUFFER_CONTEXT_KHR
+#define CL_COMMAND_BUFFER_CONTEXT_KHR 0x1299
+#endif
+#ifndef CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR
+#define CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR 0x129A
+#endif
+
 #endif

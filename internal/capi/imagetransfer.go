@@ -58,10 +58,13 @@ func broodEnqueueCopyImage(queue C.cl_command_queue, from, to C.cl_mem, fromOrig
 	waitCount C.cl_uint, waitList, event *C.cl_event,
 ) (status C.cl_int) {
 	defer answer(&status)
-	c := newCommand(C.CL_COMMAND_COPY_IMAGE, queue, waitCount, waitList, event)
+	newCommand(C.CL_COMMAND_COPY_IMAGE, queue, waitCount, waitList, event).copyImage(from, to, fromOrigin, toOrigin, region)
+	return
+}
+
+func (c command) copyImage(from, to C.cl_mem, fromOrigin, toOrigin, region *C.size_t) {
 	source, target := imageOf(from), imageOf(to)
 	c.enqueued(c.queue.core.CopyImage(source.core, windowOf(fromOrigin, region), target.core, triple(toOrigin), c.after))
-	return
 }
 
 // imageApartFrom refuses a 1D image of the very buffer.
@@ -76,10 +79,13 @@ func broodEnqueueCopyImageToBuffer(queue C.cl_command_queue, from, to C.cl_mem, 
 	waitCount C.cl_uint, waitList, event *C.cl_event,
 ) (status C.cl_int) {
 	defer answer(&status)
-	c := newCommand(C.CL_COMMAND_COPY_IMAGE_TO_BUFFER, queue, waitCount, waitList, event)
+	newCommand(C.CL_COMMAND_COPY_IMAGE_TO_BUFFER, queue, waitCount, waitList, event).copyImageToBuffer(from, to, origin, region, offset)
+	return
+}
+
+func (c command) copyImageToBuffer(from, to C.cl_mem, origin, region *C.size_t, offset C.size_t) {
 	b := bufferOf(to)
 	c.enqueued(c.queue.core.CopyImageToBuffer(imageApartFrom(from, b), windowOf(origin, region), b.core, uint64(offset), c.after))
-	return
 }
 
 //export broodEnqueueCopyBufferToImage
@@ -87,10 +93,13 @@ func broodEnqueueCopyBufferToImage(queue C.cl_command_queue, from, to C.cl_mem, 
 	waitCount C.cl_uint, waitList, event *C.cl_event,
 ) (status C.cl_int) {
 	defer answer(&status)
-	c := newCommand(C.CL_COMMAND_COPY_BUFFER_TO_IMAGE, queue, waitCount, waitList, event)
+	newCommand(C.CL_COMMAND_COPY_BUFFER_TO_IMAGE, queue, waitCount, waitList, event).copyBufferToImage(from, to, offset, origin, region)
+	return
+}
+
+func (c command) copyBufferToImage(from, to C.cl_mem, offset C.size_t, origin, region *C.size_t) {
 	b := bufferOf(from)
 	c.enqueued(c.queue.core.CopyBufferToImage(b.core, uint64(offset), imageApartFrom(to, b), windowOf(origin, region), c.after))
-	return
 }
 
 //export broodEnqueueFillImage
@@ -98,7 +107,11 @@ func broodEnqueueFillImage(queue C.cl_command_queue, image C.cl_mem, fill unsafe
 	waitCount C.cl_uint, waitList, event *C.cl_event,
 ) (status C.cl_int) {
 	defer answer(&status)
-	c := newCommand(C.CL_COMMAND_FILL_IMAGE, queue, waitCount, waitList, event)
+	newCommand(C.CL_COMMAND_FILL_IMAGE, queue, waitCount, waitList, event).fillImage(image, fill, origin, region)
+	return
+}
+
+func (c command) fillImage(image C.cl_mem, fill unsafe.Pointer, origin, region *C.size_t) {
 	m := imageOf(image)
 	var colour imaging.Colour
 	given := bytesOf(colour[:]...)
@@ -107,7 +120,6 @@ func broodEnqueueFillImage(queue C.cl_command_queue, image C.cl_mem, fill unsafe
 	}
 	copy(given, hostBytes(fill, C.size_t(len(given)), C.CL_INVALID_VALUE))
 	c.enqueued(c.queue.core.FillImage(m.core, windowOf(origin, region), colour, c.after))
-	return
 }
 
 //export broodEnqueueMapImage

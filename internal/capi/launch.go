@@ -17,7 +17,11 @@ func broodEnqueueNDRangeKernel(queue C.cl_command_queue, kernel C.cl_kernel, dim
 	waitCount C.cl_uint, waitList, event *C.cl_event,
 ) (status C.cl_int) {
 	defer answer(&status)
-	c := newCommand(C.CL_COMMAND_NDRANGE_KERNEL, queue, waitCount, waitList, event)
+	newCommand(C.CL_COMMAND_NDRANGE_KERNEL, queue, waitCount, waitList, event).launch(kernel, dimensions, offset, global, local)
+	return
+}
+
+func (c command) launch(kernel C.cl_kernel, dimensions C.cl_uint, offset, global, local *C.size_t) {
 	k := kernelOf(kernel)
 	require(dimensions >= 1 && dimensions <= maxDimensions, C.CL_INVALID_WORK_DIMENSION)
 	r := core.NDRange{Global: sizes(global, dimensions), Offset: sizes(offset, dimensions), Local: sizes(local, dimensions)}
@@ -28,7 +32,6 @@ func broodEnqueueNDRangeKernel(queue C.cl_command_queue, kernel C.cl_kernel, dim
 		require(size <= c.queue.device.MaxGroupSize, C.CL_INVALID_WORK_ITEM_SIZE)
 	}
 	c.enqueued(c.queue.core.Launch(k.core, r, c.after))
-	return
 }
 
 //export broodEnqueueTask

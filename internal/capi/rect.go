@@ -57,8 +57,11 @@ func broodEnqueueCopyBufferRect(queue C.cl_command_queue, from, to C.cl_mem, fro
 	waitCount C.cl_uint, waitList, event *C.cl_event,
 ) (status C.cl_int) {
 	defer answer(&status)
-	c := newCommand(C.CL_COMMAND_COPY_BUFFER_RECT, queue, waitCount, waitList, event)
+	newCommand(C.CL_COMMAND_COPY_BUFFER_RECT, queue, waitCount, waitList, event).copyBufferRect(from, to, fromOrigin, toOrigin, region, fromRowPitch, fromSlicePitch, toRowPitch, toSlicePitch)
+	return
+}
+
+func (c command) copyBufferRect(from, to C.cl_mem, fromOrigin, toOrigin, region *C.size_t, fromRowPitch, fromSlicePitch, toRowPitch, toSlicePitch C.size_t) {
 	inFrom, inTo := rectOf(fromOrigin, fromRowPitch, fromSlicePitch), rectOf(toOrigin, toRowPitch, toSlicePitch)
 	c.enqueued(c.queue.core.CopyRect(bufferOf(from).core, inFrom, bufferOf(to).core, inTo, triple(region), c.after))
-	return
 }

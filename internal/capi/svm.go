@@ -82,7 +82,10 @@ func broodSetKernelExecInfo(handle C.cl_kernel, name C.cl_kernel_exec_info, size
 }
 
 func newSVMCommand(kind C.cl_command_type, queue C.cl_command_queue, waitCount C.cl_uint, waitList, event *C.cl_event) command {
-	c := newCommand(kind, queue, waitCount, waitList, event)
+	return newCommand(kind, queue, waitCount, waitList, event).withSVM()
+}
+
+func (c command) withSVM() command {
 	require(c.queue.device.SharesHostMemory, C.CL_INVALID_OPERATION)
 	return c
 }

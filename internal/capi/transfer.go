@@ -35,9 +35,12 @@ func broodEnqueueCopyBuffer(queue C.cl_command_queue, from, to C.cl_mem, fromOff
 	waitCount C.cl_uint, waitList, event *C.cl_event,
 ) (status C.cl_int) {
 	defer answer(&status)
-	c := newCommand(C.CL_COMMAND_COPY_BUFFER, queue, waitCount, waitList, event)
-	c.enqueued(c.queue.core.Copy(bufferOf(from).core, uint64(fromOffset), bufferOf(to).core, uint64(toOffset), uint64(size), c.after))
+	newCommand(C.CL_COMMAND_COPY_BUFFER, queue, waitCount, waitList, event).copyBuffer(from, to, fromOffset, toOffset, size)
 	return
+}
+
+func (c command) copyBuffer(from, to C.cl_mem, fromOffset, toOffset, size C.size_t) {
+	c.enqueued(c.queue.core.Copy(bufferOf(from).core, uint64(fromOffset), bufferOf(to).core, uint64(toOffset), uint64(size), c.after))
 }
 
 //export broodEnqueueFillBuffer
@@ -45,9 +48,12 @@ func broodEnqueueFillBuffer(queue C.cl_command_queue, buffer C.cl_mem, pattern u
 	waitCount C.cl_uint, waitList, event *C.cl_event,
 ) (status C.cl_int) {
 	defer answer(&status)
-	c := newCommand(C.CL_COMMAND_FILL_BUFFER, queue, waitCount, waitList, event)
-	c.enqueued(c.queue.core.Fill(bufferOf(buffer).core, uint64(offset), uint64(size), hostBytes(pattern, patternSize, C.CL_INVALID_VALUE), c.after))
+	newCommand(C.CL_COMMAND_FILL_BUFFER, queue, waitCount, waitList, event).fillBuffer(buffer, pattern, patternSize, offset, size)
 	return
+}
+
+func (c command) fillBuffer(buffer C.cl_mem, pattern unsafe.Pointer, patternSize, offset, size C.size_t) {
+	c.enqueued(c.queue.core.Fill(bufferOf(buffer).core, uint64(offset), uint64(size), hostBytes(pattern, patternSize, C.CL_INVALID_VALUE), c.after))
 }
 
 //export broodEnqueueMapBuffer

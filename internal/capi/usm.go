@@ -147,24 +147,27 @@ func broodEnqueueMemcpyINTEL(queue C.cl_command_queue, blocking C.cl_bool, to, f
 }
 
 //export broodEnqueueMigrateMemINTEL
-func broodEnqueueMigrateMemINTEL(queue C.cl_command_queue, _ unsafe.Pointer, _ C.size_t, flags C.cl_mem_migration_flags,
+func broodEnqueueMigrateMemINTEL(queue C.cl_command_queue, pointer unsafe.Pointer, size C.size_t, flags C.cl_mem_migration_flags,
 	waitCount C.cl_uint, waitList, event *C.cl_event,
 ) (status C.cl_int) {
 	defer answer(&status)
 	c := newSVMCommand(C.CL_COMMAND_MIGRATEMEM_INTEL, queue, waitCount, waitList, event)
 	require(flags&^migrationFlags == 0, C.CL_INVALID_VALUE)
-	c.enqueued(c.queue.core.Call(nil, c.after))
+	c.hint(pointer, size)
 	return
 }
 
-// Advice is only a hint.
-//
 //export broodEnqueueMemAdviseINTEL
-func broodEnqueueMemAdviseINTEL(queue C.cl_command_queue, _ unsafe.Pointer, _ C.size_t, _ C.cl_mem_advice_intel,
+func broodEnqueueMemAdviseINTEL(queue C.cl_command_queue, pointer unsafe.Pointer, size C.size_t, _ C.cl_mem_advice_intel,
 	waitCount C.cl_uint, waitList, event *C.cl_event,
 ) (status C.cl_int) {
 	defer answer(&status)
-	c := newSVMCommand(C.CL_COMMAND_MEMADVISE_INTEL, queue, waitCount, waitList, event)
-	c.enqueued(c.queue.core.Call(nil, c.after))
+	newSVMCommand(C.CL_COMMAND_MEMADVISE_INTEL, queue, waitCount, waitList, event).hint(pointer, size)
 	return
+}
+
+// hint only takes its place in the queue, since all memory is where kernels need it.
+func (c command) hint(pointer unsafe.Pointer, size C.size_t) {
+	sharedBytes(pointer, size)
+	c.enqueued(c.queue.core.Call(nil, c.after))
 }

@@ -24,25 +24,25 @@ type backlog struct {
 	ended             atomic.Int64
 }
 
-func (b *backlog) admit() error {
-	number := b.admitted.Add(1)
+func (b *backlog) admit(commands int64) error {
+	number := b.admitted.Add(commands)
 	if number <= b.allowed.Load()+backlogStep {
 		return nil
 	}
-	err := b.makeRoom(number)
+	err := b.makeRoom(number, commands)
 	if err != nil {
-		b.admitted.Add(-1)
+		b.admitted.Add(-commands)
 	}
 	return err
 }
 
-func (b *backlog) makeRoom(number int64) error {
+func (b *backlog) makeRoom(number, commands int64) error {
 	for start := time.Now(); number-b.ended.Load() > maxBacklog; time.Sleep(time.Millisecond) {
 		if time.Since(start) > backlogPatience {
 			return refuse(ErrOutOfResources, "the queue has its limit of %d unfinished commands, and none is ending; wait for them first", maxBacklog)
 		}
 	}
-	if err := headroom.Check(backlogStep * commandBytes); err != nil {
+	if err := headroom.Check(uint64(max(commands, backlogStep)) * commandBytes); err != nil {
 		return err
 	}
 	b.allowed.Store(min(number, b.ended.Load()+maxBacklog-backlogStep))

@@ -41,6 +41,7 @@ type Event struct {
 	work    work        // nil for a marker
 	held    []*lifetime // what the command uses
 	passage *passage    // nil unless it goes through a stream
+	opener  *Event      // nil unless it ends a replay that is timed
 
 	// These are written before the event ends, and read after.
 	profile  Profile
@@ -129,7 +130,11 @@ func (e *Event) Profile() (Profile, error) {
 	if e.Status() != Complete {
 		return Profile{}, refuse(ErrNoProfile, "the command is not complete")
 	}
-	return e.profile, nil
+	profile := e.profile
+	if first := e.opener; first != nil {
+		profile.Queued, profile.Submitted, profile.Started = first.profile.Queued, first.profile.Submitted, first.profile.Started
+	}
+	return profile, nil
 }
 
 // OnStatus calls back once the event has reached or passed a status; a failure passes them all.

@@ -11,10 +11,8 @@ import (
 
 // runInstantly returns nil if the launch must take the ordinary way.
 func (q *Queue) runInstantly(l *launch, after []*Event) (*Event, error) {
-	quick, ok := q.device.backend.(device.Quick)
-	if !ok || q.track != "" || len(l.moves) > 0 || len(l.pipes) > 0 || l.isCancelled() || slices.ContainsFunc(after, func(earlier *Event) bool {
-		return earlier.Status() != Complete || earlier.context != q.context
-	}) {
+	quick := q.quickAfter(after)
+	if quick == nil || !l.mayBeInstant() {
 		return nil, nil
 	}
 	result, ran := q.runIfIdle(quick, &l.Launch)
@@ -36,11 +34,27 @@ func (q *Queue) runInstantly(l *launch, after []*Event) (*Event, error) {
 	}
 }
 
+// quickAfter returns nil unless the device and a wait list allow instant launches.
+func (q *Queue) quickAfter(after []*Event) device.Quick {
+	quick, _ := q.device.backend.(device.Quick)
+	if q.track != "" || slices.ContainsFunc(after, func(earlier *Event) bool { return earlier.Status() != Complete || earlier.context != q.context }) {
+		return nil
+	}
+	return quick
+}
+
+func (l *launch) mayBeInstant() bool {
+	return len(l.moves) == 0 && len(l.pipes) == 0 && !l.isCancelled()
+}
+
+// isIdle reports whether a new command would have nothing to follow. It needs q.mu.
+func (q *Queue) isIdle() bool { return q.barrier == nil || q.barrier.isSettled() }
+
 // runIfIdle keeps the commands of other threads out meanwhile.
 func (q *Queue) runIfIdle(quick device.Quick, launch *device.Launch) (result device.Result, ran bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.barrier != nil && !q.barrier.isSettled() {
+	if !q.isIdle() {
 		return result, false
 	}
 	return quick.RunHere(launch)

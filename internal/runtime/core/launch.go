@@ -78,7 +78,10 @@ func (q *Queue) launch(k *Kernel, r NDRange, after []*Event, cancellation *cance
 		return nil, err
 	}
 	if l.Kernel == nil {
-		return q.enqueue(command{uses: l.uses, isHeld: true}, after)
+		return q.enqueue(command{uses: l.uses}, after)
+	}
+	if q.recording != nil {
+		return q.enqueue(command{work: l, uses: l.uses}, after)
 	}
 	l.cancellation = cancellation
 	if e, err := q.runInstantly(l, after); e != nil || err != nil {
@@ -89,7 +92,7 @@ func (q *Queue) launch(k *Kernel, r NDRange, after []*Event, cancellation *cance
 
 func (q *Queue) enqueueLaunch(l *launch, after []*Event) (*Event, error) {
 	l.claimPipes()
-	e, err := q.enqueue(command{work: l, uses: l.uses, isHeld: true}, after)
+	e, err := q.enqueue(command{work: l, uses: l.uses}, after)
 	if err != nil {
 		l.releasePipes(nil)
 	}

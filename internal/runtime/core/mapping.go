@@ -57,7 +57,7 @@ func (q *Queue) mapArea(b *Buffer, area box, access program.Access, after []*Eve
 	var e *Event
 	if err = m.claim(); err == nil {
 		do := func() error { return m.show(q) }
-		e, err = q.enqueue(command{work: transfer{q.mappingCost(m), do}, uses: m.uses[1:]}, after)
+		e, err = q.enqueueUsing(transfer{q.mappingCost(m), do}, m.uses[1:], after)
 	}
 	if err != nil {
 		m.withdraw()
@@ -87,7 +87,7 @@ func (q *Queue) Unmap(b *Buffer, first *byte, after []*Event) (*Event, error) {
 		return newMove(b, m.written.area, nil, m.written.inView(), m.written.view).doOnce(q.memoryPlace)
 	}
 	m.life.begin(func(func(func())) { m.giveBack() })
-	e, err := q.enqueue(command{work: transfer{q.mappingCost(m), do}, uses: m.uses[:]}, after)
+	e, err := q.enqueueUsing(transfer{q.mappingCost(m), do}, m.uses[:], after)
 	if err != nil {
 		_ = m.claim() // fails only if the range has been mapped again
 		m.record()

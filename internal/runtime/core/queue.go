@@ -35,6 +35,8 @@ type Queue struct {
 	complete *Event
 	// streams is empty unless the device is a device.Sequencer.
 	streams []stream
+	// recording is nil unless the queue only records its commands.
+	recording *Recording
 
 	mu sync.Mutex
 	// barrier is what every new command follows. In an in-order queue, that is the last command.
@@ -112,36 +114,52 @@ func (q *Queue) drain(outstanding []*Event) []*Event {
 	return outstanding
 }
 
-// command is what enqueue needs to know.
+// command is work that has been checked.
 type command struct {
 	work work
-	// uses lists the objects that must live until the command ends.
-	uses []*lifetime
-	// isHeld is set when the caller holds them, and hands that on.
-	isHeld                bool
+	// uses lists the objects that must live until the command ends. Whoever makes the command holds them, and hands that on.
+	uses                  []*lifetime
 	followsAll, isBarrier bool
 }
 
-// admit counts a command among the queue's, and holds what it uses. If it fails, nothing is held.
-func (q *Queue) admit(c *command, after []*Event) (err error) {
-	if !c.isHeld && !holdAll(c.uses) {
-		return refuse(ErrInvalidMemory, "the command uses an object that has been released")
-	}
+// admit counts commands among the queue's.
+func (q *Queue) admit(commands int, after []*Event) error {
 	if i := slices.IndexFunc(after, func(earlier *Event) bool { return earlier.context != q.context }); i >= 0 {
-		err = refuse(ErrInvalidContext, "event %d of the wait list is not of the queue's context", i)
-	} else {
-		err = q.backlog.admit()
+		return refuse(ErrInvalidContext, "event %d of the wait list is not of the queue's context", i)
+	}
+	return q.backlog.admit(int64(commands))
+}
+
+// enqueue lets go of what the command uses if it fails.
+func (q *Queue) enqueue(c command, after []*Event) (e *Event, err error) {
+	if q.recording != nil {
+		e, err = q.recording.record(c, after)
+	} else if err = q.admit(1, after); err == nil {
+		e = q.placeAlone(c, after)
+		if e.unmet.Add(-1) == 0 {
+			startAll([]*Event{e})
+		}
 	}
 	if err != nil {
 		dropAll(c.uses, callNow)
 	}
-	return err
+	return e, err
 }
 
-func (q *Queue) enqueue(c command, after []*Event) (*Event, error) {
-	if err := q.admit(&c, after); err != nil {
-		return nil, err
-	}
+// enqueueUsing is for objects that the caller keeps alive meanwhile, and goes on holding.
+func (q *Queue) enqueueUsing(w work, uses []*lifetime, after []*Event) (*Event, error) {
+	holdAll(uses)
+	return q.enqueue(command{work: w, uses: uses}, after)
+}
+
+func (q *Queue) placeAlone(c command, after []*Event) *Event {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.place(c, after)
+}
+
+// place makes a command's event, which has one unmet dependency for the caller to meet. It needs q.mu.
+func (q *Queue) place(c command, after []*Event) *Event {
 	e := &Event{context: q.context, queue: q, work: c.work, held: c.uses}
 	if q.streams != nil {
 		e.passage = q.newPassage(c, after)
@@ -152,24 +170,19 @@ func (q *Queue) enqueue(c command, after []*Event) (*Event, error) {
 	if q.options.Profiling {
 		e.profile.Queued = device.Now()
 	}
-	e.unmet.Store(1) // keeps it from starting until all dependencies are in place
+	e.unmet.Store(1)
 	for _, earlier := range after {
 		e.dependOn(earlier)
 		if earlier.queue != nil && !earlier.hasEnded() && (earlier.queue != q || q.options.OutOfOrder) {
 			e.prerequisite.Store(earlier)
 		}
 	}
-	q.place(e, c)
-	if e.unmet.Add(-1) == 0 {
-		startAll([]*Event{e})
-	}
-	return e, nil
+	q.order(e, c)
+	return e
 }
 
-// place gives a command its position in the queue's order.
-func (q *Queue) place(e *Event, c command) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
+// order gives a command its position in the queue's order.
+func (q *Queue) order(e *Event, c command) {
 	q.placed++
 	e.number, e.followsAll = q.placed, c.followsAll || !q.options.OutOfOrder
 	e.follow(q.barrier)

@@ -110,10 +110,8 @@ func (q *Queue) newPassage(c command, after []*Event) *passage {
 	return &passage{stream: s, users: 1}
 }
 
-// chooseStream prefers that of a command which must come first anyway, and then an idle one.
+// chooseStream prefers that of a command which must come first anyway, and then an idle one. It needs q.mu.
 func (q *Queue) chooseStream(c command, after []*Event) *stream {
-	q.mu.Lock()
-	defer q.mu.Unlock()
 	implied := []*Event{q.barrier}
 	if c.followsAll && len(q.open) > 0 {
 		implied = q.open[len(q.open)-1:]

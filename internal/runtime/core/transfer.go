@@ -59,7 +59,7 @@ func (q *Queue) enqueueTransfer(w work, after []*Event, buffers ...*Buffer) (*Ev
 		}
 		uses[i] = &b.life
 	}
-	return q.enqueue(command{work: w, uses: uses, isHeld: true}, after)
+	return q.enqueue(command{work: w, uses: uses}, after)
 }
 
 // holdBuffer adds a user to a buffer that the queue may use.
