@@ -3,7 +3,9 @@
 # make test        installs what is missing, builds, and runs every check and test
 # make setup       only installs what a build needs
 # make install     installs under PREFIX and registers the platform; make uninstall undoes that
-# make package     leaves a .deb and a .tar.gz in build/
+# make package     leaves a .deb and a .tar.gz in build/; with CROSS=arm64, those for arm64
+# make conda       leaves a conda package in build/
+# make test-arm64  installs what is missing, builds for arm64, and runs the tests under emulation
 # make bench       measures this build beside the installed OpenCL platforms
 # make gpu-check   packs the tests and the benchmark for a machine with an NVIDIA GPU
 
@@ -12,7 +14,14 @@ CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes
 export CGO_ENABLED := 1
 
-PRODUCTS := build/brood build/brood.icd build/libbrood.so build/libbrood-core.so build/brood-compile
+# Where the products go, and the tools that make them. make/arm64.mk has others for CROSS=arm64.
+OUT := build
+TARGET_CC = $(CC)
+TARGET_GO = $(GO)
+TARGET_LLVM = $(WITH_LLVM)
+include make/arm64.mk
+
+PRODUCTS := $(addprefix $(OUT)/,brood brood.icd libbrood.so libbrood-core.so brood-compile)
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
@@ -45,8 +54,8 @@ clean:
 	rm -rf build
 
 # Go knows best what is stale, so its targets always run.
-build/brood: FORCE
-	$(GO) build -o $@ ./cmd/brood
+$(OUT)/brood: FORCE
+	$(TARGET_GO) build -o $@ ./cmd/brood
 
 include make/compiler.mk
 include make/demo.mk

@@ -13,6 +13,9 @@ SEQUENTIAL_PACKAGES := ^brood/(internal/compiler|cmd/brood-compile|test/standin|
 .PHONY: check check-format check-vet check-lint check-c check-python check-go
 
 check: check-format check-vet check-c check-python check-go check-lint
+ifeq ($(shell uname -m),x86_64)
+check: check-arm64
+endif
 
 check-format:
 	@unformatted=$$("$$($(GO) env GOROOT)/bin/gofmt" -l .) && [ -z "$$unformatted" ] || \

@@ -25,8 +25,8 @@ $(PREPARED_BUILTINS): $(BUILTIN_INPUTS)
 		-library $(BUILTIN)/library -output $(@D)
 	@touch $@
 
-build/brood-compile: $(PREPARED_BUILTINS) FORCE
-	$(WITH_LLVM) $(GO) build -o $@ ./cmd/brood-compile
+$(OUT)/brood-compile: $(PREPARED_BUILTINS) FORCE
+	$(TARGET_LLVM) $(TARGET_GO) build -o $@ ./cmd/brood-compile
 
 .PHONY: clean-builtins
 clean: clean-builtins

@@ -5,9 +5,9 @@ PREFIX ?= /usr/local
 PACKAGE_DIR ?= build
 PACKAGE_LEVEL ?= 9
 # The scripts read these from the environment, where any path stays whole.
-export PREFIX DESTDIR ICD_DIR PACKAGE_DIR PACKAGE_LEVEL GO
+export PREFIX DESTDIR ICD_DIR PACKAGE_DIR PACKAGE_LEVEL GO OUT CROSS
 
-.PHONY: install uninstall package
+.PHONY: install uninstall package conda
 
 # Under sudo, Go is seldom on the path, and a build would leave root's files in the checkout.
 install: $(if $(SUDO_USER),,all)
@@ -16,5 +16,10 @@ install: $(if $(SUDO_USER),,all)
 uninstall:
 	@scripts/install.sh uninstall
 
+# The native products tell the version, and which packages the others depend on.
 package: all
-	@scripts/package.sh
+	$(if $(CROSS),@$(MAKE) products CROSS=)
+	@scripts/package.sh system
+
+conda: all
+	@scripts/package.sh conda

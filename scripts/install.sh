@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: PREFIX=FOLDER [DESTDIR=FOLDER] [ICD_DIR=FOLDER] install.sh install|uninstall
+# Usage: PREFIX=FOLDER [DESTDIR=FOLDER] [ICD_DIR=FOLDER] [OUT=FOLDER] install.sh install|uninstall
 #
 # Copies what make built, and registers it with the OpenCL loader. A list of the files is kept among
 # them, so that uninstalling, and installing anew, remove exactly those.
@@ -15,6 +15,7 @@ stop() {
 for folder in "$PREFIX" "${ICD_DIR:-/}"; do
 	case $folder in /*) ;; *) stop "PREFIX and ICD_DIR must start with /, and '$folder' does not." ;; esac
 done
+built=${OUT:-build}
 root=${DESTDIR:-}
 prefix=${PREFIX%/}
 home=$prefix/lib/brood
@@ -43,7 +44,7 @@ copy() {
 install_files() {
 	for product in $products; do
 		case $product in *.so) mode=644 ;; *) mode=755 ;; esac
-		copy $mode "build/$product" "$home/$product"
+		copy $mode "$built/$product" "$home/$product"
 	done
 	# The Go package finds the compiler on the PATH.
 	for command in brood brood-compile; do
@@ -89,7 +90,7 @@ if [ "$1" = uninstall ]; then
 	exit
 fi
 for product in $products; do
-	[ -f "build/$product" ] || stop "There is no build/$product. Run 'make' first, without sudo."
+	[ -f "$built/$product" ] || stop "There is no $built/$product. Run 'make' first, without sudo."
 done
 [ ! -f "$root$list" ] || remove_files
 install_files

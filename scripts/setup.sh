@@ -1,8 +1,9 @@
 #!/bin/sh
-# Usage: setup.sh check|install build|test
+# Usage: setup.sh check|install build|test|arm64
 #
-# Finds what is missing to build or to test Brood. "check" names it and fails. "install" installs
-# it on Debian and Ubuntu, saying so first, and elsewhere does as "check" does.
+# Finds what is missing to build Brood, to test it, or to do both for arm64 on x86-64.
+# "check" names it and fails. "install" installs it on Debian and Ubuntu, saying so first,
+# and elsewhere does as "check" does.
 set -eu
 
 action=$1
@@ -27,6 +28,10 @@ if [ "$purpose" = test ]; then
 	has_browser || packages="$packages chromium"
 	has javac || packages="$packages default-jdk-headless"
 fi
+emulates=false
+[ "$purpose" = build ] || [ "$(uname -m)" != x86_64 ] || emulates=true
+! $emulates || packages="$packages gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
+[ "$purpose" != arm64 ] || packages="$packages g++-aarch64-linux-gnu"
 
 stop() {
 	printf '%s\n' "$@" >&2
@@ -59,6 +64,9 @@ check_other_system() {
 		has_browser || missing="$missing\n  Chromium or Chrome"
 		python3 -c 'import pyopencl, mpi4py' 2>/dev/null || missing="$missing\n  PyOpenCL and mpi4py"
 	fi
+	if $emulates; then
+		has aarch64-linux-gnu-gcc && has qemu-aarch64 || missing="$missing\n  aarch64-linux-gnu-gcc and qemu-aarch64"
+	fi
 	[ -z "$missing" ] || stop "$(printf 'Install these, then run make again:%b' "$missing")"
 }
 
@@ -80,8 +88,10 @@ install_packages() {
 	[ "$(id -u)" = 0 ] || has sudo || stop "That needs root, and there is no sudo. As root, run:" "  apt-get install $*"
 	as_root apt-get update -qq || echo "apt-get update failed; going on with the package lists at hand." >&2
 	unavailable=$(unavailable_packages "$@")
-	[ -z "$unavailable" ] || stop "This system's package archive lacks:$unavailable" \
-		"Add an archive that has them (https://apt.llvm.org has LLVM 22), then run make again."
+	case $unavailable in
+	*-22*) stop "This system's archive lacks LLVM 22. Add LLVM's own, then run make again: wget -qO- https://apt.llvm.org/llvm.sh | sudo bash -s 22" ;;
+	?*) stop "This system's package archive lacks:$unavailable" ;;
+	esac
 	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
 }
 

@@ -59,8 +59,13 @@ func run(t *testing.T, name string, arguments ...string) string {
 
 func buildHost(t *testing.T, source string, options ...string) string {
 	t.Helper()
+	return buildHostWith(t, "cc", source, options...)
+}
+
+func buildHostWith(t *testing.T, compiler, source string, options ...string) string {
+	t.Helper()
 	host := filepath.Join(t.TempDir(), "host")
-	run(t, "cc", append([]string{"-std=gnu11", "-D_GNU_SOURCE", "-g", "-Wall", "-Wextra", "-Werror", "-pthread", "-o", host, source,
+	run(t, compiler, append([]string{"-std=gnu11", "-D_GNU_SOURCE", "-g", "-Wall", "-Wextra", "-Werror", "-pthread", "-o", host, source,
 		"-Wl,--as-needed", "-lOpenCL", "-ldl"}, options...)...)
 	return host
 }

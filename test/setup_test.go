@@ -8,13 +8,13 @@ import (
 	"testing"
 )
 
-// setUp runs the set-up script on a pretended Debian that lacks clinfo, where apt-get and sudo only
+// setUp runs the set-up script on a pretended Debian that lacks a package, where apt-get and sudo only
 // say how they were called. The archive offers the given version of every package.
-func setUp(t *testing.T, action, candidate string) (string, error) {
+func setUp(t *testing.T, action, lacked, candidate string) (string, error) {
 	t.Helper()
 	tools := t.TempDir()
 	for name, body := range map[string]string{
-		"dpkg-query": `[ "$4" = clinfo ] || echo installed`,
+		"dpkg-query": `[ "$4" = ` + lacked + ` ] || echo installed`,
 		"apt-cache":  `echo "  Candidate: ` + candidate + `"`,
 		"apt-get":    `echo "ran apt-get $*"`,
 		"sudo":       `"$@"`,
@@ -31,7 +31,7 @@ func setUp(t *testing.T, action, candidate string) (string, error) {
 }
 
 func TestSetUpSaysWhatItWillInstallFirst(t *testing.T) {
-	output, err := setUp(t, "install", "3.0")
+	output, err := setUp(t, "install", "clinfo", "3.0")
 	want := "Installing with apt-get: clinfo\nran apt-get update -qq\nran apt-get install -y -qq --no-install-recommends clinfo\n"
 	if err != nil || output != want {
 		t.Errorf("got %q (%v), want %q", output, err, want)
@@ -39,11 +39,12 @@ func TestSetUpSaysWhatItWillInstallFirst(t *testing.T) {
 }
 
 func TestSetUpNamesWhatItDoesNotInstall(t *testing.T) {
-	for _, c := range []struct{ action, candidate, want string }{
-		{"check", "3.0", "missing: clinfo"},
-		{"install", "(none)", "lacks: clinfo"},
+	for _, c := range []struct{ action, lacked, candidate, want string }{
+		{"check", "clinfo", "3.0", "missing: clinfo"},
+		{"install", "clinfo", "(none)", "lacks: clinfo"},
+		{"install", "libclc-22", "(none)", "llvm.sh | sudo bash -s 22"},
 	} {
-		output, err := setUp(t, c.action, c.candidate)
+		output, err := setUp(t, c.action, c.lacked, c.candidate)
 		if err == nil || !strings.Contains(output, c.want) || strings.Contains(output, "ran apt-get install") {
 			t.Errorf("%s gives %q (%v), want a failure with %q", c.action, output, err, c.want)
 		}

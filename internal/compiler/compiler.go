@@ -19,6 +19,7 @@ import (
 	"brood/internal/compiler/builtin"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/pass"
+	"brood/internal/compiler/pipeline"
 	"brood/internal/compiler/portable"
 	"brood/internal/contract/program"
 )
@@ -61,6 +62,7 @@ func (c Compiler) Handle(request program.Request) program.Response {
 type job struct {
 	Compiler
 	target   program.Target
+	passes   pipeline.Target
 	explain  *program.Explain
 	context  llvm.Context
 	library  builtin.Library
@@ -77,7 +79,10 @@ func (j *job) run(request program.Request) (program.Failure, error) {
 	if err != nil {
 		return failureOf(request), err
 	}
-	if j.library, err = builtin.Open(j.target.Architecture); err != nil {
+	if j.passes, err = pipeline.TargetFor(j.target.Architecture); err != nil {
+		return failureOf(request), err
+	}
+	if j.library, err = builtin.Open(j.passes.Architecture); err != nil {
 		return failureOf(request), err
 	}
 	if request.Generate != nil {

@@ -28,11 +28,11 @@ var decidedSources = []string{
 // Results are the same whatever the back end decides, so only these files show that it has changed its mind.
 // Nothing runs, so any processor can check all instruction sets.
 func TestDecisionsArePinned(t *testing.T) {
-	for _, set := range model.X86 {
+	for _, set := range model.All {
 		t.Run(set.Name, func(t *testing.T) {
 			t.Parallel()
 			target := plainTarget
-			if target.Lanes = set.Lanes; set.Lanes > 4 {
+			if target.Architecture, target.Lanes = set.Architecture, set.Lanes; set.Lanes > 4 {
 				target.Features = []string{"fma"}
 			}
 			var text strings.Builder
@@ -94,7 +94,7 @@ func decide(t *testing.T, target program.Target, job program.Generate) (bodies [
 	unit := pipeline.Unit{
 		Module: must(portable.Parse(context, job.Module)), Kernel: job.Kernel, CommonRanges: job.CommonRanges, LocalSize: job.LocalSize, ImageModes: job.ImageModes,
 		Target: target, Architecture: passes.Architecture, Machine: must(passes.Architecture.NewMachine(nil)),
-		Library: must(builtin.Open(target.Architecture)), Explainer: &workgroup.Explainer{}, Runner: &pass.Runner{},
+		Library: must(builtin.Open(passes.Architecture)), Explainer: &workgroup.Explainer{}, Runner: &pass.Runner{},
 	}
 	defer unit.Machine.Dispose()
 	golden.Must(t, unit.Run(passes.Kernel[:passes.Kernel.Index("work-groups")+1]))

@@ -24,12 +24,9 @@ func sizeOf(module llvm.Module) (size int) {
 
 // generate makes the target's code of one kernel, or of the program's variables.
 func (j *job) generate(request *program.Generate) (program.Failure, error) {
-	target, err := pipeline.TargetFor(j.target.Architecture)
-	if err != nil {
-		return program.GenerateFailed, err
-	}
+	target := j.passes
 	var module llvm.Module
-	err = j.runner.Measure("reading", func() (err error) {
+	err := j.runner.Measure("reading", func() (err error) {
 		if module, err = j.Shelf.read(j.context, request); err != nil {
 			return err
 		}

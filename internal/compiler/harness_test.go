@@ -7,24 +7,36 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"sync"
 	"testing"
+	"time"
 
 	"brood/internal/compiler"
 	"brood/internal/contract/feature"
 	"brood/internal/contract/program"
 	"brood/internal/device"
 	"brood/internal/device/cpu"
+	"brood/internal/device/cpu/native"
+	"brood/internal/toolchain/client"
 )
 
 var plainTarget = program.Target{Architecture: "x86-64", Language: feature.StreamingNames(), Lanes: 4}
 
-var verifies = flag.Bool("verify-passes", true, "verify the IR after each pass, LLVM's included")
+var (
+	verifies     = flag.Bool("verify-passes", true, "verify the IR after each pass, LLVM's included")
+	compilerPath = flag.String("compiler", "", "a brood-compile to take the requests, which under emulation is far quicker")
+	otherProcess = sync.OnceValue(func() *client.Pool { return client.NewPool(*compilerPath, 10*time.Minute) })
+)
 
 func handle(request program.Request) program.Response {
 	if request.Target.Architecture == "" {
 		request.Target = plainTarget
 	}
 	request.Passes.Verify = *verifies
+	if *compilerPath != "" {
+		request.Target.Runtime = native.ABI()
+		return *must(otherProcess().Do(&request))
+	}
 	return compiler.Compiler{}.Handle(request)
 }
 

@@ -81,7 +81,7 @@ func TestEveryOverloadLinks(t *testing.T) {
 			linked := succeed(t, program.Request{
 				Compile: &program.Compile{Source: []byte(source), Options: "-w -cl-std=" + standard}, Link: &program.Link{},
 			})
-			for _, architecture := range arch.All {
+			for _, architecture := range arch.Libraries {
 				checkDefinitions(t, linked.Module, architecture)
 			}
 		})
@@ -98,7 +98,7 @@ func TestOldLanguagesHaveEveryAtomicAndSubGroupFunction(t *testing.T) {
 	source = strings.ReplaceAll(source, "volatile atomic_", "volatile global atomic_")
 	for _, options := range []string{"", "-cl-std=CL1.0"} {
 		linked := succeed(t, program.Request{Compile: &program.Compile{Source: []byte(source), Options: "-w " + options}, Link: &program.Link{}})
-		for _, architecture := range arch.All {
+		for _, architecture := range arch.Libraries {
 			checkDefinitions(t, linked.Module, architecture)
 		}
 	}
@@ -111,7 +111,7 @@ func checkDefinitions(t *testing.T, bitcode []byte, architecture arch.Architectu
 	unit := pipeline.Unit{
 		Runner: &pass.Runner{},
 		Module: must(context.Parse(bitcode)), Kernel: "all_overloads", Target: plainTarget,
-		Architecture: architecture, Machine: must(architecture.NewMachine(nil)), Library: must(builtin.Open(architecture.Name)),
+		Architecture: architecture, Machine: must(architecture.NewMachine(nil)), Library: must(builtin.Open(architecture)),
 	}
 	defer unit.Machine.Dispose()
 	passes := must(pipeline.TargetFor(architecture.Name)).Kernel

@@ -83,6 +83,7 @@ func TestLocalMemoryIsLimitedByTheGPUsSharedMemory(t *testing.T) {
 
 // alone runs a test again in a process of its own, and reports whether this is that process.
 func alone(t *testing.T, environment ...string) bool {
+	needDriver(t)
 	const mark = "BEHAVIOUR_TEST_ALONE"
 	if os.Getenv(mark) != "" {
 		return true

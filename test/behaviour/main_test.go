@@ -19,7 +19,7 @@ import (
 )
 
 var (
-	driver       = flag.String("driver", "../../build/standin/libcuda.so.1", "the CUDA driver to test on; libcuda.so.1 is the machine's own")
+	driver       = flag.String("driver", "../../build/standin/libcuda.so.1", "the CUDA driver to test on; libcuda.so.1 is the machine's own, and none skips those tests")
 	gpuOnly      = flag.Bool("gpu-only", false, "skip the tests that need no GPU")
 	compilerPath = flag.String("compiler", cmp.Or(os.Getenv("BROOD_COMPILER"), "../../build/brood-compile"), "the compiler")
 )
@@ -67,8 +67,15 @@ func openCPU(t testing.TB, options cpu.Options) *core.Device {
 	return core.NewDevice(processor)
 }
 
+func needDriver(t testing.TB) {
+	if *driver == "none" {
+		t.Skip("needs a driver")
+	}
+}
+
 func onGPU(options nvidia.Options) opener {
 	return func(t testing.TB) *core.Device {
+		needDriver(t)
 		options.Driver = *driver
 		gpus, err := nvidia.Find(options)
 		if len(gpus) == 0 {

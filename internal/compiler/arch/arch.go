@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"brood/internal/compiler/llvm"
+	"brood/internal/contract/program"
 	"brood/internal/contract/ptx"
 )
 
@@ -22,11 +23,19 @@ type Architecture struct {
 	LibraryFolder string
 }
 
-// X86 has one flat address space.
-var X86 = Architecture{
-	Name: "x86-64", Triple: "x86_64-unknown-linux-gnu", CPU: "x86-64",
-	Spaces: []uint32{0, 0, 0, 0, 0}, LibclcSpaces: []uint32{0, 0, 0, 0, 0, 0},
-	LibraryFolder: "cpu",
+// The CPUs lay out OpenCL C's types alike, so one prepared library serves both.
+var (
+	X86   = flat(program.X86, "x86_64-unknown-linux-gnu", "x86-64")
+	ARM64 = flat(program.ARM64, "aarch64-unknown-linux-gnu", "generic")
+)
+
+// flat is a CPU, which has one address space.
+func flat(name, triple, cpu string) Architecture {
+	return Architecture{
+		Name: name, Triple: triple, CPU: cpu,
+		Spaces: []uint32{0, 0, 0, 0, 0}, LibclcSpaces: []uint32{0, 0, 0, 0, 0, 0},
+		LibraryFolder: "cpu",
+	}
 }
 
 // NVPTX is NVIDIA's GPUs from Volta on, the first whose threads can wait for others of their warp.
@@ -37,8 +46,8 @@ var NVPTX = Architecture{
 	LibraryFolder: "nvptx",
 }
 
-// All lists the architectures.
-var All = []Architecture{X86, NVPTX}
+// Libraries has an architecture for each build of the built-in library.
+var Libraries = []Architecture{X86, NVPTX}
 
 // NewMachine returns a code generator that may use the named extensions.
 func (a Architecture) NewMachine(features []string) (llvm.TargetMachine, error) {

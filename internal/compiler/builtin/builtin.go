@@ -15,6 +15,7 @@ import (
 	"path"
 	"slices"
 
+	"brood/internal/compiler/arch"
 	"brood/internal/compiler/builtin/catalog"
 	"brood/internal/compiler/llvm"
 )
@@ -30,11 +31,11 @@ type Library struct {
 }
 
 // Open returns an architecture's library.
-func Open(architecture string) (Library, error) {
-	folder := path.Join("prepared", architecture)
+func Open(architecture arch.Architecture) (Library, error) {
+	folder := path.Join("prepared", architecture.LibraryFolder)
 	header, err := prepared.ReadFile(path.Join(folder, catalog.HeaderFile))
 	if errors.Is(err, fs.ErrNotExist) {
-		return Library{}, fmt.Errorf("the compiler was built without the built-in functions for %s: build it with make", architecture)
+		return Library{}, fmt.Errorf("the compiler was built without the built-in functions for %s: build it with make", architecture.Name)
 	}
 	return Library{folder, header}, err
 }
@@ -84,6 +85,7 @@ func (l Library) define(part llvm.Module, family string) error {
 	if err != nil {
 		return err
 	}
+	definitions.CopyTarget(part)
 	if err := part.Link(definitions); err != nil {
 		return err
 	}

@@ -71,6 +71,12 @@ func (m Module) Bitcode() []byte { return takeBuffer(C.LLVMWriteBitcodeToMemoryB
 // Triple names the module's target.
 func (m Module) Triple() string { return C.GoString(C.LLVMGetTarget(m.ref)) }
 
+// CopyTarget gives a module the triple and data layout of another.
+func (m Module) CopyTarget(other Module) {
+	C.LLVMSetTarget(m.ref, C.LLVMGetTarget(other.ref))
+	C.LLVMSetDataLayout(m.ref, C.LLVMGetDataLayoutStr(other.ref))
+}
+
 // Dispose frees the module before its context does.
 func (m Module) Dispose() { C.LLVMDisposeModule(m.ref) }
 

@@ -23,6 +23,10 @@ var registerTargets = sync.OnceFunc(func() {
 	C.LLVMInitializeX86Target()
 	C.LLVMInitializeX86TargetMC()
 	C.LLVMInitializeX86AsmPrinter()
+	C.LLVMInitializeAArch64TargetInfo()
+	C.LLVMInitializeAArch64Target()
+	C.LLVMInitializeAArch64TargetMC()
+	C.LLVMInitializeAArch64AsmPrinter()
 	C.LLVMInitializeNVPTXTargetInfo()
 	C.LLVMInitializeNVPTXTarget()
 	C.LLVMInitializeNVPTXTargetMC()
@@ -56,6 +60,7 @@ func NewTargetMachineWith(effort Effort, triple, cpu, features string) (TargetMa
 	machine := C.LLVMCreateTargetMachine(target, cString(triple), cString(cpu), cString(features),
 		C.LLVMCodeGenOptLevel(effort), C.LLVMRelocPIC, C.LLVMCodeModelSmall)
 	C.LLVMSetTargetMachineFastISel(machine, boolean(effort != FullEffort))
+	C.LLVMSetTargetMachineGlobalISel(machine, 0) // which AArch64 would take for the least effort
 	return TargetMachine{machine}, nil
 }
 

@@ -22,7 +22,12 @@ type Target struct {
 	Mend func([]byte) []byte
 }
 
-var targets = []Target{x86Target, nvptx}
+var targets = []Target{cpuTarget.on(arch.X86), cpuTarget.on(arch.ARM64), nvptx}
+
+func (t Target) on(architecture arch.Architecture) Target {
+	t.Architecture = architecture
+	return t
+}
 
 // TargetFor finds a target by the name of its architecture.
 func TargetFor(architecture string) (Target, error) {

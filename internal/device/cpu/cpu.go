@@ -63,7 +63,7 @@ func New(options Options) (*Device, error) {
 	if options.Workers < 0 || options.Workers > maxWorkers {
 		return nil, fmt.Errorf("cannot run %d workers: choose from 1 to %d, or 0 for one on each core", options.Workers, maxWorkers)
 	}
-	lanes, features, err := instructionSet(cpuid.CPU.Has, options.Lanes)
+	lanes, features, err := hostArchitecture.instructionSet(cpuid.CPU.Has, options.Lanes)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +79,7 @@ func New(options Options) (*Device, error) {
 		return nil, fmt.Errorf("reserve stacks for %d workers: %w", workers, device.ErrOutOfMemory)
 	}
 	target := program.Target{
-		Architecture:         "x86-64",
+		Architecture:         hostArchitecture.name,
 		Features:             features,
 		Language:             feature.StreamingNames(),
 		Lanes:                lanes,

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -16,7 +15,7 @@ import (
 )
 
 // pciVendors has the ids that CL_DEVICE_VENDOR_ID reports.
-var pciVendors = map[cpuid.Vendor]uint32{cpuid.Intel: 0x8086, cpuid.AMD: 0x1022, cpuid.Hygon: 0x1d94, cpuid.VIA: 0x1106}
+var pciVendors = map[cpuid.Vendor]uint32{cpuid.Intel: 0x8086, cpuid.AMD: 0x1022, cpuid.Hygon: 0x1d94, cpuid.VIA: 0x1106, cpuid.ARM: 0x13b5}
 
 // maxAllocationBytes bounds a buffer, and also the local and private memory of a work-group.
 func maxAllocationBytes(memoryBytes uint64) uint64 { return memoryBytes / 2 }
@@ -24,7 +23,7 @@ func maxAllocationBytes(memoryBytes uint64) uint64 { return memoryBytes / 2 }
 func describe(target program.Target, workers int, memoryBytes uint64) device.Description {
 	processor := &cpuid.CPU
 	return device.Description{
-		Name:     cmp.Or(strings.TrimSpace(processor.BrandName), "x86-64 processor"),
+		Name:     cmp.Or(strings.TrimSpace(processor.BrandName), target.Architecture+" processor"),
 		Vendor:   processor.VendorString,
 		VendorID: pciVendors[processor.VendorID],
 		Kind:     device.CPU,
@@ -32,7 +31,7 @@ func describe(target program.Target, workers int, memoryBytes uint64) device.Des
 
 		ComputeUnits: workers,
 		ClockMHz:     clockMHz(processor),
-		HasFMA:       slices.Contains(target.Features, "fma"),
+		HasFMA:       target.HasFMA(),
 
 		GlobalMemoryBytes:  memoryBytes,
 		MaxAllocationBytes: maxAllocationBytes(memoryBytes),

@@ -14,6 +14,7 @@ import (
 )
 
 func TestInstructionSetFollowsFeatureBits(t *testing.T) {
+	x86 := architecture{program.X86, x86Extensions}
 	for _, c := range []struct {
 		missing       cpuid.FeatureID
 		wanted, lanes int
@@ -25,15 +26,25 @@ func TestInstructionSetFollowsFeatureBits(t *testing.T) {
 		{cpuid.AVX512BW, 0, 8, "avx2", "avx512f"},
 		{cpuid.AVX2, 0, 4, "sse2", "avx"},
 	} {
-		lanes, names, err := instructionSet(func(bit cpuid.FeatureID) bool { return bit != c.missing }, c.wanted)
+		lanes, names, err := x86.instructionSet(func(bit cpuid.FeatureID) bool { return bit != c.missing }, c.wanted)
 		if err != nil || lanes != c.lanes || !slices.Contains(names, c.with) || slices.Contains(names, c.without) {
 			t.Errorf("%+v gave %d lanes with %v, %v", c, lanes, names, err)
 		}
 	}
 	for _, wanted := range []int{-1, 3, 16, 32} {
-		if _, _, err := instructionSet(func(bit cpuid.FeatureID) bool { return bit != cpuid.AVX512F }, wanted); err == nil {
+		if _, _, err := x86.instructionSet(func(bit cpuid.FeatureID) bool { return bit != cpuid.AVX512F }, wanted); err == nil {
 			t.Errorf("%d lanes were accepted without AVX-512", wanted)
 		}
+	}
+}
+
+func TestARM64HasOneWidth(t *testing.T) {
+	arm64, has := architecture{program.ARM64, arm64Extensions}, func(bit cpuid.FeatureID) bool { return bit != cpuid.ATOMICS }
+	if lanes, names, err := arm64.instructionSet(has, 0); lanes != 4 || !slices.Equal(names, []string{"neon", "rcpc"}) {
+		t.Errorf("got %d lanes with %v, %v", lanes, names, err)
+	}
+	if _, _, err := arm64.instructionSet(has, 8); err == nil {
+		t.Error("8 lanes were accepted")
 	}
 }
 

@@ -3,9 +3,12 @@ package cpu
 import (
 	"cmp"
 	"fmt"
+	"runtime"
 	"slices"
 
 	"github.com/klauspost/cpuid/v2"
+
+	"brood/internal/contract/program"
 )
 
 // An extension of the instruction set.
@@ -18,7 +21,25 @@ type extension struct {
 	required bool
 }
 
-var extensions = []extension{
+// An architecture is a family of processors.
+type architecture struct {
+	name string
+	// extensions are in the order of their lanes.
+	extensions []extension
+}
+
+var hostArchitecture = map[string]architecture{
+	"amd64": {program.X86, x86Extensions},
+	"arm64": {program.ARM64, arm64Extensions},
+}[runtime.GOARCH]
+
+var arm64Extensions = []extension{
+	{"neon", cpuid.ASIMD, 4, true},
+	{"lse", cpuid.ATOMICS, 4, false},
+	{"rcpc", cpuid.LRCPC, 4, false},
+}
+
+var x86Extensions = []extension{
 	{"sse2", cpuid.SSE2, 4, true},
 	{"sse3", cpuid.SSE3, 4, false},
 	{"ssse3", cpuid.SSSE3, 4, false},
@@ -49,9 +70,9 @@ var extensions = []extension{
 }
 
 // instructionSet picks the vector width, the widest if none is wanted, and the extensions for it.
-func instructionSet(has func(cpuid.FeatureID) bool, wanted int) (lanes int, names []string, err error) {
-	widest := 16
-	for _, e := range extensions {
+func (a architecture) instructionSet(has func(cpuid.FeatureID) bool, wanted int) (lanes int, names []string, err error) {
+	widest := a.extensions[len(a.extensions)-1].lanes
+	for _, e := range a.extensions {
 		if e.required && !has(e.bit) {
 			widest = min(widest, e.lanes/2)
 		}
@@ -60,7 +81,7 @@ func instructionSet(has func(cpuid.FeatureID) bool, wanted int) (lanes int, name
 	if !slices.Contains([]int{4, 8, 16}, lanes) || lanes > widest {
 		return 0, nil, fmt.Errorf("cannot use %d lanes: choose 4, 8 or 16, up to this processor's %d", lanes, widest)
 	}
-	for _, e := range extensions {
+	for _, e := range a.extensions {
 		if e.lanes <= lanes && has(e.bit) {
 			names = append(names, e.name)
 		}

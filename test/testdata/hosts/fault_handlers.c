@@ -82,7 +82,9 @@ static void late_default(void) {
     touch_page();
 }
 
-static void host_traps(void) { used_host(), __builtin_trap(); }
+static void traps(void) { __builtin_trap(); }
+
+static void host_traps(void) { used_host(), traps(); }
 
 static struct host shared;
 static cl_kernel faulty, deep;
@@ -136,13 +138,14 @@ static void interrupt_endless_kernel(void) {
 
 int main(void) {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    int trap_signal = WTERMSIG(in_child(traps)); // which depends on the processor
     // The second round's children are forked from a process that has Brood's handlers.
     for (int round = 0; round < 2; round++) {
         EQUAL(in_child(early_handler), 0);
         EQUAL(in_child(late_handlers), 0);
         EQUAL(WTERMSIG(in_child(late_reporter)), SIGSEGV);
         EQUAL(WTERMSIG(in_child(late_default)), SIGSEGV);
-        EQUAL(WTERMSIG(in_child(host_traps)), SIGILL);
+        EQUAL(WTERMSIG(in_child(host_traps)), trap_signal);
         EQUAL(in_child(small_threads), 0);
         EQUAL(WTERMSIG(in_child(interrupt_endless_kernel)), SIGINT);
         used_host();

@@ -23,9 +23,9 @@ func main() {
 	flag.StringVar(&in.library, "library", "", "the folder of Brood's own built-ins")
 	output := flag.String("output", "", "the folder to fill")
 	flag.Parse()
-	for _, architecture := range arch.All {
-		if err := prepare(in, architecture, filepath.Join(*output, architecture.Name)); err != nil {
-			fmt.Fprintf(os.Stderr, "preparing the built-ins for %s: %v\n", architecture.Name, err)
+	for _, architecture := range arch.Libraries {
+		if err := prepare(in, architecture, filepath.Join(*output, architecture.LibraryFolder)); err != nil {
+			fmt.Fprintf(os.Stderr, "preparing the built-ins for %s: %v\n", architecture.LibraryFolder, err)
 			os.Exit(1)
 		}
 	}

@@ -3,11 +3,13 @@ package model
 
 import (
 	"math"
+
+	"brood/internal/contract/program"
 )
 
 // Model is one instruction set.
 type Model struct {
-	Name string
+	Name, Architecture string
 	// Lanes is how many 32-bit values a vector register holds, and Registers how many of those there are.
 	Lanes, Registers int
 	// MaskLanes is the longest mask that passes from block to block in one piece. LLVM takes a longer one apart.
@@ -32,6 +34,19 @@ type Model struct {
 
 	Costs Costs
 	Limits
+}
+
+// All lists the instruction sets.
+var All = []*Model{SSE, AVX2, AVX512, NEON}
+
+// For returns a target's instruction set, or nil.
+func For(target program.Target) *Model {
+	for _, m := range All {
+		if m.Architecture == target.Architecture && m.Lanes == target.Lanes {
+			return m
+		}
+	}
+	return nil
 }
 
 // Limits bound single rewrites, where the estimate of cost does not reach.
@@ -88,6 +103,13 @@ type Limits struct {
 	MaxSumTerms int
 	// CarriedDepth is how many steps later than its loads an iteration gets what comes round the loop.
 	CarriedDepth int
+}
+
+var usualLimits = Limits{
+	MaxInterleavedStride: 32, MaxMaskedFactor: 4, LanesPerLoopedStore: 8, WalkSteps: [2]int{8, 4}, MaxWalkInstructions: 40,
+	MaxSkippedScalars: 3, MaxDirectRow: 8, MaxUnskipped: 12, MaxBlockingLanes: 16, MaxUnrolledStores: 16, MaxRecomputed: 24, MaxDuplicated: 1500,
+	MaxGuards: 32, MaxJammedRows: 4, MaxSparseLoops: 8, SparseTestPeriod: 8, DeferredBins: 1024, MaxDeferredTables: 4, MaxCopiedByWords: 64, MaxInlinedChild: 400, MaxGangSites: 3,
+	MaxUnrolledGangs: 2, GroupsAhead: 2, MaxPrefetches: 6, MaxInterleaveCount: 8, MinReorderedChain: 7, MaxSumTerms: 8, CarriedDepth: 4,
 }
 
 // MemoryOrder is what a processor promises of plain vector accesses.

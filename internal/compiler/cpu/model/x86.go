@@ -1,18 +1,18 @@
 package model
 
+import "brood/internal/contract/program"
+
 // The instruction sets of x86-64.
 var (
 	SSE    = x86("sse", 4)
 	AVX2   = x86("avx2", 8)
 	AVX512 = withAVX512(x86("avx512", 16))
-	// X86 has them by their lanes.
-	X86 = map[int]*Model{SSE.Lanes: SSE, AVX2.Lanes: AVX2, AVX512.Lanes: AVX512}
 )
 
 // x86 has the costs of a Zen 3.
 func x86(name string, lanes int) *Model {
 	return &Model{
-		Name: name, Lanes: lanes, Registers: 16, MaskLanes: 4 * lanes, LineBytes: 64, PageBytes: 4096, CacheBytes: 512 << 10, Order: TotalStoreOrder,
+		Name: name, Architecture: program.X86, Lanes: lanes, Registers: 16, MaskLanes: 4 * lanes, LineBytes: 64, PageBytes: 4096, CacheBytes: 512 << 10, Order: TotalStoreOrder,
 		Costs: Costs{
 			Simple: Operation{0.25, 0.33, 1}, Multiply: Operation{1, 0.5, 4}, Real: Operation{0.4, 0.4, 4},
 			Root: Operation{4, 5, 14}, Quotient: Operation{6, 12, 20}, Shuffle: 0.75,
@@ -20,12 +20,7 @@ func x86(name string, lanes int) *Model {
 			GatheredLane: 1, LoopedLane: 3, Line: 3, RevisitedLine: 8, Streams: 16, Atomic: 20, Call: 60, SharedCall: 200, Child: 10,
 			Branch: 1.5, Misprediction: 16, Spill: 3.5, Window: 48,
 		},
-		Limits: Limits{
-			MaxInterleavedStride: 32, MaxMaskedFactor: 4, LanesPerLoopedStore: 8, WalkSteps: [2]int{8, 4}, MaxWalkInstructions: 40,
-			MaxSkippedScalars: 3, MaxDirectRow: 8, MaxUnskipped: 12, MaxBlockingLanes: 16, MaxUnrolledStores: 16, MaxRecomputed: 24, MaxDuplicated: 1500,
-			MaxGuards: 32, MaxJammedRows: 4, MaxSparseLoops: 8, SparseTestPeriod: 8, DeferredBins: 1024, MaxDeferredTables: 4, MaxCopiedByWords: 64, MaxInlinedChild: 400, MaxGangSites: 3,
-			MaxUnrolledGangs: 2, GroupsAhead: 2, MaxPrefetches: 6, MaxInterleaveCount: 8, MinReorderedChain: 7, MaxSumTerms: 8, CarriedDepth: 4,
-		},
+		Limits: usualLimits,
 	}
 }
 

@@ -17,7 +17,7 @@ import (
 // its leases cover, and takes that many steps in the copy: with no test and no call, and in vectors if LLVM can. Each step
 // stores the committed positions, so that a fault loses nothing and others need not wait for the run's end.
 
-// These are in builtin/library/cpu/pipe.cl.
+// These are in builtin/library/cpu/lease.h and pipe.cl.
 const (
 	plainReserveCall = attribute.GangOncePrefix + "reserve_some"
 	plainCommitCall  = attribute.GangOncePrefix + "commit"

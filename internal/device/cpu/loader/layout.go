@@ -10,7 +10,7 @@ const (
 	// maxImageBytes keeps everything in an image within reach of a 32-bit displacement.
 	maxImageBytes = 1 << 31
 	// Each symbol has a slot in the table of addresses (the GOT), and a jump through it (the PLT).
-	slotBytes, jumpBytes = 8, 8
+	slotBytes = 8
 )
 
 // A segment is the sections that share one protection.
@@ -43,8 +43,10 @@ func newLayout(file *elf.File, symbols []elf.Symbol, fileBytes uint64) (*layout,
 			}
 			home.sections[elf.SectionIndex(index)] = home.place(section.Size, max(section.Addralign, 1))
 		}
+		if instructions != 0 { // a call may not reach past the constants
+			l.jumps = l.code.place(uint64(len(symbols))*jumpBytes, jumpBytes)
+		}
 	}
-	l.jumps = l.code.place(uint64(len(symbols))*jumpBytes, jumpBytes)
 	l.slots = l.code.place(uint64(len(symbols))*slotBytes, slotBytes)
 	if size := l.code.size + l.data.size; size > maxImageBytes {
 		return nil, fmt.Errorf("the object needs %d bytes, and at most %d can be loaded", size, maxImageBytes)

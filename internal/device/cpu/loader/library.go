@@ -46,12 +46,11 @@ func resolveDebugSection(library []byte, relocations, target *elf.Section, symbo
 	if target.Flags&elf.SHF_ALLOC != 0 {
 		return
 	}
-	sizes := map[elf.R_X86_64]uint64{elf.R_X86_64_32: 4, elf.R_X86_64_64: 8}
 	entries, _ := relocations.Data() // none if it is damaged
 	for ; len(entries) >= relocationBytes; entries = entries[relocationBytes:] {
 		r := readRelocation(entries)
 		if symbol := int(elf.R_SYM64(r.Info)); symbol < len(symbols) {
-			patch(library, target.Offset+r.Off, symbols[symbol].Value+uint64(r.Addend), sizes[elf.R_X86_64(elf.R_TYPE64(r.Info))])
+			patch(library, target.Offset+r.Off, symbols[symbol].Value+uint64(r.Addend), absoluteBytes[relocationKind(elf.R_TYPE64(r.Info))])
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"debug/elf"
 	"encoding/binary"
 	"fmt"
+	"math"
 )
 
 const (
@@ -86,9 +87,7 @@ func (l *linker) bind(resolve Resolver) error {
 func (l *linker) setSlot(index, value uint64) {
 	slot, jump := l.layout.slots+index*slotBytes, l.layout.jumps+index*jumpBytes
 	binary.LittleEndian.PutUint64(l.draft[slot:], value)
-	// jmp *slot(%rip), padded with int3
-	copy(l.draft[jump:], []byte{0xff, 0x25, 0, 0, 0, 0, 0xcc, 0xcc})
-	binary.LittleEndian.PutUint32(l.draft[jump+2:], uint32(slot-(jump+6)))
+	writeJump(l.draft[jump:], address(l.code)+jump, address(l.code)+slot)
 }
 
 func (l *linker) relocateAll(section *elf.Section) error {
@@ -114,58 +113,54 @@ func readRelocation(entry []byte) elf.Rela64 {
 	return elf.Rela64{Off: order.Uint64(entry), Info: order.Uint64(entry[8:]), Addend: int64(order.Uint64(entry[16:]))}
 }
 
+// A reference is the symbol of a relocation, and the addresses through which code may reach it.
+type reference struct {
+	place, addend uint64
+	// symbol and callee differ for a function outside the image, which is called through its jump.
+	symbol, callee uint64
+	table, slot    uint64
+}
+
+// A field is the bits that a relocation sets, in a word of some bytes.
+type field struct {
+	bytes, mask, bits uint64
+	isInReach         bool
+}
+
+func longField(value uint64) field { return field{8, math.MaxUint64, value, true} }
+
+func shortField(distance uint64) field { return field{4, math.MaxUint32, distance, fits(distance, 32)} }
+
+// fits tells whether a signed number has no more than some bits.
+func fits(value uint64, bits int) bool { return int64(value<<(64-bits))>>(64-bits) == int64(value) }
+
+func unsupported(kind fmt.Stringer) error {
+	return fmt.Errorf("the relocation %v has no place in position-independent code", kind)
+}
+
 func (l *linker) relocate(section []byte, start uint64, r elf.Rela64) error {
-	index, kind := uint64(elf.R_SYM64(r.Info)), elf.R_X86_64(elf.R_TYPE64(r.Info))
+	index := uint64(elf.R_SYM64(r.Info))
 	if index >= uint64(len(l.symbols)) {
 		return fmt.Errorf("a relocation names symbol %d of %d", index, len(l.symbols))
 	}
-	value, size, err := l.evaluate(kind, index, start+r.Off)
-	value += uint64(r.Addend)
+	table, symbol := address(l.code)+l.layout.slots, binary.LittleEndian.Uint64(l.draft[l.layout.slots+index*slotBytes:])
+	to := reference{place: start + r.Off, addend: uint64(r.Addend), symbol: symbol, callee: symbol, table: table, slot: table + index*slotBytes}
+	if l.symbols[index].Section == elf.SHN_UNDEF {
+		to.callee = address(l.code) + l.layout.jumps + index*jumpBytes
+	}
+	kind := relocationKind(elf.R_TYPE64(r.Info))
+	f, err := to.evaluate(kind)
 	switch {
 	case err != nil:
 		return err
-	case !within(r.Off, size, uint64(len(section))):
+	case !within(r.Off, f.bytes, uint64(len(section))):
 		return fmt.Errorf("a relocation at %d lies outside its section", r.Off)
-	case size == 8:
-		binary.LittleEndian.PutUint64(section[r.Off:], value)
-	case size == 4 && int64(value) != int64(int32(value)):
+	case !f.isInReach:
 		return fmt.Errorf("the symbol %q is out of reach of %v", l.symbols[index].Name, kind)
-	case size == 4:
-		binary.LittleEndian.PutUint32(section[r.Off:], uint32(value))
+	}
+	for i := range f.bytes {
+		mask := byte(f.mask >> (8 * i))
+		section[r.Off+i] = section[r.Off+i]&^mask | byte(f.bits>>(8*i))&mask
 	}
 	return nil
-}
-
-// evaluate gives a relocation's value without its addend, and its size in bytes.
-func (l *linker) evaluate(kind elf.R_X86_64, index, place uint64) (value, size uint64, err error) {
-	base := address(l.code)
-	table := base + l.layout.slots
-	symbol := binary.LittleEndian.Uint64(l.draft[l.layout.slots+index*slotBytes:])
-	switch kind {
-	case elf.R_X86_64_NONE:
-		return 0, 0, nil
-	case elf.R_X86_64_64:
-		return symbol, 8, nil
-	case elf.R_X86_64_PC64:
-		return symbol - place, 8, nil
-	case elf.R_X86_64_PC32:
-		return symbol - place, 4, nil
-	case elf.R_X86_64_PLT32:
-		if l.symbols[index].Section == elf.SHN_UNDEF {
-			symbol = base + l.layout.jumps + index*jumpBytes
-		}
-		return symbol - place, 4, nil
-	case elf.R_X86_64_GOTPCREL, elf.R_X86_64_GOTPCRELX, elf.R_X86_64_REX_GOTPCRELX:
-		return table + index*slotBytes - place, 4, nil
-	case elf.R_X86_64_GOTPC32:
-		return table - place, 4, nil
-	case elf.R_X86_64_GOTPC64:
-		return table - place, 8, nil
-	case elf.R_X86_64_GOTOFF64:
-		return symbol - table, 8, nil
-	case elf.R_X86_64_GOT64:
-		return index * slotBytes, 8, nil
-	default:
-		return 0, 0, fmt.Errorf("the relocation %v has no place in position-independent code", kind)
-	}
 }

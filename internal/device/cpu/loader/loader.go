@@ -1,4 +1,4 @@
-// Package loader makes the compiler's position-independent x86-64 objects runnable, without a
+// Package loader makes the compiler's position-independent objects runnable, without a
 // system linker. No page is ever both writable and executable.
 package loader
 
@@ -49,6 +49,7 @@ func load(object []byte, resolve Resolver, allocate func(codeBytes, dataBytes ui
 			code: plan.code.in(memory.code.in(memory.chunk.memory)), data: plan.data.in(memory.data.in(memory.chunk.memory)),
 		}
 		if err = image.link(file, symbols, resolve); err == nil {
+			refreshInstructions(image.code)
 			return image, nil
 		}
 		isAliased := memory.chunk.alias != nil
@@ -82,9 +83,9 @@ func parse(code []byte) (file *elf.File, symbols []elf.Symbol, err error) {
 	if file, err = elf.NewFile(bytes.NewReader(code)); err != nil {
 		return nil, nil, fmt.Errorf("read object: %w", err)
 	}
-	if file.Type != elf.ET_REL || file.Machine != elf.EM_X86_64 || file.Class != elf.ELFCLASS64 ||
+	if file.Type != elf.ET_REL || file.Machine != machine || file.Class != elf.ELFCLASS64 ||
 		file.Data != elf.ELFDATA2LSB {
-		return nil, nil, fmt.Errorf("the code is %v for %v, not a relocatable x86-64 object", file.Type, file.Machine)
+		return nil, nil, fmt.Errorf("the code is %v for %v, not a relocatable object for %v", file.Type, file.Machine, machine)
 	}
 	if symbols, err = file.Symbols(); err != nil && !errors.Is(err, elf.ErrNoSymbols) {
 		return nil, nil, fmt.Errorf("read symbols: %w", err)

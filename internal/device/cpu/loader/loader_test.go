@@ -25,7 +25,7 @@ func outside(name string) (uint64, bool) {
 
 func compileSample(t testing.TB, flags ...string) []byte {
 	object := filepath.Join(t.TempDir(), "sample.o")
-	flags = append(flags, "-O2", "-fcf-protection=none", "-c", "-o", object, "testdata/sample.c")
+	flags = slices.Concat(flags, sampleFlags, []string{"-O2", "-c", "-o", object, "testdata/sample.c"})
 	if output, err := exec.Command(cmp.Or(os.Getenv("CC"), "cc"), flags...).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
@@ -45,12 +45,6 @@ func loadSample(t *testing.T) *Image {
 	return image
 }
 
-// follow returns what the 32-bit displacement that ends an instruction of the given size refers to.
-func (i *Image) follow(instruction []byte, size int) []byte {
-	displacement := int32(binary.LittleEndian.Uint32(instruction[size-4:]))
-	return i.code[int(address(instruction)-address(i.code))+size+int(displacement):]
-}
-
 func TestDataIsPlacedAndRelocated(t *testing.T) {
 	image := loadSample(t)
 	if got := binary.LittleEndian.Uint32(image.exports["initialised"]); got != 42 {
@@ -67,18 +61,6 @@ func TestDataIsPlacedAndRelocated(t *testing.T) {
 	}
 	if text, found := image.String(variableAddress); found {
 		t.Errorf("found %q outside the image", text)
-	}
-}
-
-func TestCodeReachesFarSymbolsThroughTheTable(t *testing.T) {
-	const moveBytes, nearJumpBytes, indirectJumpBytes = 7, 5, 6
-	image := loadSample(t)
-	if got := binary.LittleEndian.Uint64(image.follow(image.exports["locate"], moveBytes)); got != variableAddress {
-		t.Errorf("the code loads the address %#x", got)
-	}
-	stub := image.follow(image.exports["jump"], nearJumpBytes)
-	if got := binary.LittleEndian.Uint64(image.follow(stub, indirectJumpBytes)); got != functionAddress {
-		t.Errorf("the code jumps to %#x", got)
 	}
 }
 
@@ -106,9 +88,9 @@ func TestCodeIsNotWritableAndDataIsNotExecutable(t *testing.T) {
 func TestUnusableObjectsAreExplained(t *testing.T) {
 	nothing := func(string) (uint64, bool) { return 0, false }
 	for words, load := range map[string]func() (*Image, error){
-		"read object":          func() (*Image, error) { return arena.Load([]byte("not an object"), outside) },
-		"outside_":             func() (*Image, error) { return arena.Load(compileSample(t, "-fPIC"), nothing) },
-		"position-independent": func() (*Image, error) { return arena.Load(compileSample(t, "-fno-pic"), outside) },
+		"read object":       func() (*Image, error) { return arena.Load([]byte("not an object"), outside) },
+		"outside_":          func() (*Image, error) { return arena.Load(compileSample(t, "-fPIC"), nothing) },
+		fixedAddressRefusal: func() (*Image, error) { return arena.Load(compileSample(t, "-fno-pic"), outside) },
 	} {
 		if _, err := load(); err == nil || !strings.Contains(err.Error(), words) {
 			t.Errorf("the error %v does not say %q", err, words)

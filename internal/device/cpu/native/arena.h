@@ -106,5 +106,5 @@ static inline void cell_give(struct arena *arena, struct cell_cache *cache, unsi
 static inline bool is_event_cell(struct arena *arena, const void *address) {
     uintptr_t offset = (uintptr_t)address - (uintptr_t)load_relaxed(&arena->base);
     return offset < BROOD_ARENA_BYTES && offset % MIN_CELL_BYTES == 0 &&
-           load_relaxed(&arena->holds_events[offset / SLAB_BYTES]);
+           load_acquire(&arena->holds_events[offset / SLAB_BYTES]);
 }

@@ -25,18 +25,24 @@
 // Calls the function on the given stack, in the default floating-point mode.
 void call_on_stack(void *argument, void (*function)(void *), void *stack_top);
 
-// Where a signal handler makes such a call start again. It is no function: see stack_amd64.S.
+// Where a signal handler makes such a call start again. It is no function: see stack_*.S.
 extern const char call_again_on_stack[];
 
-static inline void set_flushing_denormals(bool on) {
-    enum { DEFAULT_MODE = 0x1f80, FLUSH_RESULTS = 0x8000, FLUSH_OPERANDS = 0x40 };
-    __builtin_ia32_ldmxcsr(on ? DEFAULT_MODE | FLUSH_RESULTS | FLUSH_OPERANDS : DEFAULT_MODE);
-}
+static inline void set_flushing_denormals(bool on);
 
 // A clock that is cheaper to read than now_ns, and runs at about the processor's frequency.
-static inline uint64_t ticks(void) { return __builtin_ia32_rdtsc(); }
+static inline uint64_t ticks(void);
 
-static inline void relax(void) { __builtin_ia32_pause(); }
+// A step of a loop that waits for another thread.
+static inline void relax(void);
+
+static inline uint64_t page_bytes(void);
+
+#ifdef __aarch64__
+#include "machine_arm64.h"
+#else
+#include "machine_amd64.h"
+#endif
 
 static inline uint64_t now_ns(void) {
     struct timespec now;

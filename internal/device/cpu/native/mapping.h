@@ -3,7 +3,7 @@
 
 #include "runtime.h"
 
-enum { PAGE_BYTES = 4096, HUGE_PAGE_BYTES = 2 << 20, NARROW_GUARD_BYTES = 64 << 10 };
+enum { HUGE_PAGE_BYTES = 2 << 20, NARROW_GUARD_BYTES = 64 << 10 };
 
 // Each makes some pages of a mapping a guard for good. Marking fails before Linux 6.13, and
 // protecting takes two of the 65,530 mappings that a process can have.

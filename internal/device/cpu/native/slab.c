@@ -57,9 +57,9 @@ static bool add_slab(struct slot_class *class, uint64_t wanted_bytes) {
     struct slab *slab = malloc(sizeof *slab + capacity * sizeof *slab->free);
     if (!slab)
         return false;
-    *slab = (struct slab){.class = class, .bytes = round_up(capacity * stride_of(class), PAGE_BYTES), .capacity = capacity};
+    *slab = (struct slab){.class = class, .bytes = round_up(capacity * stride_of(class), page_bytes()), .capacity = capacity};
     // Slots that share pages are cut densely, and faults would be most of their cost.
-    slab->mapping = map_guarded(slab->bytes, class->bytes < PAGE_BYTES ? HUGE_PAGE_BYTES : PAGE_BYTES);
+    slab->mapping = map_guarded(slab->bytes, class->bytes < page_bytes() ? HUGE_PAGE_BYTES : page_bytes());
     if (!slab->mapping.start) {
         free(slab);
         return false;
@@ -156,7 +156,7 @@ void give_slot(struct brood_allocation slot) {
         list_remove(&class->open, &slab->link);
     list_push_front(&class->open, &slab->link);
 
-    bool has_own_pages = class->bytes >= PAGE_BYTES, kept = has_own_pages && kept_bytes + class->bytes <= MAX_KEPT_BYTES;
+    bool has_own_pages = class->bytes >= page_bytes(), kept = has_own_pages && kept_bytes + class->bytes <= MAX_KEPT_BYTES;
     slab->kept_count += kept;
     kept_bytes += kept * class->bytes;
     slab->free[slab->free_count++] = (struct free_slot){(slot.base - slab->mapping.start) / stride_of(class), kept};

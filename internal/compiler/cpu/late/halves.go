@@ -1,4 +1,4 @@
-package x86
+package late
 
 import (
 	"slices"
@@ -13,9 +13,9 @@ var promotedIntrinsics = strings.Fields(`llvm.sqrt
 	llvm.floor llvm.ceil llvm.trunc llvm.rint llvm.nearbyint llvm.round llvm.roundeven`)
 
 // PromoteHalves makes each operation on halves one on floats, between conversions of whole vectors. LLVM's code
-// generator would take many of them lane by lane, and without F16C it would call a function for each conversion.
-func PromoteHalves(module llvm.Module, hasF16C bool) {
-	p := promoter{module.Context().NewBuilder(), hasF16C}
+// generator would take many of them lane by lane, and would call a function for each conversion that the processor lacks.
+func PromoteHalves(module llvm.Module, converts bool) {
+	p := promoter{module.Context().NewBuilder(), converts}
 	defer p.Dispose()
 	for function := range module.Functions() {
 		for instruction := range function.Instructions() {
@@ -33,7 +33,7 @@ func PromoteHalves(module llvm.Module, hasF16C bool) {
 
 type promoter struct {
 	llvm.Builder
-	hasF16C bool
+	converts bool
 }
 
 // promote returns nil for an instruction that only moves halves or changes their signs.
@@ -79,7 +79,7 @@ const (
 
 func (p promoter) widen(x llvm.Value) llvm.Value {
 	floats, words := x.Type().WithScalar(p.Context.Float()), x.Type().WithScalar(p.Context.Int(32))
-	if p.hasF16C {
+	if p.converts {
 		return p.Cast(llvm.FPExt, x, floats)
 	}
 	word := func(bits int64) llvm.Value { return p.constant(words, bits) }
@@ -98,7 +98,7 @@ func (p promoter) narrow(x llvm.Value) llvm.Value {
 	if x.Type() != floats {
 		x = p.Cast(llvm.FPTrunc, p.roundToOdd(x), floats)
 	}
-	if p.hasF16C {
+	if p.converts {
 		return p.Cast(llvm.FPTrunc, x, halves)
 	}
 	word := func(bits int64) llvm.Value { return p.constant(words, bits) }

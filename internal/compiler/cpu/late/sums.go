@@ -1,6 +1,6 @@
-// Package x86 reshapes optimised vector code in ways that LLVM's code generator for x86 misses. No
+// Package late reshapes optimised vector code in ways that LLVM's code generators miss. No
 // optimisation may follow, as it would undo them.
-package x86
+package late
 
 import (
 	"slices"

@@ -8,9 +8,9 @@ import (
 	"brood/internal/compiler/arch"
 	"brood/internal/compiler/attribute"
 	"brood/internal/compiler/cpu/children"
+	"brood/internal/compiler/cpu/late"
 	"brood/internal/compiler/cpu/model"
 	"brood/internal/compiler/cpu/workgroup"
-	"brood/internal/compiler/cpu/x86"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/lower"
 	"brood/internal/compiler/pass"
@@ -18,8 +18,8 @@ import (
 	"brood/internal/compiler/shift"
 )
 
-// x86Common comes before the tiers part, and decides all that a result can depend on.
-var x86Common = pass.NewTable(
+// cpuCommon comes before the tiers part, and decides all that a result can depend on.
+var cpuCommon = pass.NewTable(
 	pass.Required("variables", onModule(lower.ImportVariables)),
 	pass.Required("attributes", markKernels),
 	pass.Required("retarget", retargetKernel).After("attributes"), // it erases the address spaces
@@ -33,9 +33,9 @@ var x86Common = pass.NewTable(
 	images,
 )
 
-var x86Target = Target{
-	Architecture: arch.X86,
-	Kernel: x86Common.Then(
+// cpuTarget serves every processor. Its passes learn the differences from the model.
+var cpuTarget = Target{
+	Kernel: cpuCommon.Then(
 		keepLongLoops,
 		slideWindows(shift.Limits{Registers: 16, RegisterBytes: 32, MaxBytes: 64 << 20}),
 		pass.Required("relax-accesses", onModule(lower.RelaxAccessAlignment)).After("inline"),
@@ -47,16 +47,16 @@ var x86Target = Target{
 		pass.Required("optimise", optimiseGroups).After("work-groups"),
 		// LLVM's optimiser would undo these.
 		promoteHalves.After("optimise"),
-		tuning("ternary-logic", func(m *model.Model) bool { return m.HasTernaryLogic }, onModule(x86.JoinLogic)),
-		tuning("short-masks", lacksMaskRegisters, pass.Infallible(func(unit *Unit) { x86.KeepMasksInLanes(unit.Module, unit.Model.Lanes) })),
-		tuning("long-masks", lacksMaskRegisters, pass.Infallible(func(unit *Unit) { x86.WidenLoopMasks(unit.Module, unit.Model.Lanes) })),
-		tuning("keep-blends", lacksMaskRegisters, onModule(x86.KeepBlends)),
-		tuning("branchless-stores", func(*model.Model) bool { return true }, pass.Infallible(func(unit *Unit) { x86.StoreWithoutBranches(unit.Module, unit.Model) })),
-		tuning("order-sums", func(*model.Model) bool { return true }, pass.Infallible(func(unit *Unit) { x86.OrderSums(unit.Module, unit.Model) })),
+		tuning("ternary-logic", func(m *model.Model) bool { return m.HasTernaryLogic }, onModule(late.JoinLogic)),
+		tuning("short-masks", lacksMaskRegisters, pass.Infallible(func(unit *Unit) { late.KeepMasksInLanes(unit.Module, unit.Model.Lanes) })),
+		tuning("long-masks", lacksMaskRegisters, pass.Infallible(func(unit *Unit) { late.WidenLoopMasks(unit.Module, unit.Model.Lanes) })),
+		tuning("keep-blends", lacksMaskRegisters, onModule(late.KeepBlends)),
+		tuning("branchless-stores", func(*model.Model) bool { return true }, pass.Infallible(func(unit *Unit) { late.StoreWithoutBranches(unit.Module, unit.Model) })),
+		tuning("order-sums", func(*model.Model) bool { return true }, pass.Infallible(func(unit *Unit) { late.OrderSums(unit.Module, unit.Model) })),
 		pass.Required("traps", onModule(lower.TrapUnreachable)).After("optimise"),
 		pass.Required("lines", onModule(lower.AttachLines)),
 	),
-	Quick: x86Common.Then(
+	Quick: cpuCommon.Then(
 		pass.Required("relax-accesses", onModule(lower.RelaxAccessAlignment)),
 		pass.Required("forget-null", onModule(lower.PresumeNoNullAccesses)),
 		pass.Required("block-lines", onModule(lower.ExportBlockLines)),
@@ -73,7 +73,7 @@ var x86Target = Target{
 }
 
 func settleRounding(unit *Unit) error {
-	return rounding.Settle(unit.Module, unit.Machine, slices.Contains(unit.Target.Features, "fma"))
+	return rounding.Settle(unit.Module, unit.Machine, unit.Target.HasFMA())
 }
 
 func surveyChildren(unit *Unit) error { return children.Survey(unit.Module, unit.Machine, unit.Runner) }
@@ -81,8 +81,8 @@ func surveyChildren(unit *Unit) error { return children.Survey(unit.Module, unit
 // describeProcessor chooses instructions by feature, and makes LLVM use the full width of a vector.
 // It follows inlining, which forgets a minimum width unless every callee has one.
 func describeProcessor(unit *Unit) error {
-	if unit.Model = model.X86[unit.Target.Lanes]; unit.Model == nil {
-		return fmt.Errorf("no instruction set has %d lanes", unit.Target.Lanes)
+	if unit.Model = model.For(unit.Target); unit.Model == nil {
+		return fmt.Errorf("no instruction set of %s has %d lanes", unit.Target.Architecture, unit.Target.Lanes)
 	}
 	vectorBits := strconv.FormatInt(8*unit.Model.RegisterBytes(), 10)
 	features := unit.Target.Features
@@ -128,7 +128,7 @@ func compileGroupsWith(unit *Unit, compile workgroup.Compiler) error {
 }
 
 var promoteHalves = pass.Required("halves", pass.Infallible(func(unit *Unit) {
-	x86.PromoteHalves(unit.Module, slices.Contains(unit.Target.Features, "f16c"))
+	late.PromoteHalves(unit.Module, unit.Target.ConvertsHalves())
 })).When(func(unit *Unit) bool { return unit.Module.MakesHalves() })
 
 func tuning(name string, suits func(*model.Model) bool, run func(*Unit) error) pass.Pass[*Unit] {

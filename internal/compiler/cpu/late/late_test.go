@@ -1,10 +1,10 @@
-package x86_test
+package late_test
 
 import (
 	"testing"
 
+	"brood/internal/compiler/cpu/late"
 	"brood/internal/compiler/cpu/model"
-	"brood/internal/compiler/cpu/x86"
 	"brood/internal/compiler/golden"
 	"brood/internal/compiler/llvm"
 )
@@ -12,11 +12,11 @@ import (
 // What the code computes is tested in the parent package.
 func TestTune(t *testing.T) {
 	golden.CheckModules(t, "testdata/*.ll", func(t *testing.T, _ string, module llvm.Module) string {
-		x86.JoinLogic(module)
-		x86.WidenLoopMasks(module, 8)
-		x86.KeepBlends(module)
-		x86.StoreWithoutBranches(module, model.AVX2)
-		x86.OrderSums(module, model.AVX2)
+		late.JoinLogic(module)
+		late.WidenLoopMasks(module, 8)
+		late.KeepBlends(module)
+		late.StoreWithoutBranches(module, model.AVX2)
+		late.OrderSums(module, model.AVX2)
 		golden.Must(t, module.Verify())
 		return module.Function("f").String()
 	})
