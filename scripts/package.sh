@@ -1,12 +1,13 @@
 #!/bin/sh
-# Usage: PACKAGE_DIR=FOLDER PACKAGE_LEVEL=1..9 package.sh
+# Usage: PACKAGE_DIR=FOLDER PACKAGE_LEVEL=1..9 [CROSS=arm64] package.sh system|conda
 #
-# Packs what make built as a tarball and, where dpkg's tools are, as a Debian package.
+# Packs what make built as a tarball and, where dpkg's tools are, as a Debian package; or else for conda.
 set -eu
 cd "$(dirname "$0")/.."
 umask 022
 
 version=$(build/brood --version | cut -d' ' -f2)
+machine=${CROSS:+aarch64}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir -p "$PACKAGE_DIR"
@@ -26,13 +27,13 @@ gather_licences() {
 stage() {
 	DESTDIR=$1 PREFIX=$2 ICD_DIR=/etc/OpenCL/vendors scripts/install.sh install >/dev/null
 	rm "$1$2/lib/brood/installed-files"
-	strip --strip-debug "$1$2"/lib/brood/*
+	"${STRIP:-strip}" --strip-debug "$1$2"/lib/brood/*
 	cp -R "$work/licences" "$1$2/share/doc/brood"
 }
 
 # It has no .icd file, which would hold a fixed path. Each part finds the others beside itself.
 pack_tarball() {
-	name=brood-$version-linux-$(uname -m)
+	name=brood-$version-linux-${machine:-$(uname -m)}
 	stage "$work" "/$name"
 	tar -C "$work" --owner=0 --group=0 --sort=name -I "gzip -$PACKAGE_LEVEL" -cf "$work/$name.tar.gz" "$name"
 	deliver "$name.tar.gz"
@@ -42,15 +43,16 @@ pack_tarball() {
 linked_packages() {
 	mkdir "$work/debian"
 	: >"$work/debian/control"
-	(cd "$work" && dpkg-shlibdeps -O "$1"/usr/lib/brood/*) | sed 's/^shlibs:Depends=//' | grep .
+	built=$PWD/build
+	(cd "$work" && dpkg-shlibdeps -O "$built/brood" "$built/brood-compile" "$built"/libbrood*.so) | sed 's/^shlibs:Depends=//' | grep .
 }
 
 pack_deb() {
-	tree=$work/deb architecture=$(dpkg --print-architecture)
+	tree=$work/deb architecture=${CROSS:-$(dpkg --print-architecture)}
 	stage "$tree" /usr
 	cp NOTICE "$tree/usr/share/doc/brood/copyright"
 	mkdir "$tree/DEBIAN"
-	linked=$(linked_packages "$tree")
+	linked=$(linked_packages)
 	cat >"$tree/DEBIAN/control" <<-END
 		Package: brood
 		Version: $version
@@ -71,12 +73,43 @@ pack_deb() {
 	deliver "$name"
 }
 
+# Prints the path of rattler-build, which it installs in build/tools if there is none.
+conda_builder() {
+	tools=$PWD/build/tools/rattler-build
+	PATH=$PATH:$tools/bin command -v rattler-build && return
+	manager=$(command -v micromamba || command -v mamba || command -v conda) || {
+		echo "make conda needs rattler-build, or micromamba, mamba or conda to install it." >&2
+		exit 1
+	}
+	echo "Installing rattler-build in build/tools, from conda-forge" >&2
+	"$manager" create -q -y -p "$tools" --override-channels -c conda-forge rattler-build >/dev/null
+	echo "$tools/bin/rattler-build"
+}
+
+pack_conda() {
+	builder=$(conda_builder)
+	stage "$work" /files
+	BROOD_VERSION=$version BROOD_FILES=$work/files LLVM_VERSION=$("$LLVM_HOME/bin/llvm-config" --version) \
+		GLIBC_VERSION=$(getconf GNU_LIBC_VERSION | cut -d' ' -f2) \
+		"$builder" build --recipe packaging/recipe.yaml --channel conda-forge --output-dir "$work/conda" \
+		--package-format "conda:$PACKAGE_LEVEL" --no-include-recipe --test skip >"$work/log" 2>&1 || {
+		cat "$work/log" >&2
+		exit 1
+	}
+	mv "$work"/conda/linux-*/brood-*.conda "$work"
+	deliver "$(basename "$work"/brood-*.conda)"
+}
+
 deliver() {
 	mv "$work/$1" "$PACKAGE_DIR/"
 	printf 'Made %s\n' "$PACKAGE_DIR/$1"
 }
 
 gather_licences
+if [ "$1" = conda ]; then
+	pack_conda
+	exit
+fi
 pack_tarball
 if command -v dpkg-shlibdeps >/dev/null; then
 	pack_deb

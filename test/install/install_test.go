@@ -2,6 +2,7 @@
 package install
 
 import (
+	"flag"
 	"fmt"
 	"os/exec"
 	"path/filepath"
@@ -13,6 +14,8 @@ import (
 
 	"brood/test/python"
 )
+
+var testsConda = flag.Bool("conda", false, "also test the conda package, which needs micromamba and downloads an environment")
 
 func TestScripts(t *testing.T) {
 	checkout, err := filepath.Abs("../..")
@@ -33,10 +36,11 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Condition: func(name string) (bool, error) {
-			if name != "two-processors" {
+			holds, exists := map[string]bool{"two-processors": runtime.NumCPU() >= 2, "conda": *testsConda}[name]
+			if !exists {
 				return false, fmt.Errorf("there is no condition %q", name)
 			}
-			return runtime.NumCPU() >= 2, nil
+			return holds, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			// away COMMAND... is exec, where the checkout is an empty folder.

@@ -20,7 +20,11 @@ const (
 
 func checkLoader(settings setting.Settings) Finding {
 	const unaffected = "; the brood command and the Go package do not need it"
-	platforms, err := icd.Platforms()
+	if environment := os.Getenv("CONDA_PREFIX"); isBlind(environment) {
+		return trouble(Warning, "the programs of the conda environment "+environment+" have a loader of their own, which does not see Brood"+unaffected,
+			howToRegisterIn(environment))
+	}
+	platforms, err := icd.Platforms(icd.LoaderName)
 	if err != nil {
 		return trouble(Warning, fmt.Sprintf("there is no OpenCL loader (%v)%s", err, unaffected),
 			"For OpenCL programs, install one. On Debian or Ubuntu:\nsudo apt-get install ocl-icd-libopencl1")

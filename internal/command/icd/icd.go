@@ -4,15 +4,24 @@ package icd
 
 // #cgo CFLAGS: -Wall -Wextra -Werror
 // #cgo LDFLAGS: -ldl
+// #include <stdlib.h>
 // #include "platforms.h"
 import "C"
 
-import "errors"
+import (
+	"errors"
+	"unsafe"
+)
 
-// Platforms lists the names of the loader's platforms. It fails if there is no loader.
-func Platforms() ([]string, error) {
+// LoaderName is the library of any loader.
+const LoaderName = "libOpenCL.so.1"
+
+// Platforms lists the names of the platforms of a loader, which is a name or a path. It fails if there is no such loader.
+func Platforms(loader string) ([]string, error) {
+	library := C.CString(loader)
+	defer C.free(unsafe.Pointer(library))
 	var names [C.BROOD_MAX_PLATFORMS][C.BROOD_NAME_BYTES]C.char
-	count := C.brood_list_platforms(&names[0])
+	count := C.brood_list_platforms(library, &names[0])
 	if count < 0 {
 		return nil, errors.New(C.GoString(&names[0][0]))
 	}

@@ -6,8 +6,8 @@
 
 enum { CL_PLATFORM_NAME = 0x0902 };
 
-int brood_list_platforms(char (*names)[BROOD_NAME_BYTES]) {
-    void *loader = dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL);
+int brood_list_platforms(const char *library, char (*names)[BROOD_NAME_BYTES]) {
+    void *loader = dlopen(library, RTLD_NOW | RTLD_LOCAL);
     int32_t (*get_ids)(uint32_t, void **, uint32_t *) = loader ? dlsym(loader, "clGetPlatformIDs") : NULL;
     int32_t (*get_info)(void *, uint32_t, size_t, void *, size_t *) = get_ids ? dlsym(loader, "clGetPlatformInfo") : NULL;
     if (!get_info) {
