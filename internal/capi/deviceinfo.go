@@ -31,7 +31,7 @@ const (
 
 func describeDevice(d *device.Description) deviceInfo {
 	info := deviceInfo{}
-	for _, part := range []deviceInfo{identity(d), limits(d), arithmetic(d), language(d), queuesAndPipes(d), images(d), subGroups(d), floatAtomics(d), unifiedMemory(d), commandBuffers(), absences()} {
+	for _, part := range []deviceInfo{identity(d), limits(d), arithmetic(d), language(d), queuesAndPipes(d), images(d), subGroups(d), floatAtomics(d), intermediateLanguages(d), unifiedMemory(d), commandBuffers(), absences()} {
 		maps.Copy(info, part)
 	}
 	return info
@@ -236,8 +236,6 @@ func images(d *device.Description) deviceInfo {
 func absences() deviceInfo {
 	return deviceInfo{
 		C.CL_DEVICE_ERROR_CORRECTION_SUPPORT:      boolean(false),
-		C.CL_DEVICE_IL_VERSION:                    text(""),
-		C.CL_DEVICE_ILS_WITH_VERSION:              nil,
 		C.CL_DEVICE_BUILT_IN_KERNELS:              text(""),
 		C.CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION: nil,
 	}

@@ -142,7 +142,7 @@ func (p *clProgram) info(name C.cl_program_info) []byte {
 	case C.CL_PROGRAM_SOURCE:
 		return text(string(p.core.Source()))
 	case C.CL_PROGRAM_IL:
-		return nil
+		return p.core.IL()
 	case C.CL_PROGRAM_BINARY_SIZES:
 		return bytesOf(each(p.core.Devices(), func(d *core.Device) C.size_t { return C.size_t(len(p.binary(d))) })...)
 	case C.CL_PROGRAM_NUM_KERNELS:

@@ -15,6 +15,25 @@ func (j *job) compile(source *program.Compile) (llvm.Module, program.Failure, er
 	if err != nil {
 		return llvm.Module{}, program.InvalidOptions, err
 	}
+	read := j.readOpenCLC
+	if source.IsIL {
+		read = j.readSPIRV
+	}
+	module, failure, err := read(source, options)
+	if failure != program.NoFailure {
+		return module, failure, err
+	}
+	unit := pipeline.Unit{
+		Module: module, DetailedErrors: options.Debug, UniformGroups: options.UniformGroups(),
+		FlushDenormals: options.FlushDenormals, UnsafeMath: options.UnsafeMath(), Unoptimised: options.Unoptimised,
+	}
+	if err := j.programDump.run(pipeline.Portable, &unit); err != nil {
+		return module, program.CompileFailed, internalError(err)
+	}
+	return unit.Module, program.NoFailure, nil
+}
+
+func (j *job) readOpenCLC(source *program.Compile, options option.Compile) (llvm.Module, program.Failure, error) {
 	withLines := options
 	withLines.Debug = options.Debug || j.explain != nil || j.wantsLines
 	var result clang.Result
@@ -32,12 +51,5 @@ func (j *job) compile(source *program.Compile) (llvm.Module, program.Failure, er
 	if err != nil {
 		return module, program.CompileFailed, internalError(err)
 	}
-	unit := pipeline.Unit{
-		Module: module, DetailedErrors: options.Debug, UniformGroups: options.UniformGroups(),
-		FlushDenormals: options.FlushDenormals, UnsafeMath: options.UnsafeMath(), Unoptimised: options.Unoptimised,
-	}
-	if err := j.programDump.run(pipeline.Portable, &unit); err != nil {
-		return module, program.CompileFailed, internalError(err)
-	}
-	return unit.Module, program.NoFailure, nil
+	return module, program.NoFailure, nil
 }

@@ -112,6 +112,6 @@ var (
 // SourceName is a function's name as its author knows it. What follows a dot is the compiler's:
 // it tells a block from the function that holds it, or one static function from another.
 func SourceName(function llvm.Value) string {
-	symbol, _, _ := strings.Cut(strings.TrimPrefix(function.Name(), bodyPrefix), ".")
+	symbol, _, _ := strings.Cut(strings.TrimPrefix(function.Name(), BodyPrefix), ".")
 	return vectorWidth.ReplaceAllString(openCLWords.Replace(demangle.Filter(symbol)), "$1")
 }

@@ -50,11 +50,12 @@ func damaged(cause error) error {
 // IsKernel reports whether a host can launch a function. Clang makes each kernel a wrapper
 // around a function that holds its body, and describes the parameters of both.
 func IsKernel(function llvm.Value) bool {
-	return !function.IsDeclaration() && !strings.HasPrefix(function.Name(), bodyPrefix) &&
+	return !function.IsDeclaration() && !strings.HasPrefix(function.Name(), BodyPrefix) &&
 		function.FunctionMetadata("kernel_arg_addr_space") != nil
 }
 
-const bodyPrefix = "__clang_ocl_kern_imp_"
+// BodyPrefix begins the name of the function that holds a kernel's body.
+const BodyPrefix = "__clang_ocl_kern_imp_"
 
 // IsBlockKernel reports whether a function is the kernel of an enqueued block.
 func IsBlockKernel(function llvm.Value) bool {

@@ -33,3 +33,23 @@ func IsUpdate(instruction llvm.Value) bool {
 
 // IsPlain reports whether an access is neither atomic nor volatile.
 func IsPlain(access llvm.Value) bool { return !access.IsAtomic() && !access.IsVolatile() }
+
+// ConstantStep takes apart a getelementptr whose indices are all constant.
+func ConstantStep(layout llvm.Layout, address llvm.Value) (base llvm.Value, step int64, ok bool) {
+	if address.Opcode() != llvm.GetElementPtr {
+		return base, 0, false
+	}
+	t := address.SourceType()
+	for i, operand := range address.Operands()[1:] {
+		index, ok := operand.Int()
+		if !ok {
+			return base, 0, false
+		}
+		if i == 0 {
+			step = index * layout.Size(t)
+		} else {
+			step, t = step+layout.Offset(t, int(index)), t.Member(int(index))
+		}
+	}
+	return address.Operand(0), step, true
+}

@@ -32,6 +32,9 @@ type PassTime struct {
 // Compile turns source into a portable module.
 type Compile struct {
 	Source []byte
+	// IsIL is set if Source is SPIR-V. Constants then has the bits of its specialization constants, by their SpecId.
+	IsIL      bool              `cbor:",omitempty"`
+	Constants map[uint32]uint64 `cbor:",omitempty"`
 	// FileName names the source in diagnostics and anchors its quoted includes. It may be empty.
 	FileName string
 	// Headers maps include names to their text.

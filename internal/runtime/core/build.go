@@ -89,6 +89,9 @@ func (c *Context) modulesOf(inputs []*Program, d *Device) ([][]byte, error) {
 }
 
 func (p *Program) compileJob(options string, headers map[string][]byte) *program.Compile {
+	if p.il != nil {
+		return &program.Compile{Source: p.source.Text, FileName: p.source.FileName, IsIL: true, Constants: p.specializations(), Options: options}
+	}
 	directory, _ := os.Getwd() // without one, only relative includes fail, and the log names them
 	return &program.Compile{
 		Source: p.source.Text, FileName: p.source.FileName, Headers: headers, Options: options, Directory: directory,

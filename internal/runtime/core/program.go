@@ -30,7 +30,7 @@ type BuildInfo struct {
 	VariableBytes uint64
 }
 
-// Source is OpenCL C text.
+// Source is OpenCL C text, or a SPIR-V module.
 type Source struct {
 	Text []byte
 	// FileName, if any, appears in diagnostics and anchors quoted includes.
@@ -41,7 +41,8 @@ type Source struct {
 type Program struct {
 	context *Context
 	devices []*Device
-	source  *Source // nil for a program made from binaries or by linking
+	source  *Source       // nil for a program made from binaries or by linking
+	il      *intermediate // nil unless the source is SPIR-V
 	linked  bool
 
 	mu      sync.Mutex
@@ -136,9 +137,9 @@ var errForeignDevice = refuse(ErrInvalidDevice, "the device is not one of the pr
 // Devices lists the program's devices. The caller must not change the slice.
 func (p *Program) Devices() []*Device { return p.devices }
 
-// Source returns the program's text, or nil if it was not made from source.
+// Source returns the program's text, or nil if it was not made from OpenCL C.
 func (p *Program) Source() []byte {
-	if p.source == nil {
+	if p.source == nil || p.il != nil {
 		return nil
 	}
 	return p.source.Text

@@ -5,16 +5,23 @@ import (
 	"slices"
 	"strings"
 
+	"brood/internal/contract/spv"
 	"brood/internal/runtime/core"
 	"brood/internal/toolchain/binary"
 )
 
-// Build makes a program from OpenCL C, or from a program binary given in its place. It returns the
+// Build makes a program from OpenCL C, or from SPIR-V or a program binary given in its place. It returns the
 // compiler's log whether or not the build fails.
 func (s *Session) Build(source core.Source, options string) (built *core.Program, log string, err error) {
-	if !binary.IsBinary(source.Text) {
+	switch {
+	case binary.IsBinary(source.Text):
+		built, err = s.Context.NewProgramFromBinaries([]*core.Device{s.Device}, [][]byte{source.Text})
+	case spv.IsModule(source.Text):
+		built, err = s.Context.NewProgramFromIL(source)
+	default:
 		built = s.Context.NewProgram(source)
-	} else if built, err = s.Context.NewProgramFromBinaries([]*core.Device{s.Device}, [][]byte{source.Text}); err != nil {
+	}
+	if err != nil {
 		return nil, "", err
 	}
 	err = built.Build(nil, options)

@@ -6,6 +6,7 @@ import (
 
 	"brood/internal/compiler/attribute"
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/rewrite"
 	"brood/internal/contract/abi"
 )
 
@@ -67,7 +68,7 @@ func capturesOf(block llvm.Value) llvm.Value {
 func (a *invariance) addTransfers(block, pointer llvm.Value, offset int64) {
 	for _, user := range pointer.Users() {
 		t := transfer{block: block, bytes: read(block, attribute.ArgumentBytes)} // anything else spoils all
-		if base, step, ok := a.constantStep(user); ok && base == pointer {
+		if base, step, ok := rewrite.ConstantStep(a.layout, user); ok && base == pointer {
 			a.addTransfers(block, user, offset+step)
 			continue
 		}
@@ -80,25 +81,6 @@ func (a *invariance) addTransfers(block, pointer llvm.Value, offset int64) {
 		}
 		a.transfers = append(a.transfers, t)
 	}
-}
-
-func (a *invariance) constantStep(address llvm.Value) (base llvm.Value, step int64, ok bool) {
-	if address.Opcode() != llvm.GetElementPtr {
-		return base, 0, false
-	}
-	t := address.SourceType()
-	for i, operand := range address.Operands()[1:] {
-		index, ok := operand.Int()
-		if !ok {
-			return base, 0, false
-		}
-		if i == 0 {
-			step = index * a.layout.Size(t)
-		} else {
-			step, t = step+a.layout.Offset(t, int(index)), t.Member(int(index))
-		}
-	}
-	return address.Operand(0), step, true
 }
 
 func (a *invariance) originOf(value llvm.Value) origin {
@@ -117,7 +99,7 @@ func (a *invariance) originOf(value llvm.Value) origin {
 // originAt is that of the memory at an address: a struct among the arguments, or a block's own captures.
 func (a *invariance) originAt(address llvm.Value) origin {
 	var offset int64
-	for base, step, ok := a.constantStep(address); ok; base, step, ok = a.constantStep(address) {
+	for base, step, ok := rewrite.ConstantStep(a.layout, address); ok; base, step, ok = rewrite.ConstantStep(a.layout, address) {
 		address, offset = base, offset+step
 	}
 	if !address.IsParameter() || !isByValue(address) {
