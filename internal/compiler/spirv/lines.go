@@ -43,9 +43,11 @@ func (l *lines) followDebugInfo(o *op) {
 	case debugNoLine:
 		l.forget(o.reader)
 	case debugLine:
-		source, line, _, column := o.definition(o.word(), "ExtInst").Operands, o.constant(o.word()), o.word(), o.constant(o.word())
-		if len(source) > 2 && source[1] == debugSource {
-			l.moveTo(o.reader, source[2], line, column)
+		source, line, _, column := o.definition(o.word(), "ExtInst", "String"), o.constant(o.word()), o.word(), o.constant(o.word())
+		if source.Name == "String" { // DPC++ names the file itself
+			l.moveTo(o.reader, source.Result, line, column)
+		} else if len(source.Operands) > 2 && source.Operands[1] == debugSource {
+			l.moveTo(o.reader, source.Operands[2], line, column)
 		}
 	}
 }
