@@ -228,6 +228,15 @@ func TestWritesOutsideTheImageAreDropped(t *testing.T) {
 	})
 }
 
+func TestUndefinedLayersStayInTheImage(t *testing.T) {
+	eachDevice(t, func(t *testing.T, open opener) {
+		const count = 32
+		r := newRig(t, "image.cl", open)
+		image, _ := r.imageAmongOnes(layoutOf(imaging.Image2DArray, "r-uint32", 3, 3, 3))
+		r.expect("undefined_layers", line(count, count), slices.Repeat([]int32{1}, count), slices.Repeat([]int32{math.MaxInt32}, count), image)
+	})
+}
+
 func TestKernelsMeasureImages(t *testing.T) {
 	eachDevice(t, func(t *testing.T, open opener) {
 		r := newRig(t, "image.cl", open)

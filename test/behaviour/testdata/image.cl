@@ -34,6 +34,13 @@ kernel void scribble(global const int4 *places, read_write image2d_array_t image
     write_imageui(image, places[ID], read_imageui(image, places[ID]) + 1);
 }
 
+// The sum overflows and the conversion has no result, so the optimiser may take either layer for any number.
+kernel void undefined_layers(global uint *out, global const int *large, read_write image2d_array_t image)
+{
+    write_imageui(image, (int4)(-1, 0, (int)1e30f, 0), 1);
+    out[ID] = 1 + read_imageui(image, (int4)(0, 0, (large[ID] & INT_MAX) + 0x7f000000, 0)).x;
+}
+
 kernel void measure(global int *out, read_only image3d_t volume, write_only image1d_array_t lines)
 {
     vstore4(get_image_dim(volume), 0, out);

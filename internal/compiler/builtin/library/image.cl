@@ -6,26 +6,18 @@
 
 #define SAMPLER(sampler) (uint) __builtin_astype(sampler, ulong)
 
-// Every image is addressed as one of five shapes, which these take apart: the dimensions, the layer, and the rest.
+// Every image is addressed as one of five shapes. Its place is the number of its coordinates, the image, and their values.
 #define DIMENSIONS_line 1
 #define DIMENSIONS_lines 1
 #define DIMENSIONS_plane 2
 #define DIMENSIONS_planes 2
 #define DIMENSIONS_volume 3
-#define LAYER_line(M, at) M(0, 1, 0)
-#define LAYER_lines(M, at) M(at.y, FIELD(handle, height), FIELD(handle, row_pitch))
-#define LAYER_plane LAYER_line
-#define LAYER_planes(M, at) M(at.z, FIELD(handle, depth), FIELD(handle, slice_pitch))
-#define LAYER_volume LAYER_line
-#define PLACE_line(at) at, 0, 0
-#define PLACE_lines(at) at.x, 0, 0
-#define PLACE_plane(at) at.x, at.y, 0
-#define PLACE_planes PLACE_plane
-#define PLACE_volume(at) at.x, at.y, at.z
-
-static OVERLOAD int first_of_layer(int layer, int layers, int pitch) { return clamped(layer, layers) * pitch; }
-static OVERLOAD int first_of_layer(float layer, int layers, int pitch) { return (int)__builtin_rintf(bounded(layer, 0, layers - 1)) * pitch; }
-#define HAS_LAYER(layer, layers, pitch) is_within(layer, layers)
+#define PLACE_line(at) 1, HANDLE(image), at, 0, 0
+#define PLACE_lines PLACE_plane
+#define PLACE_plane(at) 2, HANDLE(image), at.x, at.y, 0
+#define PLACE_planes PLACE_volume
+#define PLACE_volume(at) 3, HANDLE(image), at.x, at.y, at.z
+#define EXTENT(name) FIELD(HANDLE(image), name)
 
 // Each colour has a suffix, a type, the filters that it allows, and conversions from and to bits.
 #define FROM_BITS_float4 as_float4
@@ -42,12 +34,8 @@ static OVERLOAD int first_of_layer(float layer, int layers, int pitch) { return 
     M(f, float4, CLK_FILTER_LINEAR, __VA_ARGS__) M(h, half4, CLK_FILTER_LINEAR, __VA_ARGS__) M(i, int4, 0, __VA_ARGS__) M(ui, uint4, 0, __VA_ARGS__)
 #define ONLY_DEPTH(M, ...) M(f, float, CLK_FILTER_LINEAR, __VA_ARGS__)
 
-#define READ(how, Colour, sampler, shape)                                                                                     \
-    {                                                                                                                         \
-        brood_handle handle = HANDLE(image);                                                                                  \
-        return FROM_BITS_##Colour(__brood_by_format_##how(FIELD(handle, format), sampler, DIMENSIONS_##shape, handle,         \
-                                                          LAYER_##shape(first_of_layer, at), PLACE_##shape(at)));             \
-    }
+#define READ(how, Colour, sampler, shape) \
+    { return FROM_BITS_##Colour(__brood_by_format_##how(EXTENT(format), sampler, DIMENSIONS_##shape, PLACE_##shape(at))); }
 
 #define SAMPLED_READS(suffix, Colour, linear, Image, N, shape)                                       \
     OVERLOAD Colour read_image##suffix(read_only Image image, sampler_t sampler, int##N at)          \
@@ -58,17 +46,13 @@ static OVERLOAD int first_of_layer(float layer, int layers, int pitch) { return 
 #define PLAIN_READ(suffix, Colour, linear, access, Image, N, shape) \
     OVERLOAD Colour read_image##suffix(access Image image, int##N at) READ(fetch, Colour, CLK_ADDRESS_NONE, shape)
 
-#define WRITE(suffix, Colour, linear, access, Image, N, shape)                                                             \
-    OVERLOAD void write_image##suffix(access Image image, int##N at, Colour colour)                                        \
-    {                                                                                                                      \
-        brood_handle handle = HANDLE(image);                                                                               \
-        if (LAYER_##shape(HAS_LAYER, at))                                                                                  \
-            __brood_by_format_store(FIELD(handle, format), DIMENSIONS_##shape, handle, LAYER_##shape(first_of_layer, at),  \
-                                    PLACE_##shape(at), TO_BITS_##Colour(colour));                                          \
+#define WRITE(suffix, Colour, linear, access, Image, N, shape)                                \
+    OVERLOAD void write_image##suffix(access Image image, int##N at, Colour colour)           \
+    {                                                                                         \
+        __brood_by_format_store(EXTENT(format), PLACE_##shape(at), TO_BITS_##Colour(colour)); \
     }
 
 #define SIZE(Type, name, Image, size) OVERLOAD Type get_image_##name(Image image) { return size; }
-#define EXTENT(name) FIELD(HANDLE(image), name)
 #define SIZES_line(Image) SIZE(int, width, Image, EXTENT(width))
 #define SIZES_lines(Image) SIZES_line(Image) SIZE(size_t, array_size, Image, EXTENT(height))
 #define SIZES_rows(Image) SIZES_line(Image) SIZE(int, height, Image, EXTENT(height))

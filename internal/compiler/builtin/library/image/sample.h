@@ -1,5 +1,5 @@
 // Addressing and filtering. Whatever the coordinates and the sampler, only the image's own pixels are touched.
-// Coordinates past the given number of dimensions do not count, and `first` is the index of a layer's first pixel.
+// An array has one coordinate more than it has dimensions, which picks the layer. Any further ones do not count.
 #pragma once
 
 #include "pixel.h"
@@ -15,33 +15,33 @@ static bool has_border(uint sampler) { return ADDRESSING(sampler) == CLK_ADDRESS
 static int clamped(int i, int size) { return __builtin_elementwise_min(__builtin_elementwise_max(i, 0), size - 1); }
 static bool is_within(int i, int size) { return (uint)i < (uint)size; }
 
-static bool is_inside(int dimensions, brood_handle image, int x, int y, int z)
+static bool is_inside(int coordinates, brood_handle image, int x, int y, int z)
 {
-    return is_within(x, FIELD(image, width)) & ((dimensions < 2) | is_within(y, FIELD(image, height))) &
-           ((dimensions < 3) | is_within(z, FIELD(image, depth)));
+    return is_within(x, FIELD(image, width)) & ((coordinates < 2) | is_within(y, FIELD(image, height))) &
+           ((coordinates < 3) | is_within(z, FIELD(image, depth)));
 }
 
-static int index_of(int dimensions, brood_handle image, int first, int x, int y, int z)
+static int index_of(int coordinates, brood_handle image, int x, int y, int z)
 {
-    return first + (dimensions > 2 ? z : 0) * FIELD(image, slice_pitch) + (dimensions > 1 ? y : 0) * FIELD(image, row_pitch) + x;
+    return (coordinates > 2 ? z : 0) * FIELD(image, slice_pitch) + (coordinates > 1 ? y : 0) * FIELD(image, row_pitch) + x;
 }
 
 __attribute__((pure)) uint4 __brood_by_format_channels(uint format, uint4 words) { return unscaled_channels(format, words); }
 
 static uint4 channels_unless(bool is_border, uint format, uint4 words) { return __brood_by_format_channels(format, is_border ? 0 : words); }
 
-__attribute__((pure)) uint4 __brood_by_format_fetch(uint format, uint sampler, int dimensions, brood_handle image, int first, int x, int y, int z)
+__attribute__((pure)) uint4 __brood_by_format_fetch(uint format, uint sampler, int dimensions, int coordinates, brood_handle image, int x, int y, int z)
 {
-    int index = index_of(dimensions, image, first, clamped(x, FIELD(image, width)), clamped(y, FIELD(image, height)), clamped(z, FIELD(image, depth)));
+    int index = index_of(coordinates, image, clamped(x, FIELD(image, width)), clamped(y, FIELD(image, height)), clamped(z, FIELD(image, depth)));
     bool is_border = has_border(sampler) & !is_inside(dimensions, image, x, y, z);
     return colour_of(format, channels_unless(is_border, format, load_words(format, PIXELS(image), index)));
 }
 
-void __brood_by_format_store(uint format, int dimensions, brood_handle image, int first, int x, int y, int z, uint4 colour)
+void __brood_by_format_store(uint format, int coordinates, brood_handle image, int x, int y, int z, uint4 colour)
 {
     uint4 words = words_of(format, colour);
-    if (is_inside(dimensions, image, x, y, z))
-        store_words(format, PIXELS(image), index_of(dimensions, image, first, x, y, z), words);
+    if (is_inside(coordinates, image, x, y, z))
+        store_words(format, PIXELS(image), index_of(coordinates, image, x, y, z), words);
 }
 
 // A tap is a step from the first pixel along some of the axes.
@@ -93,6 +93,8 @@ static axis axis_of(uint sampler, float s, int size, int pitch)
     return (axis){{clamped(low, size) * pitch, !is_within(low, size)}, {clamped(high, size) * pitch, !is_within(high, size)}, u - floored};
 }
 
+static tap layer_of(float layer, int layers, int pitch) { return (tap){(int)__builtin_rintf(bounded(layer, 0, layers - 1)) * pitch, false}; }
+
 // The difference of the two might overflow.
 static float4 mixed(float4 low, float4 high, float weight)
 {
@@ -123,14 +125,18 @@ static float4 filter_slice(uint format, uint sampler, int dimensions, brood_hand
     return dimensions < 2 ? low : mixed(low, filter_row(format, sampler, image, plus(slice, y.high), x), y.weight);
 }
 
-__attribute__((pure)) uint4 __brood_by_format_sample(uint format, uint sampler, int dimensions, brood_handle image, int first, float s, float t, float r)
+__attribute__((pure)) uint4 __brood_by_format_sample(uint format, uint sampler, int dimensions, int coordinates, brood_handle image, float s, float t, float r)
 {
     axis x = axis_of(sampler, s, FIELD(image, width), 1), y = {}, z = {};
+    tap layer = {};
     if (dimensions > 1)
         y = axis_of(sampler, t, FIELD(image, height), FIELD(image, row_pitch));
+    else if (coordinates > 1)
+        layer = layer_of(t, FIELD(image, height), FIELD(image, row_pitch));
     if (dimensions > 2)
         z = axis_of(sampler, r, FIELD(image, depth), FIELD(image, slice_pitch));
-    tap layer = {first, false};
+    else if (coordinates > 2)
+        layer = layer_of(r, FIELD(image, depth), FIELD(image, slice_pitch));
     float4 channels;
     if (sampler & CLK_FILTER_LINEAR) {
         channels = filter_slice(format, sampler, dimensions, image, plus(layer, z.low), x, y);
