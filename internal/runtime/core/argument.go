@@ -85,8 +85,12 @@ func (k *Kernel) SetBuffer(index int, b *Buffer) error {
 
 // SetImage sets an image. One of another geometry than the parameter's is read as if it had that.
 func (k *Kernel) SetImage(index int, m *Image) error {
-	if _, err := k.parameterFor(index, program.Image, "an image"); err != nil {
+	parameter, err := k.parameterFor(index, program.Image, "an image")
+	if err != nil {
 		return err
+	}
+	if width := m.layout.Extent[0]; width > imaging.Max2DSide && parameter.Geometry != imaging.Image1DBuffer { // a sampler's floats could not bound it
+		return refuse(ErrInvalidMemory, "%s is an %v, which cannot be %d pixels wide", k.nameOf(index), parameter.Geometry, width)
 	}
 	if m.pixels.context != k.program.context {
 		return refuse(ErrInvalidMemory, "the image for %s is of another context", k.nameOf(index))

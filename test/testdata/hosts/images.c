@@ -81,6 +81,8 @@ static void views_in_a_kernel(void) {
     cl_sampler sampler = MAKE(clCreateSampler, h.context, CL_FALSE, CL_ADDRESS_CLAMP, CL_FILTER_LINEAR);
     EQUAL(clSetKernelArg(kernel, 1, sizeof buffer, &buffer), CL_INVALID_MEM_OBJECT);
     EQUAL(clSetKernelArg(kernel, 1, sizeof target, &target), CL_INVALID_ARG_VALUE);
+    cl_image_desc row = {CL_MEM_OBJECT_IMAGE1D_BUFFER, .image_width = 32769, .buffer = zeroed_ints(h, 32769)};
+    EQUAL(clSetKernelArg(kernel, 1, sizeof(cl_mem), &(cl_mem){MAKE(clCreateImage, h.context, 0, &rgba8, &row, NULL)}), CL_INVALID_MEM_OBJECT);
     EQUAL(clSetKernelArg(kernel, 2, sizeof buffer, &buffer), CL_INVALID_SAMPLER);
     EQUAL(clSetKernelArg(kernel, 1, sizeof target, NULL), CL_INVALID_MEM_OBJECT);
     EQUAL(clSetKernelArg(kernel, 2, sizeof sampler, NULL), CL_INVALID_SAMPLER);
