@@ -109,6 +109,9 @@ func planPicture(b *buffer, path, extension string) (output, error) {
 		if extension == ".png" {
 			return png.Encode(w, picture)
 		}
+		if colours, isPlain := picture.(*image.NRGBA); isPlain && colours.Opaque() {
+			picture = (*image.RGBA)(colours) // which the encoder reads far faster
+		}
 		return jpeg.Encode(w, picture, &jpeg.Options{Quality: jpegQuality})
 	}, path}, nil
 }

@@ -1,9 +1,11 @@
 package array
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"image/color"
+	"image/draw"
 	"math"
 	"slices"
 	"strings"
@@ -45,6 +47,8 @@ func FormatFor(parameter *program.Parameter, channel Scalar, channels uint64) (i
 	switch {
 	case format.Order == 0:
 		return format, fmt.Errorf("a pixel has from 1 to 4 channels, not %d", channels)
+	case channel.IsRecord():
+		return format, errors.New("no image holds records; give the channels an axis of their own")
 	case types == [2]imaging.Type{}:
 		return format, fmt.Errorf(`no image holds %s; save the array with .astype("float32")`, channel.NumPy)
 	case format.Type == 0:
@@ -84,6 +88,10 @@ func PictureChannel(model color.Model) Scalar {
 // PixelsOf fills memory with each pixel's red, green, blue and opacity, by which the others are not multiplied.
 func PixelsOf(picture image.Image, into []byte) {
 	bounds, isDeep := picture.Bounds(), PictureChannel(picture.ColorModel()).Size == 2
+	if solid, canTell := picture.(interface{ Opaque() bool }); canTell && !isDeep && solid.Opaque() {
+		draw.Draw(&image.RGBA{Pix: into, Stride: 4 * bounds.Dx(), Rect: bounds}, bounds, picture, bounds.Min, draw.Src)
+		return
+	}
 	for y := bounds.Min.Y; y < bounds.Max.Y; y++ {
 		if plain, isPlain := picture.(*image.NRGBA); isPlain {
 			into = into[copy(into, plain.Pix[plain.PixOffset(bounds.Min.X, y):][:4*bounds.Dx()]):]
@@ -105,6 +113,9 @@ func PixelsOf(picture image.Image, into []byte) {
 // 32 bits, and else the greatest value. Only bytes give a picture of 8 bits.
 func PictureOf(format imaging.Format, width, height int, pixels []byte) image.Image {
 	channel, components, bounds := ChannelOf(format), format.Components(), image.Rect(0, 0, width, height)
+	if channel.Name == "uchar" && slices.Equal(components, []int{0, 1, 2, 3}) {
+		return &image.NRGBA{Pix: slices.Clone(pixels), Stride: 4 * width, Rect: bounds}
+	}
 	white := map[string]float64{"char": math.MaxInt8, "short": math.MaxInt16, "ushort": math.MaxUint16, "half": 1, "float": 1}[channel.Name]
 	if white == 0 {
 		white = math.MaxUint8
