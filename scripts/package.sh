@@ -64,7 +64,7 @@ pack_deb() {
 		Depends: $linked, ocl-icd-libopencl1 | libopencl1
 		Suggests: clinfo
 		Provides: opencl-icd
-		Description: OpenCL 3.0 platform with blocks, child kernels and pipes
+		Description: OpenCL 3.1 platform with blocks, child kernels and pipes
 		 Brood runs OpenCL kernels on the processor and on NVIDIA GPUs. This package
 		 has the platform, its compiler and the brood command.
 	END

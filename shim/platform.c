@@ -33,7 +33,7 @@ struct answer {
 static struct answer text(const char *string) { return (struct answer){string, strlen(string) + 1}; }
 
 static struct answer describe_platform(cl_platform_info name) {
-    static const cl_version version = CL_MAKE_VERSION(3, 0, 0);
+    static const cl_version version = BROOD_NUMERIC_VERSION;
     static const cl_ulong timer_nanoseconds = 1;
     switch (name) {
     case CL_PLATFORM_PROFILE:

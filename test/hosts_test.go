@@ -51,7 +51,7 @@ func TestClinfoShowsBroodWithNoError(t *testing.T) {
 	if complaints := regexp.MustCompile(`(?m)^.*(: error |<error|size mismatch).*$`).FindAllString(output, -1); complaints != nil {
 		t.Errorf("clinfo reports errors:\n%s", strings.Join(complaints, "\n"))
 	}
-	for _, line := range []string{`Platform Name +Brood`, `Device Version +OpenCL 3\.0`, `Pipe support +Yes`, `__opencl_c_device_enqueue`} {
+	for _, line := range []string{`Platform Name +Brood`, `Device Version +OpenCL 3\.1`, `Pipe support +Yes`, `__opencl_c_device_enqueue`} {
 		expectMatch(t, output, line)
 	}
 }

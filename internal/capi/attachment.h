@@ -4,7 +4,8 @@
 
 #include "opencl.h"
 
-#define BROOD_PLATFORM_VERSION "OpenCL 3.0 Brood"
+#define BROOD_PLATFORM_VERSION "OpenCL 3.1 Brood"
+#define BROOD_NUMERIC_VERSION CL_MAKE_VERSION(3, 1, 0)
 #define BROOD_MAX_GPUS 32
 
 struct brood_attachment {

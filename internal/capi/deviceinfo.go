@@ -31,7 +31,10 @@ const (
 
 func describeDevice(d *device.Description) deviceInfo {
 	info := deviceInfo{}
-	for _, part := range []deviceInfo{identity(d), limits(d), arithmetic(d), language(d), queuesAndPipes(d), images(d), subGroups(d), floatAtomics(d), intermediateLanguages(d), unifiedMemory(d), commandBuffers(), absences()} {
+	for _, part := range []deviceInfo{
+		identity(d), identifiers(d), limits(d), arithmetic(d), dotProducts(d), clocks(), language(d), queuesAndPipes(d), images(d), subGroups(d),
+		floatAtomics(d), intermediateLanguages(d), unifiedMemory(d), commandBuffers(), absences(),
+	} {
 		maps.Copy(info, part)
 	}
 	return info
@@ -51,7 +54,7 @@ func identity(d *device.Description) deviceInfo {
 		C.CL_DEVICE_PLATFORM:        bytesOf(platform),
 		C.CL_DEVICE_PROFILE:         text("FULL_PROFILE"),
 		C.CL_DEVICE_VERSION:         text(C.BROOD_PLATFORM_VERSION),
-		C.CL_DEVICE_NUMERIC_VERSION: bytesOf(versionOf(feature.Version{Major: 3})),
+		C.CL_DEVICE_NUMERIC_VERSION: bytesOf[C.cl_version](C.BROOD_NUMERIC_VERSION),
 		C.CL_DRIVER_VERSION:         text(release.Version),
 		// This is the spec's way to say that no version has been passed.
 		C.CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: text("v0000-01-01-00"),
@@ -67,6 +70,18 @@ func identity(d *device.Description) deviceInfo {
 		C.CL_DEVICE_REFERENCE_COUNT:             bytesOf[C.cl_uint](1),
 		C.CL_DEVICE_EXECUTION_CAPABILITIES:      bytesOf[C.cl_device_exec_capabilities](C.CL_EXEC_KERNEL),
 		C.CL_DEVICE_PROFILING_TIMER_RESOLUTION:  bytesOf[C.size_t](1),
+	}
+}
+
+func identifiers(d *device.Description) deviceInfo {
+	driver := device.UUIDOf("Brood " + release.Version)
+	return deviceInfo{
+		C.CL_DEVICE_UUID_KHR: d.UUID[:],
+		C.CL_DRIVER_UUID_KHR: driver[:],
+		// These are for Windows.
+		C.CL_DEVICE_LUID_VALID_KHR: boolean(false),
+		C.CL_DEVICE_LUID_KHR:       make([]byte, C.CL_LUID_SIZE_KHR),
+		C.CL_DEVICE_NODE_MASK_KHR:  bytesOf[C.cl_uint](0),
 	}
 }
 
@@ -132,6 +147,24 @@ func arithmetic(d *device.Description) deviceInfo {
 		info[scalar.preferred], info[scalar.native] = bytesOf(preferred), bytesOf(native)
 	}
 	return info
+}
+
+// dotProducts says that only a GPU has an instruction for them, and that it does not saturate.
+func dotProducts(d *device.Description) deviceInfo {
+	plain, saturating := boolean(d.Kind == device.GPU), boolean(false)
+	isAccelerated := slices.Concat(plain, plain, plain, saturating, saturating, saturating) // for signed, unsigned and mixed factors
+	return deviceInfo{
+		C.CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR: bytesOf[C.cl_bitfield](
+			C.CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR | C.CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR),
+		C.CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR:          isAccelerated,
+		C.CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR: isAccelerated,
+	}
+}
+
+// clocks has the query of cl_khr_kernel_clock, which older headers lack.
+func clocks() deviceInfo {
+	const query, ofDevice, ofWorkGroup, ofSubGroup = 0x1076, 1 << 0, 1 << 1, 1 << 2
+	return deviceInfo{query: bytesOf[C.cl_bitfield](ofDevice | ofWorkGroup | ofSubGroup)}
 }
 
 func language(d *device.Description) deviceInfo {

@@ -2,6 +2,10 @@
 #ifndef BROOD_EXTENSION_H
 #define BROOD_EXTENSION_H
 
+// OpenCL 3.1. Its slot is the first behind those of OpenCL 3.0.
+extern cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
+                                                const size_t *global, size_t *suggested);
+
 // cl_intel_fpga_host_pipe. Hosts are compiled with these codes, and not with those that Khronos has set aside.
 #define CL_PIPE_FULL -1111
 #define CL_PIPE_EMPTY -1112

@@ -22,7 +22,7 @@ var (
 	parameterName = regexp.MustCompile(`(\*|(?:(?:char|short|int|long|half|float|double)\d*|_t|_order|_scope|_flags|_info) )\s*\w+$`)
 	rangeArray    = regexp.MustCompile(`const size_t\[\d\]`)
 	// What is left to the work-group compiler and the runtime, and intrinsics that become instructions.
-	allowedCallee = regexp.MustCompile(`^(__brood_|brood_|llvm\.(nvvm|abs|assume|ceil|copysign|ctlz|ctpop|cttz|expect|fabs|floor|fma|fmuladd|` +
+	allowedCallee = regexp.MustCompile(`^(__brood_|brood_|llvm\.(nvvm|abs|assume|bitreverse|readcyclecounter|readsteadycounter|ceil|copysign|ctlz|ctpop|cttz|expect|fabs|floor|fma|fmuladd|` +
 		`fshl|is\.fpclass|lifetime|experimental\.noalias|m(ax|in)(imum)?num|memcpy|memset|rint|round|[su](add|sub)\.sat|[su](max|min)|sqrt|trunc|umul\.with\.overflow)\b)`)
 )
 
@@ -90,7 +90,7 @@ func TestEveryOverloadLinks(t *testing.T) {
 
 func TestOldLanguagesHaveEveryAtomicAndSubGroupFunction(t *testing.T) {
 	source, count := callsOfEveryOverload(t, "CL3.0", regexp.MustCompile("^atomic_|sub_group"),
-		feature.GenericAddressSpace, feature.DeviceEnqueue, feature.Pipes)
+		"__opencl_c_read_write_images", feature.GenericAddressSpace, feature.DeviceEnqueue, feature.Pipes)
 	if count < 800 {
 		t.Fatalf("found only %d declarations", count)
 	}

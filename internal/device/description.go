@@ -22,6 +22,7 @@ const (
 type Description struct {
 	Name, Vendor string
 	VendorID     uint32
+	UUID         UUID
 	Kind         Kind
 	Target       program.Target
 

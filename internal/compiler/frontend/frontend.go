@@ -28,11 +28,14 @@ const (
 //go:embed include/ihc_apint.h
 var intelIntegers []byte
 
+//go:embed include/intel_subgroups.h
+var intelSubGroups []byte
+
 var fixedArguments = []string{
 	"-O2", // for type-based alias information; no optimisation runs
 	"-fdeclare-opencl-builtins", "-include", basePath, "-nostdsysteminc", "-nobuiltininc", "-idirafter", ownFolder,
 	"-cl-kernel-arg-info", "-discard-value-names", "-disable-lifetime-markers",
-	"-D__OPENCL_VERSION__=300", "-D__IMAGE_SUPPORT__", "-D" + feature.ImagesFromBuffers,
+	"-D__OPENCL_VERSION__=310", "-DCL_VERSION_3_1=310", "-D__IMAGE_SUPPORT__", "-D" + feature.ImagesFromBuffers,
 	"-ferror-limit", "50",
 	// Kernels commonly compute values that they never use from variables that they never set,
 	// and wait in loops.
@@ -68,7 +71,7 @@ func (f Frontend) Compile(source *program.Compile, options option.Compile) clang
 
 func (f Frontend) compileAfter(base []byte, source *program.Compile, options option.Compile) clang.Result {
 	files := map[string][]byte{
-		basePath: append([]byte("#pragma clang system_header\n"), base...), ownFolder + "/ihc_apint.h": intelIntegers,
+		basePath: slices.Concat([]byte("#pragma clang system_header\n"), base, intelSubGroups), ownFolder + "/ihc_apint.h": intelIntegers,
 	}
 	for name, text := range source.Headers {
 		files[headerPath(name)] = text
@@ -91,11 +94,17 @@ func headerPath(name string) string {
 	return path.Join(headerFolder, name)
 }
 
+// dialect names a version of OpenCL C to Clang, which knows no 3.1. That is 3.0 with some extensions that every device has.
+func dialect(standard string) []string {
+	if standard == "CL3.1" {
+		return []string{"-cl-std=CL3.0", "-U__OPENCL_C_VERSION__", "-D__OPENCL_C_VERSION__=310"}
+	}
+	return []string{"-cl-std=" + standard}
+}
+
 func (f Frontend) arguments(options option.Compile, hasHeaders bool) []string {
-	arguments := append([]string{
-		"-cl-std=" + options.Standard,
-		strings.Join(append([]string{"-cl-ext=-all"}, f.Language...), ",+"),
-	}, fixedArguments...)
+	extensions := strings.Join(append([]string{"-cl-ext=-all"}, f.Language...), ",+")
+	arguments := slices.Concat(dialect(options.Standard), []string{extensions}, fixedArguments)
 	macros := feature.Streaming(f.Language)
 	if strings.HasPrefix(options.Standard, "CL1.") {
 		macros = append(macros, feature.Backported(f.Language)...)

@@ -99,6 +99,12 @@ const (
 	SLE Predicate = C.LLVMIntSLE
 )
 
+// The predicates of reals that are false for a NaN.
+const (
+	OGT Predicate = C.LLVMRealOGT
+	OLT Predicate = C.LLVMRealOLT
+)
+
 // Opcode returns the operation of an instruction.
 func (v Value) Opcode() Opcode { return Opcode(C.LLVMGetInstructionOpcode(v.ref)) }
 

@@ -16,6 +16,8 @@ const (
 	FirstLanePrefix = "brood.first_lane."
 	// FailureHint says whether a pipe call has come too early, and returns that.
 	FailureHint = "__brood_came_too_early"
+	// clockCall reads the time, of which a gang needs one sample.
+	clockCall = attribute.RarePrefix + "clock"
 	// groupOncePrefix begins the gang-once calls that give all gangs of a group the same result.
 	groupOncePrefix = attribute.GangOncePrefix + "group_"
 	// childOncePrefix begins those that hand out the records of children.
@@ -71,12 +73,14 @@ func (a *Analysis) derive(instruction llvm.Value, node *flow.Node) Shape {
 }
 
 func (a *Analysis) deriveCall(call llvm.Value) Shape {
-	switch {
+	switch exchange, isExchange := ExchangeOf(call); {
 	case IsGroupOnce(call), call.CalleeName() == FailureHint && a.Of(call.Operand(0)) == Uniform:
 		return Uniform
 	case a.lanes == 0:
 		return Varying
-	case call.CalleeName() == GangSize, IsGangOnce(call), strings.HasPrefix(call.CalleeName(), FirstLanePrefix):
+	case isExchange:
+		return a.deriveExchange(exchange.Kind, call)
+	case call.CalleeName() == GangSize, call.CalleeName() == clockCall, IsGangOnce(call), strings.HasPrefix(call.CalleeName(), FirstLanePrefix):
 		return Uniform
 	case call.CalleeName() == GangRank:
 		return speculate(1)

@@ -18,5 +18,10 @@ var spirv = []Feature{
 // Advertised lists the extensions that API queries name: those of the API itself, then those of
 // the language that a target's Language has.
 func Advertised(language []string) []Feature {
-	return slices.Concat([]Feature{{"cl_khr_icd", Extension, Version{1, 0, 0}}, {"cl_khr_command_buffer", Extension, Version{0, 9, 8}}}, spirv, Select(language, Extension))
+	return slices.Concat([]Feature{
+		{"cl_khr_icd", Extension, Version{1, 0, 0}},
+		{"cl_khr_device_uuid", Extension, Version{1, 0, 0}},
+		{"cl_khr_suggested_local_work_size", Extension, Version{1, 0, 0}},
+		{"cl_khr_command_buffer", Extension, Version{0, 9, 8}},
+	}, spirv, Select(language, Extension))
 }

@@ -3,8 +3,8 @@
 package feature
 
 import (
+	"regexp"
 	"slices"
-	"strings"
 )
 
 // Kind tells an extension from an optional feature of OpenCL C 3.0.
@@ -60,11 +60,20 @@ var table = []Feature{
 	{"cl_khr_subgroup_ballot", Extension, Version{1, 0, 0}},
 	{"cl_khr_subgroup_shuffle", Extension, Version{1, 0, 0}},
 	{"cl_khr_subgroup_shuffle_relative", Extension, Version{1, 0, 0}},
+	{"cl_khr_subgroup_extended_types", Extension, Version{1, 0, 0}},
+	{"cl_khr_subgroup_rotate", Extension, Version{1, 0, 0}},
+	{"cl_khr_subgroup_non_uniform_vote", Extension, Version{1, 0, 0}},
+	{"cl_khr_subgroup_non_uniform_arithmetic", Extension, Version{1, 0, 0}},
+	{"cl_khr_subgroup_clustered_reduce", Extension, Version{1, 0, 0}},
+	{"cl_khr_extended_bit_ops", Extension, Version{1, 0, 0}},
+	{"cl_khr_kernel_clock", Extension, Version{1, 0, 0}},
+	{"cl_khr_integer_dot_product", Extension, Version{2, 0, 0}},
 	{"cl_khr_3d_image_writes", Extension, Version{1, 0, 0}},
 	{"cl_khr_depth_images", Extension, Version{1, 0, 0}},
 	{"cl_khr_srgb_image_writes", Extension, Version{1, 0, 0}},
 	{ImagesFromBuffers, Extension, Version{1, 0, 0}},
 	{FloatAtomics, Extension, Version{1, 0, 0}},
+	{"cl_intel_subgroups", Extension, Version{1, 0, 0}},
 	{"cl_intel_required_subgroup_size", Extension, Version{1, 0, 0}},
 
 	{FP64, Optional, Version{3, 0, 0}},
@@ -82,6 +91,11 @@ var table = []Feature{
 	{"__opencl_c_images", Optional, Version{3, 0, 0}},
 	{"__opencl_c_read_write_images", Optional, Version{3, 0, 0}},
 	{"__opencl_c_3d_image_writes", Optional, Version{3, 0, 0}},
+	{"__opencl_c_integer_dot_product_input_4x8bit", Optional, Version{3, 0, 0}},
+	{"__opencl_c_integer_dot_product_input_4x8bit_packed", Optional, Version{3, 0, 0}},
+	{"__opencl_c_kernel_clock_scope_device", Optional, Version{3, 0, 0}},
+	{"__opencl_c_kernel_clock_scope_work_group", Optional, Version{3, 0, 0}},
+	{"__opencl_c_kernel_clock_scope_sub_group", Optional, Version{3, 0, 0}},
 	{"__opencl_c_ext_fp32_global_atomic_add", Optional, Version{1, 0, 0}},
 	{"__opencl_c_ext_fp32_global_atomic_min_max", Optional, Version{1, 0, 0}},
 	{"__opencl_c_ext_fp32_local_atomic_add", Optional, Version{1, 0, 0}},
@@ -129,12 +143,14 @@ func Select(language []string, kind Kind) []Feature {
 	return rows
 }
 
+var backportedFeature = regexp.MustCompile("_(atomic|integer_dot_product|kernel_clock)_")
+
 // Backported lists the part of a target's Language that OpenCL C 1.x has too: the extensions, and
-// the features that tell which atomic functions there are.
+// the features that tell which of their functions there are.
 func Backported(language []string) []string {
 	var names []string
 	for _, row := range table {
-		if (row.Kind == Extension || strings.Contains(row.Name, "_atomic_")) && slices.Contains(language, row.Name) {
+		if (row.Kind == Extension || backportedFeature.MatchString(row.Name)) && slices.Contains(language, row.Name) {
 			names = append(names, row.Name)
 		}
 	}
@@ -143,5 +159,5 @@ func Backported(language []string) []string {
 
 // LanguageVersions lists the versions of OpenCL C that the compiler accepts, oldest first.
 func LanguageVersions() []Version {
-	return []Version{{1, 0, 0}, {1, 1, 0}, {1, 2, 0}, {2, 0, 0}, {3, 0, 0}}
+	return []Version{{1, 0, 0}, {1, 1, 0}, {1, 2, 0}, {2, 0, 0}, {3, 0, 0}, {3, 1, 0}}
 }

@@ -26,6 +26,7 @@ func describe(target program.Target, workers int, memoryBytes uint64) device.Des
 		Name:     cmp.Or(strings.TrimSpace(processor.BrandName), target.Architecture+" processor"),
 		Vendor:   processor.VendorString,
 		VendorID: pciVendors[processor.VendorID],
+		UUID:     device.UUIDOf(processor.VendorString + processor.BrandName),
 		Kind:     device.CPU,
 		Target:   target,
 

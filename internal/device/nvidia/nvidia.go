@@ -93,7 +93,7 @@ func describe(gpu *cuda.Device, options Options) device.Description {
 	const pciVendor = 0x10de
 	queueBytes := cmp.Or(options.QueueBytes, defaultQueueBytes)
 	return device.Description{
-		Name: gpu.Name, Vendor: "NVIDIA Corporation", VendorID: pciVendor, Kind: device.GPU, Target: Target(),
+		Name: gpu.Name, Vendor: "NVIDIA Corporation", VendorID: pciVendor, UUID: gpu.UUID, Kind: device.GPU, Target: Target(),
 
 		ComputeUnits: gpu.Multiprocessors,
 		ClockMHz:     gpu.ClockKHz / 1000,

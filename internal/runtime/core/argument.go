@@ -113,9 +113,6 @@ func (k *Kernel) SetLocal(index int, size uint64) error {
 	if _, err := k.parameterFor(index, program.LocalBuffer, "local memory"); err != nil {
 		return err
 	}
-	if size == 0 {
-		return refuse(ErrArgumentSize, "%s needs at least one byte", k.nameOf(index))
-	}
 	k.set(index, argument{localBytes: size})
 	return nil
 }

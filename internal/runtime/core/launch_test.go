@@ -88,7 +88,6 @@ func TestBadArguments(t *testing.T) {
 	expectError(t, kernel.SetValue(3, nil), ErrArgumentIndex)
 	expectError(t, kernel.SetValue(0, []byte("four")), ErrArgumentSize)
 	expectError(t, kernel.SetBuffer(0, buffer), ErrArgumentValue)
-	expectError(t, kernel.SetLocal(1, 0), ErrArgumentSize)
 	expectError(t, kernel.SetBuffer(2, newBench(t).buffer("x")), ErrInvalidMemory)
 	expectError(t, launch(), ErrArgumentsMissing)
 

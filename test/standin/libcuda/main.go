@@ -139,6 +139,12 @@ func cuDeviceGet(device *C.int, ordinal C.int) C.int {
 	return give(device, ordinal, theDriver().CheckDevice(int(ordinal)))
 }
 
+//export cuDeviceGetUuid
+func cuDeviceGetUuid(uuid unsafe.Pointer, device C.int) C.int {
+	*(*[16]byte)(uuid) = [16]byte{'s', 't', 'a', 'n', 'd', '-', 'i', 'n', byte(device)}
+	return result(theDriver().CheckDevice(int(device)))
+}
+
 //export cuDeviceGetName
 func cuDeviceGetName(name unsafe.Pointer, size, device C.int) C.int {
 	if name == nil || size < 1 {

@@ -37,6 +37,7 @@ func init() {
 	for opcodes, decoder := range map[string]func(*decoder) action{
 		"add sub mul mad div min max abs neg":    decodeArithmetic,
 		"rem mul24 mad24 sad":                    decodeInteger,
+		"dp4a":                                   decodeDotProduct,
 		"addc subc madc":                         decodeCarry,
 		"fma rcp sqrt rsqrt sin cos lg2 ex2":     decodeFloat,
 		"tanh copysign":                          decodeFloat,

@@ -58,6 +58,16 @@ func decodeInteger(d *decoder) action {
 	return d.unary(t, t, func(a uint64) uint64 { return -a })
 }
 
+func decodeDotProduct(d *decoder) action {
+	x, y := d.takeType(), d.takeType()
+	return d.ternary(u32, x, y, u32, func(a, b, sum uint64) uint64 {
+		for shift := 0; shift < 32; shift += 8 {
+			sum += extend(ptx.Type{Kind: x.Kind, Bits: 8}, a>>shift) * extend(ptx.Type{Kind: y.Kind, Bits: 8}, b>>shift)
+		}
+		return sum
+	})
+}
+
 func distance(t ptx.Type, a, b uint64) uint64 {
 	if less(t, a, b) {
 		return b - a

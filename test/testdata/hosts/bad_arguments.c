@@ -136,7 +136,6 @@ static void kernels(void) {
     EQUAL(clSetKernelArg(kernel, 1, SIZE_MAX, &value), CL_INVALID_ARG_SIZE);
     EQUAL(clSetKernelArg(kernel, 1, sizeof value, NULL), CL_INVALID_ARG_VALUE);
     EQUAL(clSetKernelArg(kernel, 2, sizeof value, &value), CL_INVALID_ARG_VALUE);
-    EQUAL(clSetKernelArg(kernel, 2, 0, NULL), CL_INVALID_ARG_SIZE);
     EQUAL(launch(kernel, 1, NULL, SIZES(1), NULL), CL_INVALID_KERNEL_ARGS);
     SET(kernel, 0, out);
     SET(kernel, 1, value);

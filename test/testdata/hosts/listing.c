@@ -7,7 +7,7 @@ int main(void) {
     cl_uint count;
     char small[2];
     OK(clGetPlatformIDs(1, &platform, NULL));
-    CONTAINS(TEXT(clGetPlatformInfo, platform, CL_PLATFORM_VERSION), "OpenCL 3.0 ");
+    CONTAINS(TEXT(clGetPlatformInfo, platform, CL_PLATFORM_VERSION), "OpenCL 3.1 ");
     CONTAINS(TEXT(clGetPlatformInfo, platform, CL_PLATFORM_EXTENSIONS), "cl_khr_icd");
     EQUAL(clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof small, small, NULL), CL_INVALID_VALUE);
     EQUAL(clGetPlatformInfo(platform, CL_DEVICE_NAME, 0, NULL, NULL), CL_INVALID_VALUE);

@@ -8,6 +8,6 @@ int main(void) {
     void *objects[] = {h.platform, h.device, h.context, h.queue};
     for (size_t i = 0; i < sizeof objects / sizeof *objects; i++) {
         cl_int (*const *newer)(void *) = (const void *)(*(cl_icd_dispatch **)objects[i] + 1);
-        for (int slot = 0; slot < NEWER_CALLS; slot++) EQUAL(newer[slot](objects[i]), CL_INVALID_OPERATION);
+        for (int slot = 1; slot < NEWER_CALLS; slot++) EQUAL(newer[slot](objects[i]), CL_INVALID_OPERATION);
     }
 }

@@ -35,6 +35,14 @@ BROOD_QUERY uint __brood_sub_group_local_id(void);
 BROOD_QUERY local void *__brood_sub_group_scratch(void);
 // Waits for the items of the sub-group that are on their way here, and for no others.
 void __brood_sub_group_barrier(void);
+// Returns 1 if the sub-group is a gang, and else 0. Only the CPU has it. After a barrier, such a gang may call these,
+// which work among its active lanes. The operations are those of combination.h.
+//
+//     uint __brood_lanes_ballot(bool predicate)
+//     T __brood_lanes_shuffle.T(T x, uint lane)
+//     T __brood_lanes_reduce.OPERATION.T(T x, T identity, uint cluster)
+//     T __brood_lanes_scan_inclusive.OPERATION.T(T x, T identity), and scan_exclusive
+BROOD_QUERY int __brood_is_in_lanes(void);
 
 // Says whether a call for some packets of a pipe has failed for lack of something that others must supply, and returns
 // that. A loop that waits then gives way. Only the CPU has these two.

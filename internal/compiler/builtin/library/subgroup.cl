@@ -38,37 +38,49 @@ OVERLOAD void sub_group_barrier(cl_mem_fence_flags flags, memory_scope scope)
 
 OVERLOAD int sub_group_any(int predicate) { return __brood_ballot(predicate, true) != 0; }
 OVERLOAD int sub_group_all(int predicate) { return __brood_ballot(!predicate, true) == 0; }
+OVERLOAD int sub_group_non_uniform_any(int predicate) { return __brood_ballot(predicate, false) != 0; }
+OVERLOAD int sub_group_non_uniform_all(int predicate) { return __brood_ballot(!predicate, false) == 0; }
+
+static uint first_caller(void) { return ctz(__brood_ballot(true, false)); }
+
+OVERLOAD int sub_group_elect(void) { return first_caller() == __brood_sub_group_local_id(); }
 
 // ---- Shuffles and broadcasts.
 
-#define SHUFFLES(T, Bits, shuffle)                                                                            \
-    OVERLOAD T sub_group_shuffle(T x, uint id) { return as_##T((Bits)shuffle(as_##Bits(x), id, false)); }     \
+static uint rotated_id(int delta, uint cluster)
+{
+    uint id = __brood_sub_group_local_id();
+    return (id & -cluster) | ((id + delta) & (cluster - 1));
+}
+
+#define SHUFFLES(T, Bits, shuffle)                                                                                     \
+    OVERLOAD T sub_group_shuffle(T x, uint id) { return as_##T((Bits)shuffle(as_##Bits(x), id, false)); }              \
+    OVERLOAD T sub_group_broadcast(T x, uint id) { return as_##T((Bits)shuffle(as_##Bits(x), id, true)); }             \
     OVERLOAD T sub_group_shuffle_xor(T x, uint mask) { return sub_group_shuffle(x, get_sub_group_local_id() ^ mask); } \
     OVERLOAD T sub_group_shuffle_up(T x, uint delta) { return sub_group_shuffle(x, get_sub_group_local_id() - delta); } \
     OVERLOAD T sub_group_shuffle_down(T x, uint delta) { return sub_group_shuffle(x, get_sub_group_local_id() + delta); } \
-    OVERLOAD T sub_group_broadcast_first(T x) { return sub_group_shuffle(x, ctz(__brood_ballot(true, false))); }\
-    OVERLOAD T sub_group_non_uniform_broadcast(T x, uint id) { return sub_group_shuffle(x, id); }             \
-    EACH_VECTOR_WIDTH(VECTOR_BROADCAST, T)
+    OVERLOAD T sub_group_clustered_rotate(T x, int delta, uint cluster) { return sub_group_shuffle(x, rotated_id(delta, cluster)); } \
+    OVERLOAD T sub_group_rotate(T x, int delta) { return sub_group_clustered_rotate(x, delta, get_max_sub_group_size()); } \
+    OVERLOAD T sub_group_broadcast_first(T x) { return sub_group_shuffle(x, first_caller()); }                         \
+    OVERLOAD T sub_group_non_uniform_broadcast(T x, uint id) { return sub_group_shuffle(x, id); }                      \
+    OVERLOAD int sub_group_non_uniform_all_equal(T x) { return sub_group_non_uniform_all(x == sub_group_broadcast_first(x)); } \
+    EACH_VECTOR_WIDTH(VECTOR_BROADCAST, T, sub_group_broadcast)                                                        \
+    EACH_VECTOR_WIDTH(VECTOR_BROADCAST, T, sub_group_non_uniform_broadcast)
 
-#define SHUFFLE_ELEMENT(i, id) sub_group_shuffle(x[i], id)
-#define VECTOR_BROADCAST(N, T) \
-    OVERLOAD T##N sub_group_non_uniform_broadcast(T##N x, uint id) { return (T##N)(ELEMENTS_##N(SHUFFLE_ELEMENT, id)); }
-
-#define WIDE_SHUFFLES(T, Bits, shuffle) \
-    SHUFFLES(T, Bits, shuffle)          \
-    OVERLOAD T sub_group_broadcast(T x, uint id) { return as_##T((Bits)shuffle(as_##Bits(x), id, true)); }
+#define BROADCAST_ELEMENT(i, name) name(x[i], id)
+#define VECTOR_BROADCAST(N, T, name) OVERLOAD T##N name(T##N x, uint id) { return (T##N)(ELEMENTS_##N(BROADCAST_ELEMENT, name)); }
 
 SHUFFLES(char, uchar, __brood_shuffle_32)
 SHUFFLES(uchar, uchar, __brood_shuffle_32)
 SHUFFLES(short, ushort, __brood_shuffle_32)
 SHUFFLES(ushort, ushort, __brood_shuffle_32)
-WIDE_SHUFFLES(half, ushort, __brood_shuffle_32)
-WIDE_SHUFFLES(int, uint, __brood_shuffle_32)
-WIDE_SHUFFLES(uint, uint, __brood_shuffle_32)
-WIDE_SHUFFLES(float, uint, __brood_shuffle_32)
-WIDE_SHUFFLES(long, ulong, __brood_shuffle_64)
-WIDE_SHUFFLES(ulong, ulong, __brood_shuffle_64)
-WIDE_SHUFFLES(double, ulong, __brood_shuffle_64)
+SHUFFLES(half, ushort, __brood_shuffle_32)
+SHUFFLES(int, uint, __brood_shuffle_32)
+SHUFFLES(uint, uint, __brood_shuffle_32)
+SHUFFLES(float, uint, __brood_shuffle_32)
+SHUFFLES(long, ulong, __brood_shuffle_64)
+SHUFFLES(ulong, ulong, __brood_shuffle_64)
+SHUFFLES(double, ulong, __brood_shuffle_64)
 
 // ---- Ballots.
 

@@ -1,5 +1,4 @@
-// What subgroup.cl needs from the target's part of the library, which also defines the sub-group
-// reductions and scans.
+// What subgroup.cl needs from the target's part of the library.
 #pragma once
 
 #include "intrinsics.h"

@@ -40,7 +40,8 @@ var VectorForms = func() map[string]VectorForm {
 func HasVectorForm(call llvm.Value) bool {
 	name := call.IntrinsicName()
 	_, ok := VectorForms[name]
-	return ok || IsHint(call) || name == "llvm.prefetch" || name == "llvm.expect" || call.CalleeName() == shape.GangRank ||
+	_, isExchange := shape.ExchangeOf(call)
+	return ok || isExchange || IsHint(call) || name == "llvm.prefetch" || name == "llvm.expect" || call.CalleeName() == shape.GangRank ||
 		strings.HasSuffix(name, ".with.overflow") && call.Operand(0).Type().Len() == 0
 }
 

@@ -35,21 +35,11 @@ func (w *widener) lastActiveLane() llvm.Value {
 	return w.Sub(bits.Type().Const(int64(w.Lanes-1)), w.IntrinsicOn("llvm.ctlz", bits, w.Context.Int(1).AllOnes()))
 }
 
-// sumBefore gives each lane the sum of a vector's active lanes before it. In each step, the upper half of
-// every run of lanes adds the last sum of the lower half, so that few steps cross a register.
+// sumBefore gives each lane the sum of a vector's active lanes before it.
 func (w *widener) sumBefore(vector llvm.Value) llvm.Value {
 	zero := vector.Type().Zero()
 	own := w.Select(w.mask, w.Freeze(vector), zero)
-	sums := own
-	for half := 1; half < w.Lanes; half *= 2 {
-		sums = w.Add(sums, w.Shuffle(sums, zero, indices(w.Lanes, func(lane int) int {
-			if lane&half == 0 {
-				return w.Lanes + lane
-			}
-			return lane&-half - 1
-		})))
-	}
-	return w.Sub(sums, own)
+	return w.Sub(w.prefixes(own, zero, w.Add), own)
 }
 
 // rank numbers the active lanes. It counts in bytes, of which one register holds more.

@@ -110,6 +110,9 @@ func (w *widener) instruction(instruction llvm.Value) wide {
 		return w.values[instruction]
 	}
 	form := w.Shapes.Of(instruction)
+	if exchange, ok := shape.ExchangeOf(instruction); ok {
+		return w.exchange(exchange, instruction, form)
+	}
 	switch name := instruction.CalleeName(); {
 	case name == shape.GangSize:
 		return wide{scalar: w.activeCount()}

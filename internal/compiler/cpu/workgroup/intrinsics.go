@@ -81,7 +81,7 @@ func (it *item) implement(name string, call llvm.Value) llvm.Value {
 	if it.Lanes == 1 && name == shape.GangRank {
 		return call.Type().Zero()
 	}
-	return it.implementSubGroups(name)
+	return it.implementSubGroups(name, call)
 }
 
 func (it *item) context() llvm.Value {

@@ -6,6 +6,7 @@ import (
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/rewrite"
+	"brood/internal/compiler/shape"
 )
 
 // In a vector version, a sub-group is a gang. Its lanes are together anyway, unless yield points can
@@ -14,8 +15,13 @@ import (
 // subGroupScratchBytes is for each item. It lies between the local memory and the records.
 const subGroupScratchBytes = 16
 
-func (it *item) implementSubGroups(name string) llvm.Value {
+func (it *item) implementSubGroups(name string, call llvm.Value) llvm.Value {
+	if _, isExchange := shape.ExchangeOf(call); isExchange && it.Lanes == 1 { // it is never reached
+		return call.Type().Zero()
+	}
 	switch name {
+	case "__brood_is_in_lanes":
+		return it.Int32(min(int64(it.Lanes-1), 1))
 	case "__brood_max_sub_group_size":
 		return it.Int32(it.SubGroupSize)
 	case "__brood_sub_group_id":

@@ -3,7 +3,7 @@
 
 TEST(macros_describe_the_device_and_the_options)
 {
-    CHECK(__OPENCL_VERSION__ == 300 && __OPENCL_C_VERSION__ == 120 && SEVEN == 7 && TEXT[0] == 'a' && SUM == 3);
+    CHECK(__OPENCL_VERSION__ == CL_VERSION_3_1 && __OPENCL_C_VERSION__ == 120 && SEVEN == 7 && TEXT[0] == 'a' && SUM == 3);
 #if !defined(__IMAGE_SUPPORT__) || !defined(cl_khr_fp16) || !defined(cl_khr_fp64)
     CHECK(false);
 #endif

@@ -84,6 +84,7 @@ type Device struct {
 
 	// Major and Minor are its compute capability.
 	Major, Minor                          int
+	UUID                                  [16]byte
 	Multiprocessors, ClockKHz, CacheBytes int
 	MaxThreads                            int
 	MaxBlock, MaxGrid                     [3]int
@@ -95,11 +96,12 @@ type Device struct {
 func (d *Driver) Device(ordinal int) (*Device, error) {
 	var handle C.int
 	var memory C.size_t
+	var uuid [16]byte
 	name := make([]byte, 256)
-	if err := d.check(C.brood_cuda_device(d.functions, C.int(ordinal), &handle, chars(name), C.int(len(name)), &memory)); err != nil {
+	if err := d.check(C.brood_cuda_device(d.functions, C.int(ordinal), &handle, chars(name), C.int(len(name)), (*C.uint8_t)(&uuid[0]), &memory)); err != nil {
 		return nil, err
 	}
-	g := &Device{driver: d, handle: handle, Name: goString(name), MemoryBytes: uint64(memory)}
+	g := &Device{driver: d, handle: handle, Name: goString(name), UUID: uuid, MemoryBytes: uint64(memory)}
 	for attribute, field := range map[C.int]*int{ // by CUdevice_attribute
 		1: &g.MaxThreads, 2: &g.MaxBlock[0], 3: &g.MaxBlock[1], 4: &g.MaxBlock[2],
 		5: &g.MaxGrid[0], 6: &g.MaxGrid[1], 7: &g.MaxGrid[2], 8: &g.SharedBytes, 13: &g.ClockKHz,

@@ -35,10 +35,12 @@ void brood_cuda_explain(const struct driver *driver, result code, const char **n
     driver->cuGetErrorString(code, text);
 }
 
-result brood_cuda_device(const struct driver *driver, int ordinal, int *device, char *name, int name_bytes, size_t *memory) {
+result brood_cuda_device(const struct driver *driver, int ordinal, int *device, char *name, int name_bytes, uint8_t *uuid, size_t *memory) {
     result code = driver->cuDeviceGet(device, ordinal);
     if (code == SUCCESS)
         code = driver->cuDeviceGetName(name, name_bytes, *device);
+    if (code == SUCCESS)
+        code = driver->cuDeviceGetUuid(uuid, *device);
     return code ? code : driver->cuDeviceTotalMem_v2(memory, *device);
 }
 

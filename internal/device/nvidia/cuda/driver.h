@@ -17,6 +17,7 @@ typedef uintptr_t handle; // of a context, stream, event, module or function
     F(cuDeviceGetCount, int *)                                                                        \
     F(cuDeviceGet, int *, int)                                                                        \
     F(cuDeviceGetName, char *, int, int)                                                              \
+    F(cuDeviceGetUuid, uint8_t *, int)                                                                \
     F(cuDeviceTotalMem_v2, size_t *, int)                                                             \
     F(cuDeviceGetAttribute, int *, int, int)                                                          \
     F(cuCtxCreate_v2, handle *, unsigned, int)                                                        \
@@ -63,7 +64,7 @@ const struct driver *brood_cuda_open(const char *path, char *reason, size_t reas
 
 result brood_cuda_start(const struct driver *driver, int *version, int *devices);
 void brood_cuda_explain(const struct driver *driver, result code, const char **name, const char **text);
-result brood_cuda_device(const struct driver *driver, int ordinal, int *device, char *name, int name_bytes, size_t *memory);
+result brood_cuda_device(const struct driver *driver, int ordinal, int *device, char *name, int name_bytes, uint8_t *uuid, size_t *memory);
 result brood_cuda_device_attribute(const struct driver *driver, int device, int attribute, int *value);
 
 // Each call that takes a context makes it current, and then puts back what was. So it can run on

@@ -1,42 +1,34 @@
-// The collectives of work-groups and sub-groups.
+// The reductions and scans of work-groups.
 //
-// On a CPU, the items of either get from one barrier to the next in the order of their linear ids.
+// On a CPU, the items get from one barrier to the next in the order of their linear ids.
 // So when each combines its value with a running total, what it finds there is its exclusive scan.
 // The updates are atomic only so that the lanes of a vector take turns.
 //
 // Each collective begins with a barrier, for the readers of the one before.
-#include "overload.h"
-#include "subgroup.h"
+#include "combination.h"
+#include "intrinsics.h"
 
-#define COMBINATION(group, scratch, barrier, operation, T, identity, combined)           \
-    OVERLOAD T group##_scan_exclusive_##operation(T x)                                   \
+#define COMBINATION(operation, T, identity)                                              \
+    OVERLOAD T work_group_scan_exclusive_##operation(T x)                                \
     {                                                                                    \
-        local T *total = scratch();                                                      \
-        barrier();                                                                       \
+        local T *total = __brood_scratch();                                              \
+        __brood_barrier();                                                               \
         *total = identity;                                                               \
-        barrier();                                                                       \
+        __brood_barrier();                                                               \
         return __atomic_fetch_##operation(total, x, __ATOMIC_RELAXED);                   \
     }                                                                                    \
-    OVERLOAD T group##_scan_inclusive_##operation(T x)                                   \
+    OVERLOAD T work_group_scan_inclusive_##operation(T x)                                \
     {                                                                                    \
-        T before = group##_scan_exclusive_##operation(x);                                \
-        return combined;                                                                 \
+        return combine_##operation(work_group_scan_exclusive_##operation(x), x);         \
     }                                                                                    \
-    OVERLOAD T group##_reduce_##operation(T x)                                           \
+    OVERLOAD T work_group_reduce_##operation(T x)                                        \
     {                                                                                    \
-        group##_scan_exclusive_##operation(x);                                           \
-        barrier();                                                                       \
-        return *(local T *)scratch();                                                    \
+        work_group_scan_exclusive_##operation(x);                                        \
+        __brood_barrier();                                                               \
+        return *(local T *)__brood_scratch();                                            \
     }
 
-#define COMBINATIONS(...)                                                                \
-    COMBINATION(work_group, __brood_scratch, __brood_barrier, __VA_ARGS__)               \
-    COMBINATION(sub_group, __brood_sub_group_scratch, __brood_sub_group_barrier, __VA_ARGS__)
-
-#define COLLECTIVES(T, least, greatest)                                                  \
-    COMBINATIONS(add, T, 0, before + x)                                                  \
-    COMBINATIONS(min, T, greatest, x < before ? x : before)                              \
-    COMBINATIONS(max, T, least, x > before ? x : before)
+#define COLLECTIVES(T, least, greatest) COMBINATION(add, T, 0) COMBINATION(min, T, greatest) COMBINATION(max, T, least)
 
 COLLECTIVES(int, INT_MIN, INT_MAX)
 COLLECTIVES(uint, 0, UINT_MAX)
@@ -44,21 +36,3 @@ COLLECTIVES(long, LONG_MIN, LONG_MAX)
 COLLECTIVES(ulong, 0, ULONG_MAX)
 COLLECTIVES(float, -INFINITY, INFINITY)
 COLLECTIVES(double, -INFINITY, INFINITY)
-
-// The lanes of a vector are always in step, so it does not matter whether all of them call.
-#pragma clang diagnostic ignored "-Wunused-parameter"
-
-#define SHUFFLE(name, T)                                                                 \
-    T name(T value, uint id, bool all)                                                   \
-    {                                                                                    \
-        local T *values = __brood_sub_group_scratch();                                   \
-        __brood_sub_group_barrier();                                                     \
-        values[__brood_sub_group_local_id()] = value;                                    \
-        __brood_sub_group_barrier();                                                     \
-        return values[id & (__brood_max_sub_group_size() - 1)];                          \
-    }
-
-SHUFFLE(__brood_shuffle_32, uint)
-SHUFFLE(__brood_shuffle_64, ulong)
-
-uint __brood_ballot(bool predicate, bool all) { return sub_group_reduce_add((uint)predicate << __brood_sub_group_local_id()); }

@@ -17,3 +17,7 @@
 
 // Long code that few items need stays a call, so that it takes neither registers nor compile time from a gang's.
 #define RARE(name) __brood_rare_##name
+
+// All cores have the same counter. As an intrinsic without operands, it would seem to be the same for a whole group.
+static inline ulong __brood_rare_clock(void) { return __builtin_readcyclecounter(); }
+#define TICKS(reach) __brood_rare_clock()

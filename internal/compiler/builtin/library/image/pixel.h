@@ -6,24 +6,6 @@
 #include "../math/polynomial.h"
 #include "descriptor.h"
 
-static int channel_bytes(uint format)
-{
-    switch (type_of(format)) {
-    case CLK_SNORM_INT8: case CLK_UNORM_INT8: case CLK_SIGNED_INT8: case CLK_UNSIGNED_INT8: return 1;
-    case CLK_SIGNED_INT32: case CLK_UNSIGNED_INT32: case CLK_FLOAT: return 4;
-    default: return 2;
-    }
-}
-
-static int pixel_bytes(uint format)
-{
-    switch (order_of(format)) {
-    case CLK_R: case CLK_A: case CLK_INTENSITY: case CLK_LUMINANCE: case CLK_DEPTH: return channel_bytes(format);
-    case CLK_RG: case CLK_RA: return 2 * channel_bytes(format);
-    default: return 4 * channel_bytes(format);
-    }
-}
-
 static bool is_srgb(uint format) { return order_of(format) == CLK_sRGBA || order_of(format) == CLK_sBGRA; }
 
 // ---- Reading

@@ -19,3 +19,6 @@ __attribute__((const)) void *__brood_scoped(void *object, int reach);
 int saturate_to_int(float x) __asm__("llvm.nvvm.f2i.rz");
 
 #define RARE(name) name
+
+// The GPU has one timer of nanoseconds, and each multiprocessor counts its own cycles.
+#define TICKS(reach) (reach == WITHIN_DEVICE ? __builtin_readsteadycounter() : __builtin_readcyclecounter())
