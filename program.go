@@ -22,7 +22,7 @@ type Program struct {
 	generated sync.Map
 }
 
-// Build builds OpenCL C, or a program binary from [Program.Binary] or from "brood build".
+// Build builds OpenCL C, a SPIR-V module, or a program binary from [Program.Binary] or from "brood build".
 //
 // Each option is one word, such as "-DSIZE=8" or "-Imy headers". The language is OpenCL C 3.0
 // unless one names another. A fault in the source or the options gives a [*BuildError].

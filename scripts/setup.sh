@@ -25,6 +25,7 @@ packages="gcc g++ libc6-dev ocl-icd-opencl-dev"
 [ "$llvm" != $debian_llvm ] || packages="$packages clang-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev libclc-22"
 if [ "$purpose" = test ]; then
 	packages="$packages clinfo gdb python3-numpy python3-pyopencl python3-mpi4py openmpi-bin mypy zsh fish dpkg-dev git"
+	packages="$packages clang-15 llvm-spirv-15 spirv-tools" # the tests' producers of SPIR-V
 	has_browser || packages="$packages chromium"
 	has javac || packages="$packages default-jdk-headless"
 fi
@@ -57,7 +58,7 @@ check_other_system() {
 	echo '#include <CL/cl_icd.h>' | cc -E - >/dev/null 2>&1 ||
 		missing="$missing\n  the OpenCL headers and an ICD loader (ocl-icd)"
 	if [ "$purpose" = test ]; then
-		for tool in clang-22 clinfo gdb javac mpirun mypy zsh fish git dpkg-shlibdeps script; do
+		for tool in clang-22 clang-15 llvm-spirv-15 spirv-as clinfo gdb javac mpirun mypy zsh fish git dpkg-shlibdeps script; do
 			has $tool || missing="$missing\n  $tool"
 		done
 		echo '#include <omp.h>' | cc -fopenmp -E - >/dev/null 2>&1 || missing="$missing\n  OpenMP for the C compiler"

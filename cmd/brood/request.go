@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"brood/internal/contract/program"
+	"brood/internal/contract/spv"
 	"brood/internal/runtime/core"
 	"brood/internal/toolchain/binary"
 )
@@ -19,7 +20,7 @@ func (s *sourceFlags) compileJob(asker string) (*program.Compile, error) {
 		return nil, misuse("%s is a program binary, and %s takes source", s.File, asker)
 	}
 	directory, err := os.Getwd()
-	return &program.Compile{Source: text, FileName: s.File, Options: s.buildOptions(), Directory: directory}, err
+	return &program.Compile{Source: text, IsIL: spv.IsModule(text), FileName: s.File, Options: s.buildOptions(), Directory: directory}, err
 }
 
 // ask has the compiler do a request, and prints its log.

@@ -11,7 +11,7 @@ import (
 
 // sourceFlags say what to build, for the commands that do.
 type sourceFlags struct {
-	File    string   `arg:"" help:"The OpenCL C source, or a program binary."`
+	File    string   `arg:"" help:"The OpenCL C source, a SPIR-V module, or a program binary."`
 	Define  []string `short:"D" sep:"none" placeholder:"NAME[=VALUE]" help:"Define a macro."`
 	Include []string `short:"I" sep:"none" placeholder:"FOLDER" help:"Look for includes in a folder."`
 	Options string   `placeholder:"TEXT" help:"Build options, as in --options='-cl-std=CL2.0 -Werror'. The language is OpenCL C 3.0 unless they name another."`
@@ -39,7 +39,7 @@ func (s *sourceFlags) build(opened *session.Session) (*core.Program, error) {
 	built, log, err := opened.Build(core.Source{Text: text, FileName: s.File}, s.buildOptions())
 	printLog(log)
 	switch {
-	case errors.Is(err, core.ErrInvalidBinary):
+	case errors.Is(err, core.ErrInvalidBinary), errors.Is(err, core.ErrInvalidValue):
 		return nil, misuse("%s: %w", s.File, err)
 	case errors.Is(err, core.ErrInvalidOptions):
 		return nil, errBadOptions

@@ -72,7 +72,11 @@ func (r *rig) use(d *core.Device) {
 }
 
 func (r *rig) build(path, options string) error {
-	r.program = r.context.NewProgram(core.Source{Text: must(os.ReadFile(path)), FileName: path})
+	if level := r.spirvLevel(); level != "" {
+		r.program = must(r.context.NewProgramFromIL(core.Source{Text: r.translate(path, options, level)}))
+	} else {
+		r.program = r.context.NewProgram(core.Source{Text: must(os.ReadFile(path)), FileName: path})
+	}
 	r.Cleanup(r.program.Release)
 	return r.program.Build(nil, options)
 }

@@ -162,7 +162,9 @@ func readSources(source *program.Compile, includes map[string][32]byte) map[stri
 			sources[sourceKey(path)] = splitLines(text)
 		}
 	}
-	sources[sourceKey(source.FileName)] = splitLines(source.Source)
+	if !source.IsIL {
+		sources[sourceKey(source.FileName)] = splitLines(source.Source)
+	}
 	return sources
 }
 

@@ -13,10 +13,10 @@ import (
 	"brood/internal/contract/program"
 )
 
-// The attributes that the front end leaves on parameters.
+// The attributes that a front end leaves on parameters.
 const (
-	packetSize  = "brood-packet-size"
-	elementType = "brood-element"
+	packetSize       = "brood-packet-size"
+	ElementAttribute = "brood-element"
 )
 
 var groupWords = regexp.MustCompile("group|local_|barrier")
@@ -137,7 +137,9 @@ func describeParameter(kernel llvm.Value, index int, slot Slot) program.Paramete
 		Element:    describeElement(kernel, index),
 	}
 	if slices.Contains(qualifiers, "pipe") {
-		parameter.Kind = program.Pipe
+		if parameter.Kind = program.Pipe; packet == "" {
+			parameter.PacketSize = findPacketSize(kernel.Parameter(index))
+		}
 	} else if argumentText(kernel, "base_type", index) == "queue_t" {
 		parameter.Kind = program.DeviceQueue
 	} else if argumentText(kernel, "base_type", index) == "sampler_t" {
@@ -149,7 +151,7 @@ func describeParameter(kernel llvm.Value, index int, slot Slot) program.Paramete
 }
 
 func describeElement(kernel llvm.Value, index int) (types []program.Type) {
-	text, _ := kernel.ParameterAttributes(index).Text(elementType)
+	text, _ := kernel.ParameterAttributes(index).Text(ElementAttribute)
 	if json.Unmarshal([]byte(text), &types) != nil {
 		return nil
 	}

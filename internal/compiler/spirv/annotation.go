@@ -14,7 +14,7 @@ type decorations map[string][]uint32
 
 // heeded lists the decorations that change the code. The others are hints.
 var heeded = strings.Fields(`SpecId CPacked BuiltIn Restrict Volatile Constant SaturatedConversion FPRoundingMode FPFastMathMode
-	LinkageAttributes Alignment AlignmentId NoSignedWrap NoUnsignedWrap Zext ByVal NoAlias NoWrite`)
+	LinkageAttributes Alignment AlignmentId NoSignedWrap NoUnsignedWrap ByVal NoAlias NoWrite`)
 
 const (
 	openCLStd = "OpenCL.std"
@@ -43,6 +43,7 @@ func (r *reader) annotate(o *op) bool {
 		require(o.word() == kernelModel, "the entry point is a shader, and not a kernel")
 		entry := entryPoint{r.current, o.word(), o.text()}
 		r.entries, r.isKernelName[entry.name] = append(r.entries, entry), true
+		r.names[entry.function] = entry.name
 	case "ExecutionMode", "ExecutionModeId":
 		target, name := o.word(), spv.ExecutionMode.Name(o.word())
 		if r.modes[target] == nil {

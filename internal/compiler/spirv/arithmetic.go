@@ -6,9 +6,9 @@ import (
 
 var arithmetic = handlers{
 	"IAdd": wrapping(llvm.Add), "ISub": wrapping(llvm.Sub), "IMul": wrapping(llvm.Mul),
-	"UDiv": binary(llvm.UDiv), "SDiv": binary(llvm.SDiv), "UMod": binary(llvm.URem), "SRem": binary(llvm.SRem), "SMod": signedModulo,
-	"BitwiseAnd": binary(llvm.And), "BitwiseOr": binary(llvm.Or), "BitwiseXor": binary(llvm.Xor),
-	"LogicalAnd": binary(llvm.And), "LogicalOr": binary(llvm.Or), "Not": not, "LogicalNot": not,
+	"UDiv": onIntegers(llvm.UDiv), "SDiv": onIntegers(llvm.SDiv), "UMod": onIntegers(llvm.URem), "SRem": onIntegers(llvm.SRem), "SMod": signedModulo,
+	"BitwiseAnd": onIntegers(llvm.And), "BitwiseOr": onIntegers(llvm.Or), "BitwiseXor": onIntegers(llvm.Xor),
+	"LogicalAnd": onIntegers(llvm.And), "LogicalOr": onIntegers(llvm.Or), "Not": not, "LogicalNot": not,
 	"ShiftLeftLogical": shift(llvm.Shl), "ShiftRightLogical": shift(llvm.LShr), "ShiftRightArithmetic": shift(llvm.AShr),
 	"SNegate": func(o *op) llvm.Value {
 		t := o.yields(integer)
@@ -43,7 +43,7 @@ func (o *op) alongside(t *typ, kinds kind) value {
 	return v
 }
 
-func binary(opcode llvm.Opcode) func(*op) llvm.Value {
+func onIntegers(opcode llvm.Opcode) func(*op) llvm.Value {
 	return func(o *op) llvm.Value {
 		t := o.yields(integer | boolean)
 		return o.Binary(opcode, o.like(t), o.like(t))
@@ -51,7 +51,7 @@ func binary(opcode llvm.Opcode) func(*op) llvm.Value {
 }
 
 func wrapping(opcode llvm.Opcode) func(*op) llvm.Value {
-	return func(o *op) llvm.Value { return o.withWrapFlags(binary(opcode)(o)) }
+	return func(o *op) llvm.Value { return o.withWrapFlags(onIntegers(opcode)(o)) }
 }
 
 func (o *op) withWrapFlags(result llvm.Value) llvm.Value {

@@ -71,6 +71,7 @@ func (r *reader) describeParameters(kernel llvm.Value, f *function) {
 	for i, id := range f.parameters {
 		p := r.describeParameter(f.t.members[i], r.decorations[id])
 		name := cmp.Or(r.names[id], r.names[inner.parameters[i]], fmt.Sprint("arg", i))
+		r.describeElement(kernel.ParameterAttributes(i), f.t.members[i])
 		r.spend(int64(len(name) + len(p.typeName)))
 		columns["addr_space"] = append(columns["addr_space"], r.Int32(int64(p.space)))
 		for column, text := range map[string]string{
@@ -91,11 +92,11 @@ type parameter struct {
 }
 
 func (r *reader) describeParameter(t *typ, d decorations) parameter {
-	p := parameter{typeName: t.String(), access: "none"}
+	p := parameter{typeName: hostName(t), access: "none"}
 	switch {
 	case t.kind == pointer && d.has("ByVal"):
 		require(t.ir.AddressSpace() == portable.Private, "a kernel's argument by value must have the storage class Function")
-		p.typeName = t.target().String()
+		p.typeName = hostName(t.target())
 	case t.kind == pointer:
 		p.space = t.ir.AddressSpace()
 		require(p.space != portable.Private && p.space != portable.Generic, "a kernel cannot take a private or generic pointer")
@@ -107,11 +108,9 @@ func (r *reader) describeParameter(t *typ, d decorations) parameter {
 	case t.kind == image:
 		p.space, p.access = portable.Global, accessQualifiers[t.access].keyword
 	case t.kind == handle && t.name == "pipe":
-		p = parameter{portable.Global, "void", accessQualifiers[t.access].keyword, []string{"pipe"}}
+		p = parameter{portable.Global, "packet", accessQualifiers[t.access].keyword, []string{"pipe"}}
 	case t.kind == handle:
 		require(t.name == "sampler_t" || t.name == "queue_t", "a kernel cannot take %s", t)
-	case t.kind == integer && d.has("Zext"):
-		p.typeName = "u" + p.typeName
 	default:
 		require(t.scalar().kind != boolean, "a kernel cannot take %s", t)
 	}
