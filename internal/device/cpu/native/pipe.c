@@ -162,6 +162,7 @@ static inline uint64_t grant(struct pipe *pipe, enum brood_pipe_end which, uint3
 }
 
 static inline int64_t reserved_position(struct brood_pool *pool, struct activation *activation, struct end *end) {
+    mend_if_abandoned(end); // the last of a failed launch's reservations may have ended with no look at the others
     int64_t position = load_acquire(&end->shared.reserved);
     return unlikely(position == BROOD_LEASED) ? await_lease(pool, activation, end) : position;
 }
