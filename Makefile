@@ -4,7 +4,7 @@
 # make setup       only installs what a build needs
 # make install     installs under PREFIX and registers the platform; make uninstall undoes that
 # make package     leaves a .deb and a .tar.gz in build/; with CROSS=arm64, those for arm64
-# make conda       leaves a conda package in build/
+# make conda       leaves a conda package in build/; make test-conda tries one in a new environment
 # make test-arm64  installs what is missing, builds for arm64, and runs the tests under emulation
 # make bench       measures this build beside the installed OpenCL platforms
 # make gpu-check   packs the tests and the benchmark for a machine with an NVIDIA GPU

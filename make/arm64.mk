@@ -34,12 +34,14 @@ check-arm64: products
 	$(EMULATED_TEST) -exec 'qemu-aarch64 -L /usr/aarch64-linux-gnu' ./test/behaviour -driver none -run '$(SHORT_ARM64_TESTS)'
 
 QEMU := qemu-aarch64 -L $(ARM64_ROOT)
+# The first runs a native program, and the second needs MADV_REMOVE, which qemu-user ignores.
+BEYOND_EMULATION := DataRace|AllocationsAreZeroed
 
 test-arm64: arm64-tools
 	@$(MAKE) products
-	@$(MAKE) products CROSS=arm64
-	$(EMULATED_TEST) -exec '$(QEMU)' ./internal/device/cpu/... -skip DataRace
+	@$(MAKE) products build/arm64/standin/libcuda.so.1 CROSS=arm64
+	$(EMULATED_TEST) -exec '$(QEMU)' ./internal/device/cpu/... -skip '$(BEYOND_EMULATION)'
 	$(EMULATED_TEST) -exec '$(QEMU)' ./test/behaviour -driver none
-	$(EMULATED_TEST) -exec '$(QEMU)' ./internal/compiler -compiler $(CURDIR)/build/brood-compile \
-		-run '^Test(Run|Random|SIMDAgrees|GroupsGive|FamiliarValues|DoubleEdges)'
+	$(EMULATED_TEST) -exec '$(QEMU)' ./internal/compiler -other-compiler $(CURDIR)/build/brood-compile \
+		-run '^Test(Run|Random|SIMDAgrees|GroupsGive|FamiliarValues|DoubleEdges|.*Accuracy)'
 	$(GO) test -count=1 -timeout 30m ./test -run ARM64 -arm64

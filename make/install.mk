@@ -7,7 +7,7 @@ PACKAGE_LEVEL ?= 9
 # The scripts read these from the environment, where any path stays whole.
 export PREFIX DESTDIR ICD_DIR PACKAGE_DIR PACKAGE_LEVEL GO OUT CROSS
 
-.PHONY: install uninstall package conda
+.PHONY: install uninstall package conda test-conda
 
 # Under sudo, Go is seldom on the path, and a build would leave root's files in the checkout.
 install: $(if $(SUDO_USER),,all)
@@ -23,3 +23,6 @@ package: all
 
 conda: all
 	@scripts/package.sh conda
+
+test-conda: all
+	$(GO) test -count=1 ./test/install -run Scripts/conda -conda

@@ -93,7 +93,7 @@ install_packages() {
 	*-22*) stop "This system's archive lacks LLVM 22. Add LLVM's own, then run make again: wget -qO- https://apt.llvm.org/llvm.sh | sudo bash -s 22" ;;
 	?*) stop "This system's package archive lacks:$unavailable" ;;
 	esac
-	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends --no-remove "$@"
 }
 
 # NVIDIA's assembler checks the PTX. Debian has it only in a toolkit of gigabytes.

@@ -32,7 +32,7 @@ func setUp(t *testing.T, action, lacked, candidate string) (string, error) {
 
 func TestSetUpSaysWhatItWillInstallFirst(t *testing.T) {
 	output, err := setUp(t, "install", "clinfo", "3.0")
-	want := "Installing with apt-get: clinfo\nran apt-get update -qq\nran apt-get install -y -qq --no-install-recommends clinfo\n"
+	want := "Installing with apt-get: clinfo\nran apt-get update -qq\nran apt-get install -y -qq --no-install-recommends --no-remove clinfo\n"
 	if err != nil || output != want {
 		t.Errorf("got %q (%v), want %q", output, err, want)
 	}

@@ -24,7 +24,7 @@ var plainTarget = program.Target{Architecture: "x86-64", Language: feature.Strea
 
 var (
 	verifies     = flag.Bool("verify-passes", true, "verify the IR after each pass, LLVM's included")
-	compilerPath = flag.String("compiler", "", "a brood-compile to take the requests, which under emulation is far quicker")
+	compilerPath = flag.String("other-compiler", "", "a brood-compile to take the requests, which under emulation is far quicker")
 	otherProcess = sync.OnceValue(func() *client.Pool { return client.NewPool(*compilerPath, 10*time.Minute) })
 )
 

@@ -140,7 +140,7 @@ int main(void) {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     int trap_signal = WTERMSIG(in_child(traps)); // which depends on the processor
     // The second round's children are forked from a process that has Brood's handlers.
-    for (int round = 0; round < 2; round++) {
+    for (int round = 0; round < 1 + FORKS_WITH_THREADS; round++) {
         EQUAL(in_child(early_handler), 0);
         EQUAL(in_child(late_handlers), 0);
         EQUAL(WTERMSIG(in_child(late_reporter)), SIGSEGV);

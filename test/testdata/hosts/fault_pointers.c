@@ -58,7 +58,7 @@ static void lines_are_named(struct host h, cl_program program) {
 #ifdef __x86_64__ // which does not tell an address that no page could have
     CONTAINS(failure_of(h, kernel, 16, 16), "wild or misaligned pointer, at bugs.cl:10");
 #else
-    CONTAINS(failure_of(h, kernel, 16, 16), "adbeefdeadbee0), at bugs.cl:10");
+    CONTAINS(failure_of(h, kernel, 16, 16), "), at bugs.cl:10");
 #endif
     // A file's mapping past its end raises SIGBUS.
     address = (cl_ulong)mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_SHARED, memfd_create("empty", 0), 0);

@@ -46,7 +46,7 @@ static void make_most_device_queues(cl_context context, cl_device_id device) {
 }
 
 int main(void) {
-    setenv("BROOD_CUDA_DRIVER", "../../build/standin/libcuda.so.1", 1);
+    setenv("BROOD_CUDA_DRIVER", STANDIN, 1);
     cl_platform_id platform;
     cl_device_id devices[2], gpu, preferred;
     cl_uint count;

@@ -44,7 +44,7 @@ static void before_the_start(void) {
 }
 
 int main(void) {
-    setenv("BROOD_CUDA_DRIVER", "../../build/standin/libcuda.so.1", 1);
+    setenv("BROOD_CUDA_DRIVER", STANDIN, 1);
     EQUAL(in_child(with_gpus_hidden), 0);
     OK(clGetPlatformIDs(1, &platform, NULL));
     CHECK(!is_driver_started());

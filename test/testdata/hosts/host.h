@@ -12,6 +12,16 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+// The stand-in for NVIDIA's driver, which is built for the host's processor.
+#ifndef STANDIN
+#define STANDIN "../../build/standin/libcuda.so.1"
+#endif
+
+// An emulator may fail to start a thread in the child of a process that had threads.
+#ifndef FORKS_WITH_THREADS
+#define FORKS_WITH_THREADS true
+#endif
+
 #define FAIL(format, ...) (fprintf(stderr, "%s:%d: " format "\n", __FILE__, __LINE__, __VA_ARGS__), _exit(1))
 #define CHECK(condition) ((condition) ? (void)0 : FAIL("%s is false", #condition))
 #define EQUAL(got, want) ({ \

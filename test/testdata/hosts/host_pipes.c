@@ -146,7 +146,7 @@ static void only_the_cpu_has_it(void) {
 }
 
 int main(void) {
-    setenv("BROOD_CUDA_DRIVER", "../../build/standin/libcuda.so.1", 1);
+    setenv("BROOD_CUDA_DRIVER", STANDIN, 1);
     h = open_host();
     read_pipe = find("clReadPipeIntelFPGA"), write_pipe = find("clWritePipeIntelFPGA");
     map_pipe = find("clMapHostPipeIntelFPGA"), unmap_pipe = find("clUnmapHostPipeIntelFPGA");

@@ -93,7 +93,7 @@ static void exits(void) { use_brood(), exit(3); }
 int main(void) {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     // The second round's children are forked from a process that has used Brood.
-    for (int round = 0; round < 2; round++) {
+    for (int round = 0; round < 1 + FORKS_WITH_THREADS; round++) {
         EQUAL(in_child(handlers_run), 0);
         EQUAL(in_child(ignored_stays_ignored), 0);
         EQUAL(in_child(blocked_stays_pending), 0);

@@ -4,7 +4,7 @@ import "testing"
 
 func FuzzLoad(f *testing.F) {
 	f.Add(compileSample(f, "-fPIC"))
-	f.Add(compileSample(f, "-fPIC", "-mcmodel=large"))
+	f.Add(compileSample(f, "-fPIC", farthestModel))
 	f.Fuzz(func(t *testing.T, code []byte) {
 		image, err := arena.Load(code, outside)
 		if err != nil {

@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-const fixedAddressRefusal = "position-independent"
+const fixedAddressRefusal, farthestModel = "position-independent", "-mcmodel=large"
 
 var sampleFlags = []string{"-fcf-protection=none"}
 

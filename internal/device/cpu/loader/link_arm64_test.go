@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-const fixedAddressRefusal = "out of reach"
+const fixedAddressRefusal, farthestModel = "out of reach", "-mcmodel=small"
 
 var sampleFlags = []string{"-mbranch-protection=none"}
 

@@ -2,6 +2,7 @@
 // limited, they are narrow.
 #include "mapping.h"
 
+#include <pthread.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 
@@ -20,7 +21,16 @@ enum {
     LEAD_BYTES = 64 << 10,
 };
 
-bool mark_guard(char *start, size_t bytes) { return madvise(start, bytes, MADV_GUARD_INSTALL) == 0; }
+static bool is_advice_heeded;
+
+// qemu-user 7.2 reports success for any advice, even one that does not exist.
+static void try_false_advice(void) { is_advice_heeded = madvise(NULL, 0, -1) != 0; }
+
+bool mark_guard(char *start, size_t bytes) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, try_false_advice);
+    return is_advice_heeded && madvise(start, bytes, MADV_GUARD_INSTALL) == 0;
+}
 
 bool protect_guard(char *start, size_t bytes) { return mprotect(start, bytes, PROT_NONE) == 0; }
 
