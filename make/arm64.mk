@@ -7,6 +7,8 @@ ARM64_LIBRARIES := $(ARM64_ROOT)/usr/lib/aarch64-linux-gnu
 ARM64_GO = GOARCH=arm64 CC=$(ARM64_TOOLS)gcc CXX=$(ARM64_TOOLS)g++ \
 	CGO_LDFLAGS='-L$(ARM64_LIBRARIES) -Wl,-rpath-link=$(ARM64_LIBRARIES):$(ARM64_ROOT)/lib/aarch64-linux-gnu' $(GO)
 
+# Only the command line sets this: other build systems leave one in the environment.
+CROSS :=
 ifeq ($(CROSS),arm64)
 OUT := build/arm64
 TARGET_CC = $(ARM64_TOOLS)gcc

@@ -81,7 +81,7 @@ func Table() []Variable {
 		},
 		{
 			"BROOD_LANES", "`4`, `8` or `16`", "the widest that the processor has",
-			"The vector registers that kernels use, in 32-bit lanes: SSE, AVX2 or AVX-512.",
+			"The vector registers that kernels use, in 32-bit lanes: SSE or NEON, AVX2, or AVX-512.",
 			func(s *Settings, text string) error { return parseLanes(&s.Lanes, text) },
 		},
 		{
