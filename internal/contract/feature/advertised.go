@@ -9,7 +9,6 @@ var UnifiedSharedMemory = Feature{"cl_intel_unified_shared_memory", Extension, V
 var spirv = []Feature{
 	{"cl_khr_il_program", Extension, Version{1, 0, 0}},
 	{"cl_khr_expect_assume", Extension, Version{1, 0, 0}},
-	{"cl_khr_spirv_extended_debug_info", Extension, Version{1, 0, 0}},
 	{"cl_khr_spirv_linkonce_odr", Extension, Version{1, 0, 0}},
 	{"cl_khr_spirv_no_integer_wrap_decoration", Extension, Version{1, 0, 0}},
 	{"cl_khr_spirv_queries", Extension, Version{1, 0, 0}},
