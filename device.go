@@ -44,6 +44,8 @@ func describe(d *core.Device) DeviceInfo {
 type Options struct {
 	// Device is an index into the list of [Devices].
 	Device int
+	// Check finds the mistakes of kernels, and fails their launches with a [CheckError]. Only the CPU can.
+	Check CheckLevel
 	// Output receives what kernels print. The default is standard output.
 	Output io.Writer
 	// Notify receives, on any goroutine, advice that fails no call, such as that a kernel found the
@@ -75,7 +77,7 @@ func Open(options Options) (*Device, error) {
 	if options.Output != nil {
 		wanted.Output = &serialWriter{to: options.Output}
 	}
-	s, err := session.Open(options.Device, wanted)
+	s, err := session.Open(options.Device, options.Check, wanted)
 	if err != nil {
 		return nil, err
 	}

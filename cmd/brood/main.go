@@ -19,6 +19,7 @@ type commands struct {
 	Run        runCommand        `cmd:"" help:"Build a file, run its kernels, and print or save the results."`
 	Build      buildCommand      `cmd:"" help:"Compile a file ahead of time, to a program binary or to PTX."`
 	Explain    explainCommand    `cmd:"" help:"Show how each kernel and block of a file becomes work-group code."`
+	Check      checkCommand      `cmd:"" help:"Run an OpenCL program, and find the mistakes of its kernels."`
 	Trace      traceCommand      `cmd:"" help:"Run an OpenCL program, and record what it does for Perfetto."`
 	Devices    devicesCommand    `cmd:"" help:"List the devices and their limits."`
 	Doctor     doctorCommand     `cmd:"" help:"Check the installation, and say how to mend it."`
@@ -63,8 +64,8 @@ func execute(parser *kong.Kong, arguments []string) error {
 		return misuse("%w (see --help)", err)
 	}
 	// The doctor reports bad settings with all else, and a shell's start-up must not trip on them.
-	// Those of a traced program are its own matter.
-	if name := command.Selected().Name; name != "doctor" && name != "completion" && name != "trace" {
+	// Those of a traced or checked program are its own matter.
+	if name := command.Selected().Name; name != "doctor" && name != "completion" && name != "trace" && name != "check" {
 		if err := core.CheckSettings(); err != nil {
 			return usageError{err}
 		}
@@ -76,7 +77,7 @@ func execute(parser *kong.Kong, arguments []string) error {
 // flags, and kong takes only one unbroken run of them.
 func positionalFirst(parser *kong.Kong, arguments []string) []string {
 	command := commandNamed(parser.Model.Node, arguments[0])
-	if command == nil || command.Name == "trace" || slices.Contains(arguments, "--") {
+	if command == nil || command.Name == "trace" || command.Name == "check" || slices.Contains(arguments, "--") {
 		return arguments
 	}
 	others, positional := arguments[:1:1], []string(nil)

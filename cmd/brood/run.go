@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"brood/internal/command/array"
+	"brood/internal/contract/checking"
 	"brood/internal/runtime/core"
 )
 
@@ -19,6 +20,7 @@ type runCommand struct {
 	Global   string   `short:"g" placeholder:"X[xY[xZ]]" help:"The global size. The default is that of the first image that the kernel writes, or else 1."`
 	Local    string   `short:"l" placeholder:"X[xY[xZ]]" help:"The local size. By default the device chooses."`
 	Offset   string   `placeholder:"X[xY[xZ]]" help:"The global offset."`
+	Check    bool     `help:"Find the mistakes of the kernels: accesses out of bounds, races and more."`
 	Together bool     `help:"Run the kernels at the same time, so that they can stream through pipes."`
 
 	Print []string `short:"p" placeholder:"NAME" help:"Print a buffer in full."`
@@ -57,6 +59,9 @@ func (c *runCommand) Run() error {
 	printed := &kernelOutput{isHeld: c.JSON, to: os.Stdout}
 	ctx, stop := context.WithCancelCause(context.Background())
 	defer stop(nil)
+	if c.Check {
+		c.Source.check = checking.Full
+	}
 	opened, err := c.Source.open(core.ContextOptions{
 		Output:           printed,
 		Deadlocked:       func(deadlock *core.DeadlockError) { stop(c.explain(deadlock)) },
@@ -99,6 +104,9 @@ func (c *runCommand) Run() error {
 	}
 	launches, err := launch(ctx, stop, queues.Host, stages, bound.streams)
 	stopAutorun(built, stages)
+	if found, hasFindings := errors.AsType[*checking.Error](err); hasFindings {
+		return errors.Join(printFindings(found.Findings), found.Failure)
+	}
 	if err != nil {
 		return err
 	}

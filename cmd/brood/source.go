@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 
+	"brood/internal/contract/checking"
 	"brood/internal/runtime/core"
 	"brood/internal/runtime/session"
 )
@@ -16,13 +17,15 @@ type sourceFlags struct {
 	Include []string `short:"I" sep:"none" placeholder:"FOLDER" help:"Look for includes in a folder."`
 	Options string   `placeholder:"TEXT" help:"Build options, as in --options='-cl-std=CL2.0 -Werror'. The language is OpenCL C 3.0 unless they name another."`
 	Device  int      `placeholder:"NUMBER" help:"The device, as 'brood devices' numbers them. The default is 0."`
+
+	check checking.Level
 }
 
 var errBadOptions = misuse("the build options are not valid")
 
 // open opens the device.
 func (s *sourceFlags) open(options core.ContextOptions) (*session.Session, error) {
-	opened, err := session.Open(s.Device, options)
+	opened, err := session.Open(s.Device, s.check, options)
 	if errors.Is(err, session.ErrNoDevice) {
 		return nil, usageError{err}
 	}

@@ -46,12 +46,12 @@ func (c *traceCommand) Run() error {
 	if c.From != "" {
 		return c.merge(c.From, fmt.Errorf("%s holds no traces", c.From))
 	}
-	folder, err := os.MkdirTemp("", "brood-trace-")
+	folder, err := scratchFolder("brood-trace-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(folder)
-	status, err := runTraced(c.Program, folder)
+	status, err := runOnBrood(c.Program, folder, os.Stdout, "BROOD_TRACE="+folder)
 	if err != nil {
 		return err
 	}
@@ -62,15 +62,11 @@ func (c *traceCommand) Run() error {
 	return err
 }
 
-// runTraced returns the program's exit code, as a shell would give it.
-func runTraced(words []string, folder string) (int, error) {
-	folder, err := filepath.Abs(folder)
-	if err != nil {
-		return 0, err
-	}
+// runOnBrood runs a program with some more variables, and returns its exit code as a shell would give it. The folder is for scratch.
+func runOnBrood(words []string, folder string, output *os.File, variables ...string) (int, error) {
 	program := exec.Command(words[0], words[1:]...)
-	program.Stdin, program.Stdout, program.Stderr = os.Stdin, os.Stdout, os.Stderr
-	program.Env = append(os.Environ(), "BROOD_TRACE="+folder)
+	program.Stdin, program.Stdout, program.Stderr = os.Stdin, output, os.Stderr
+	program.Env = append(os.Environ(), variables...)
 	if offerBrood(folder) {
 		program.Env = append(program.Env, "OCL_ICD_VENDORS="+folder+"/")
 	}
@@ -96,6 +92,15 @@ func runTraced(words []string, folder string) (int, error) {
 		return 128 + int(status.Signal()), nil
 	}
 	return program.ProcessState.ExitCode(), nil
+}
+
+// scratchFolder has an absolute path, since the program may change its directory.
+func scratchFolder(prefix string) (string, error) {
+	parent, err := filepath.Abs(os.TempDir())
+	if err != nil {
+		return "", err
+	}
+	return os.MkdirTemp(parent, prefix)
 }
 
 // offerBrood makes a folder of .icd files that names only this build, unless the user has chosen platforms.

@@ -23,7 +23,11 @@ func broodSVMAlloc(context C.cl_context, flags C.cl_svm_mem_flags, size C.size_t
 	c := contextOf(context)
 	checkMemoryFlags(flags, kernelAccessFlags|C.CL_MEM_SVM_FINE_GRAIN_BUFFER|C.CL_MEM_SVM_ATOMICS)
 	require(flags&C.CL_MEM_SVM_ATOMICS == 0 || flags&C.CL_MEM_SVM_FINE_GRAIN_BUFFER != 0, C.CL_INVALID_VALUE)
-	return c.allocateShared(size, alignment, nil)
+	pointer := c.allocateShared(size, alignment, nil)
+	if flags&C.CL_MEM_READ_ONLY != 0 {
+		c.core.ProtectShared(addressOf(pointer))
+	}
+	return pointer
 }
 
 func (c *clContext) allocateShared(size C.size_t, alignment C.cl_uint, label any) unsafe.Pointer {

@@ -6,6 +6,7 @@ import (
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/option"
 	"brood/internal/compiler/pipeline"
+	"brood/internal/contract/checking"
 	"brood/internal/contract/program"
 )
 
@@ -35,7 +36,8 @@ func (j *job) compile(source *program.Compile) (llvm.Module, program.Failure, er
 
 func (j *job) readOpenCLC(source *program.Compile, options option.Compile) (llvm.Module, program.Failure, error) {
 	withLines := options
-	withLines.Debug = options.Debug || j.explain != nil || j.wantsLines
+	withLines.KeepsNames = j.target.Check != checking.Off
+	withLines.Debug = options.Debug || j.explain != nil || j.wantsLines || withLines.KeepsNames
 	var result clang.Result
 	_ = j.runner.Measure("front end", func() error { // whose failures are in the result
 		result = frontend.Frontend{Language: j.target.Language, Base: j.library.BaseHeader}.Compile(source, withLines)

@@ -13,12 +13,14 @@ import (
 	"testing"
 
 	"brood/internal/compiler/pass"
+	"brood/internal/contract/checking"
 	"brood/internal/contract/program"
 	"brood/internal/device/cpu"
 )
 
 var (
 	randomKernels = flag.Int("random-kernels", 300, "how many random kernels to hold against plain C")
+	onlyChecked   = flag.Bool("only-checked", false, "run each random kernel with checks, and in no other way")
 	firstSeed     = flag.Int("first-seed", 0, "the seed of the first random kernel")
 )
 
@@ -69,6 +71,12 @@ func checkRandomKernel(t *testing.T, seed int, source string, want map[string][]
 	}
 	if switches := pass.Switches(); random.IntN(2) == 0 {
 		off = append(off, switches[random.IntN(len(switches))])
+	}
+	if *onlyChecked || seed%23 == 0 { // any finding fails the launch
+		expectOutputs(t, cpu.Options{Lanes: widths[seed/3%len(widths)], Check: checking.Full}, without(request(""), off...), promises, want)
+	}
+	if *onlyChecked {
+		return
 	}
 	expectOutputs(t, cpu.Options{Lanes: widths[seed/3%len(widths)]}, without(request(""), off...), promises, want)
 	plain := program.Generate{Quick: random.IntN(2) == 0}

@@ -157,6 +157,8 @@ type Launch struct {
 	// Arguments is the kernel's argument block. An Object is given by its address, and a local
 	// buffer by its size in bytes.
 	Arguments []byte
+	// Buffers is set only if the device checks.
+	Buffers []BufferArgument
 	// DefaultQueue is nil when the context has no default device queue.
 	DefaultQueue Object
 	// Output receives what printf writes, before the launch is done.

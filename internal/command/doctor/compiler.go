@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"brood/internal/contract/checking"
 	"brood/internal/runtime/core"
 	"brood/internal/runtime/session"
 	"brood/internal/runtime/setting"
@@ -37,7 +38,7 @@ func checkCompiler(settings setting.Settings) Finding {
 }
 
 func probe(compiler core.Compiler) error {
-	s, err := session.Open(0, core.ContextOptions{Compiler: compiler, Notify: func(string) {}})
+	s, err := session.Open(0, checking.Off, core.ContextOptions{Compiler: compiler, Notify: func(string) {}})
 	if err != nil {
 		return err
 	}

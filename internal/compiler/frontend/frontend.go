@@ -19,10 +19,9 @@ const BaseHeader = "opencl-c-base.h"
 
 // These exist only in memory.
 const (
-	ownFolder     = "/<brood>"
-	basePath      = ownFolder + "/" + BaseHeader
-	unnamedSource = "<source>"
-	headerFolder  = "/<headers>"
+	ownFolder    = "/<brood>"
+	basePath     = ownFolder + "/" + BaseHeader
+	headerFolder = "/<headers>"
 )
 
 //go:embed include/ihc_apint.h
@@ -34,7 +33,7 @@ var intelSubGroups []byte
 var fixedArguments = []string{
 	"-O2", // for type-based alias information; no optimisation runs
 	"-fdeclare-opencl-builtins", "-include", basePath, "-nostdsysteminc", "-nobuiltininc", "-idirafter", ownFolder,
-	"-cl-kernel-arg-info", "-discard-value-names", "-disable-lifetime-markers",
+	"-cl-kernel-arg-info", "-disable-lifetime-markers",
 	"-D__OPENCL_VERSION__=310", "-DCL_VERSION_3_1=310", "-D__IMAGE_SUPPORT__", "-D" + feature.ImagesFromBuffers,
 	"-ferror-limit", "50",
 	// Kernels commonly compute values that they never use from variables that they never set,
@@ -85,7 +84,7 @@ func (f Frontend) compileAfter(base []byte, source *program.Compile, options opt
 	})
 }
 
-func nameOf(source *program.Compile) string { return cmp.Or(source.FileName, unnamedSource) }
+func nameOf(source *program.Compile) string { return cmp.Or(source.FileName, program.UnnamedSource) }
 
 func headerPath(name string) string {
 	if path.IsAbs(name) {
@@ -111,6 +110,9 @@ func (f Frontend) arguments(options option.Compile, hasHeaders bool) []string {
 	}
 	for _, name := range macros {
 		arguments = append(arguments, "-D", name)
+	}
+	if !options.KeepsNames {
+		arguments = append(arguments, "-discard-value-names")
 	}
 	if options.Debug {
 		arguments = append(arguments, "-debug-info-kind=line-tables-only", "-fdebug-compilation-dir=.")

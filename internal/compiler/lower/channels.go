@@ -155,7 +155,7 @@ func (w *wirer) prepare(kernel llvm.Value) {
 			kernel.Attributes().SetText(attribute.OrderedPipes, "")
 		}
 		if hasBarriers {
-			dropNoAlias(function)
+			DropNoAlias(function)
 		}
 		RequestInlining(function)
 	}

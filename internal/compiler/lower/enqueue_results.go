@@ -27,7 +27,7 @@ func answerResultQuestions(module llvm.Module, machine llvm.TargetMachine) error
 	wrappers := callsOf(module.Function(resultWrapper))
 	for _, wrapper := range wrappers {
 		if question := wrapper.Operand(0); !read[question] {
-			read[question] = isRead(wrapper)
+			read[question] = IsRead(wrapper)
 		}
 	}
 	for _, wrapper := range wrappers {
@@ -43,9 +43,9 @@ func answerResultQuestions(module llvm.Module, machine llvm.TargetMachine) error
 	return nil
 }
 
-// isRead reports whether a value, or one that is computed from it, decides a branch, is passed to a
+// IsRead reports whether a value, or one that is computed from it, decides a branch, is passed to a
 // function, or is stored where something may load it.
-func isRead(result llvm.Value) bool {
+func IsRead(result llvm.Value) bool {
 	return reachesUse(result, func(value, user llvm.Value) (follow, counts bool) {
 		switch opcode := user.Opcode(); {
 		case opcode == llvm.Store && user.Operand(1) != value:

@@ -21,7 +21,7 @@ func Inline(module llvm.Module, machine llvm.TargetMachine) error {
 			continue
 		}
 		if hasBarriers {
-			dropNoAlias(function)
+			DropNoAlias(function)
 		}
 		if !isMarked(function) {
 			function.SetLinkage(llvm.Internal)
@@ -68,9 +68,9 @@ func RequestInlining(function llvm.Value) {
 	}
 }
 
-// dropNoAlias forgets `restrict`, which would let accesses cross a barrier: to LLVM, the other
+// DropNoAlias forgets `restrict`, which would let accesses cross a barrier: to LLVM, the other
 // work-items' accesses are part of the barrier's call, and so not based on the pointer.
-func dropNoAlias(function llvm.Value) {
+func DropNoAlias(function llvm.Value) {
 	calls := callsOf(function)
 	for i := range function.Parameters() {
 		function.ParameterAttributes(i).Remove("noalias")

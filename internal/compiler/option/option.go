@@ -22,6 +22,8 @@ type Compile struct {
 	Flags []string
 	// Debug makes the built-ins that enqueue return detailed errors, and keeps source lines.
 	Debug bool
+	// KeepsNames, which no option sets, leaves variables their names.
+	KeepsNames bool
 	// FlushDenormals lets a device take denormal numbers as zero.
 	FlushDenormals bool
 	// Unoptimised asks for plain code, quickly.

@@ -7,6 +7,7 @@ import (
 
 	"brood/internal/compiler/arch"
 	"brood/internal/compiler/attribute"
+	"brood/internal/compiler/check"
 	"brood/internal/compiler/cpu/children"
 	"brood/internal/compiler/cpu/late"
 	"brood/internal/compiler/cpu/model"
@@ -16,12 +17,14 @@ import (
 	"brood/internal/compiler/pass"
 	"brood/internal/compiler/rounding"
 	"brood/internal/compiler/shift"
+	"brood/internal/contract/checking"
 )
 
 // cpuCommon comes before the tiers part, and decides all that a result can depend on.
 var cpuCommon = pass.NewTable(
 	pass.Required("variables", onModule(lower.ImportVariables)),
 	pass.Required("attributes", markKernels),
+	pass.Required("own-code", onModule(check.MarkOwnCode)).When(isChecked),
 	pass.Required("retarget", retargetKernel).After("attributes"), // it erases the address spaces
 	pass.Required("built-ins", linkBuiltIns).After("retarget"),
 	pass.Required("coerce", coerceCalls).After("built-ins"),
@@ -29,6 +32,8 @@ var cpuCommon = pass.NewTable(
 	pass.Required("keep-null", onModule(lower.KeepNullAccesses)),
 	pass.Required("relax-parameters", onModule(lower.RelaxParameterAlignment)),
 	pass.Optional("keep-calls", func(unit *Unit) error { return workgroup.KeepCalls(unit.Module, unit.Machine) }).When(func(unit *Unit) bool { return unit.IsQuick }).After("rounding"),
+	pass.Required("expose", func(unit *Unit) error { return check.Expose(unit.Module, unit.Machine, unit.Target.Check) }).When(isChecked).After("own-code", "coerce", "rounding", "relax-parameters"),
+	pass.Required("checks", func(unit *Unit) error { return check.Instrument(unit.Module, unit.Target.Check) }).When(isChecked).After("expose"),
 	pass.Required("inline", inline).After("coerce", "rounding", "keep-null", "relax-parameters"),
 	images,
 )
@@ -71,6 +76,8 @@ var cpuTarget = Target{
 	Variables: pass.NewTable(pass.Required("retarget", retargetVariables)),
 	Output:    llvm.Object,
 }
+
+func isChecked(unit *Unit) bool { return unit.Target.Check != checking.Off }
 
 func settleRounding(unit *Unit) error {
 	return rounding.Settle(unit.Module, unit.Machine, unit.Target.HasFMA())

@@ -14,13 +14,13 @@ import (
 var Link = pass.NewTable(
 	pass.Required("check", checkAllowingRecursion),
 	pass.Required("unfold-recursion", func(unit *Unit) error { return lower.UnfoldRecursion(unit.Module) }).When(isRecursive).After("check"),
-	pass.Required("check-unfolded", check).When(isRecursive).After("unfold-recursion"),
+	pass.Required("check-unfolded", checkPortable).When(isRecursive).After("unfold-recursion"),
 	pass.Required("blocking-pipes", onModule(lower.BlockingPipes)).After("check-unfolded"),
 	pass.Required("channels", wireChannels).After("blocking-pipes"), // whose bit their handles need not carry
 	pass.Required("drop-unreached", onModule(portable.DropUnreached)).After("channels"),
 )
 
-func check(unit *Unit) error {
+func checkPortable(unit *Unit) error {
 	if err := portable.Check(unit.Module, func(name string) bool { return unit.Library.Defines(name) || lower.IsWiredLater(name) }); err != nil {
 		return pass.DeclinedError{Reason: err}
 	}
@@ -29,7 +29,7 @@ func check(unit *Unit) error {
 
 // checkAllowingRecursion finds out whether there is any to unfold, so that other programs pay nothing for that.
 func checkAllowingRecursion(unit *Unit) error {
-	err := check(unit)
+	err := checkPortable(unit)
 	if unit.isRecursive = errors.As(err, new(portable.RecursionError)); unit.isRecursive {
 		return nil
 	}

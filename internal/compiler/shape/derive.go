@@ -29,6 +29,17 @@ func IsGangOnce(instruction llvm.Value) bool {
 	return strings.HasPrefix(instruction.CalleeName(), attribute.GangOncePrefix)
 }
 
+// SharedArguments counts those of a call that can be made in its form for a gang, and is 0 for any other instruction.
+func (a *Analysis) SharedArguments(call llvm.Value) int {
+	if call.Opcode() != llvm.Call || !call.Callee().IsFunction() {
+		return 0
+	}
+	if count := attribute.Read(call.Callee().Attributes(), attribute.SharedArguments); a.AllUniform(call.Arguments()[:count]) {
+		return int(count)
+	}
+	return 0
+}
+
 // IsAppend reports whether such a call hands out the records of children. Any other is part of a pipe's built-in function.
 func IsAppend(instruction llvm.Value) bool {
 	return strings.HasPrefix(instruction.CalleeName(), childOncePrefix)
@@ -75,6 +86,8 @@ func (a *Analysis) derive(instruction llvm.Value, node *flow.Node) Shape {
 func (a *Analysis) deriveCall(call llvm.Value) Shape {
 	switch exchange, isExchange := ExchangeOf(call); {
 	case IsGroupOnce(call), call.CalleeName() == FailureHint && a.Of(call.Operand(0)) == Uniform:
+		return Uniform
+	case call.Callee().IsFunction() && attribute.Has(call.Callee().Attributes(), attribute.KeepsUniform) && a.AllUniform(call.Arguments()):
 		return Uniform
 	case a.lanes == 0:
 		return Varying

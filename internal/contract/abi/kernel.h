@@ -22,6 +22,7 @@ struct brood_group {
     uint64_t resume; // 0 when a group starts; after that it belongs to the compiled code
     uint64_t gives_way; // unless it is 0, the group must not return BROOD_GROUP_STOPPED
     void *context;   // the runtime's own; the device library reads it through __brood_context
+    void *checker;   // for checked code: see check.h
 };
 
 // The compiler tells a word's dimension from its index.
@@ -106,6 +107,6 @@ struct brood_kernel {
     uint64_t site_count; // how many of the context's cursors its code uses
     struct brood_bundling bundling;
     // Quick code whose items may take long, and cannot tell their groups, has its function here. Its run is then
-    // brood_run_item_by_item, so that a successor can take over within a group.
+    // brood_run_item_by_item, so that a successor can take over within a group. So has checked code, under brood_check_run_group.
     brood_group_function *run_items;
 };

@@ -5,6 +5,7 @@ package program
 import (
 	"reflect"
 
+	"brood/internal/contract/checking"
 	"brood/internal/contract/imaging"
 )
 
@@ -22,6 +23,8 @@ type Target struct {
 	DefaultGroupCompiler bool
 	// CapturesByPointer makes block kernels take a global pointer to their captures, not the values.
 	CapturesByPointer bool
+	// Check is what the code checks. Only a CPU has checks.
+	Check checking.Level `cbor:",omitempty"`
 	// Runtime changes whenever the device's runtime could no longer run code generated earlier.
 	// It keeps stale code in stored binaries, and the compiler of another build, from being used.
 	Runtime string

@@ -44,6 +44,9 @@ type Compile struct {
 	Directory string
 }
 
+// UnnamedSource stands for an empty FileName.
+const UnnamedSource = "<source>"
+
 // Link joins portable modules into one. Unless it makes a library, it reports every error that
 // the program has, so that Generate cannot fail for a fault in the source.
 type Link struct {

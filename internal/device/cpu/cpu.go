@@ -8,6 +8,7 @@ import (
 
 	"github.com/klauspost/cpuid/v2"
 
+	"brood/internal/contract/checking"
 	"brood/internal/contract/feature"
 	"brood/internal/contract/program"
 	"brood/internal/device"
@@ -33,6 +34,8 @@ type Options struct {
 	DefaultGroupCompiler, CapturesByPointer bool
 	// Tiers counts only with the SIMD work-group compiler.
 	Tiers variant.Tiers
+	// Check makes all code tuned.
+	Check checking.Level
 	// PerfFolder is where kernels are written for a profiler to find, if it is not empty.
 	PerfFolder string
 	// Recorder, which one device of a process may have, gets the trace of work-groups and pipe stalls.
@@ -41,13 +44,14 @@ type Options struct {
 
 // Device implements device.Device.
 type Device struct {
-	description device.Description
-	pool        native.Pool
-	flights     flights
-	perfFolder  string
-	tracer      *tracer // nil unless tracing is on
-	tiers       variant.Tiers
-	scheduler   *variant.Scheduler
+	description  device.Description
+	pool         native.Pool
+	flights      flights
+	perfFolder   string
+	tracer       *tracer // nil unless tracing is on
+	tiers        variant.Tiers
+	scheduler    *variant.Scheduler
+	idleCheckers chan native.Checker
 
 	startWorkers sync.Once
 	workers      sync.WaitGroup
@@ -86,10 +90,14 @@ func New(options Options) (*Device, error) {
 		Runtime:              native.ABI(),
 		DefaultGroupCompiler: options.DefaultGroupCompiler,
 		CapturesByPointer:    options.CapturesByPointer,
+		Check:                options.Check,
+	}
+	if options.Check != checking.Off {
+		options.Tiers = variant.Tuned
 	}
 	return &Device{
 		description: describe(target, workers, limits.memoryBytes), pool: pool, perfFolder: options.PerfFolder, tracer: newTracer(options.Recorder),
-		tiers: options.Tiers, scheduler: variant.NewScheduler(cores),
+		idleCheckers: make(chan native.Checker, maxIdleCheckers), tiers: options.Tiers, scheduler: variant.NewScheduler(cores),
 	}, nil
 }
 
@@ -101,6 +109,7 @@ func (d *Device) Close() {
 	d.pool.Close()
 	d.workers.Wait()
 	d.pool.Free()
+	d.freeCheckers()
 }
 
 // NewQueue implements device.Device. All queues draw on one arena of MaxQueueBytes, which the

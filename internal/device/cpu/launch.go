@@ -37,6 +37,8 @@ type flight struct {
 	done      func(device.Result)
 	// instance is the tracer's number for it.
 	instance int
+	// inspection is nil unless the kernel is checked.
+	inspection *inspection
 }
 
 // addressIn reads an argument that is an object.
@@ -96,6 +98,9 @@ func (d *Device) Start(launch *device.Launch, done func(device.Result)) {
 	if successor != nil {
 		successor.Begin()
 	}
+	if k.checks != nil {
+		f.inspection, arguments = d.inspect(f)
+	}
 	if d.tracer != nil {
 		f.instance = d.tracer.stages.begin(f)
 		arguments = k.code.TagArguments(arguments, f.instance)
@@ -115,7 +120,7 @@ func (d *Device) Start(launch *device.Launch, done func(device.Result)) {
 	if launch.DefaultQueue != nil {
 		request.DefaultQueue = launch.DefaultQueue.Address()
 	}
-	if !d.pool.Start(&request) {
+	if k.checks != nil && f.inspection == nil || !d.pool.Start(&request) {
 		now := device.Now()
 		go d.deliver(native.Outcome{Ticket: request.Ticket, Started: now, Ended: now, Failure: native.NoMemory, FailedKernel: k.name})
 	} else if successor != nil {
@@ -129,7 +134,7 @@ func (d *Device) Start(launch *device.Launch, done func(device.Result)) {
 func (d *Device) RunHere(launch *device.Launch) (result device.Result, ran bool) {
 	code, successor := codeOf(launch)
 	k, items, err := check(code, launch)
-	if err != nil || !k.code.IsStraight() || items > maxInstantItems || !k.takesUnder(instantLaunch, items) || d.tracer != nil {
+	if err != nil || !k.code.IsStraight() || items > maxInstantItems || !k.takesUnder(instantLaunch, items) || d.tracer != nil || k.checks != nil {
 		return result, false
 	}
 	if successor != nil {

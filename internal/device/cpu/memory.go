@@ -25,12 +25,12 @@ func (d *Device) Allocate(size uint64) (device.Memory, error) {
 	if err != nil {
 		return nil, err
 	}
-	return buffer, nil
+	return d.checkedIfWanted(buffer), nil
 }
 
 // Adopt implements device.Device.
 func (d *Device) Adopt(host []byte) (device.Memory, error) {
-	return &memory{bytes: host}, nil
+	return d.checkedIfWanted(&memory{bytes: host}), nil
 }
 
 func allocate(size uint64) (*memory, error) {

@@ -21,7 +21,7 @@ var adviceTexts = []struct {
 // deliver runs on a thread that holds a worker slot, so whatever may block goes to another goroutine.
 func (d *Device) deliver(outcome native.Outcome) {
 	f := d.land(&outcome)
-	if !outcome.HasWords() {
+	if !outcome.HasWords() && f.inspection == nil {
 		d.finish(f, &outcome)
 		return
 	}
@@ -50,7 +50,11 @@ func (d *Device) finish(f flight, outcome *native.Outcome) {
 }
 
 func (d *Device) result(f flight, outcome *native.Outcome) device.Result {
-	return device.Result{Err: d.failure(f, outcome), Started: outcome.Started, Ended: outcome.Ended, Children: outcome.Children}
+	err := d.failure(f, outcome)
+	if f.inspection != nil {
+		err = d.conclude(f.inspection, err)
+	}
+	return device.Result{Err: err, Started: outcome.Started, Ended: outcome.Ended, Children: outcome.Children}
 }
 
 func (d *Device) failure(f flight, outcome *native.Outcome) error {

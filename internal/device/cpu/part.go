@@ -15,6 +15,6 @@ func (d *Device) NewPart(workers int) (device.Part, error) {
 		return nil, fmt.Errorf("reserve stacks for %d workers: %w", workers, device.ErrOutOfMemory)
 	}
 	part := &Device{description: d.description, pool: pool, perfFolder: d.perfFolder, tracer: d.tracer, tiers: d.tiers, scheduler: d.scheduler}
-	part.description.ComputeUnits = workers
+	part.description.ComputeUnits, part.idleCheckers = workers, make(chan native.Checker, maxIdleCheckers)
 	return part, nil
 }

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"brood/internal/contract/checking"
 	"brood/internal/contract/program"
 	"brood/internal/device"
 	"brood/internal/device/cpu/loader"
@@ -40,6 +41,9 @@ type kernel struct {
 	image *loader.Image
 
 	parameters []program.Parameter
+	onlyRead   []int
+	// checks is nil unless the code has some.
+	checks *checking.Table
 
 	argumentBytes, localBytes uint64
 	// localOffsets are the places of local buffers in the argument block.
@@ -95,10 +99,14 @@ func (p *loadedProgram) LoadKernel(description *program.Kernel, code []byte) (de
 		program:       p,
 		image:         image,
 		parameters:    description.Parameters,
+		onlyRead:      description.OnlyRead,
 		argumentBytes: description.ArgumentBytes,
 		localBytes:    description.LocalBytes,
 	}
-	if k.code, err = native.KernelAt(descriptor); err != nil {
+	if k.code, err = native.KernelAt(descriptor); err == nil {
+		k.checks, err = readChecks(image)
+	}
+	if err != nil {
 		image.Release()
 		return nil, fmt.Errorf("load kernel %s: %w", description.Name, err)
 	}

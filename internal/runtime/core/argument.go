@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"brood/internal/contract/checking"
 	"brood/internal/contract/imaging"
 	"brood/internal/contract/program"
 	"brood/internal/host/headroom"
@@ -170,6 +171,9 @@ func (k *Kernel) bind(l *launch, q *Queue, description *program.Kernel) error {
 	}
 	l.Arguments = append(l.Arguments, k.block...)
 	l.bound.noteImages(k.arguments)
+	if q.device.Target.Check != checking.Off {
+		k.describeBuffers(l)
+	}
 	for i := range k.arguments {
 		argument, parameter := &k.arguments[i], &description.Parameters[i]
 		if !argument.isSet {

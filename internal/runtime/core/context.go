@@ -12,6 +12,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -51,6 +52,8 @@ type Context struct {
 	callbacks     dispatcher
 	shared        sharedBlocks
 	deadlocks     deadlockWatch
+	// toldFindings has the keys of those that have been reported.
+	toldFindings sync.Map
 	// postponed is a stream that has no watcher because the host is expected to wait for it.
 	postponed atomic.Pointer[stream]
 }
@@ -125,6 +128,7 @@ func (c *Context) advise(message string) {
 func (c *Context) reportFailure(cause error) {
 	switch {
 	case errors.Is(cause, device.ErrExiting): // a host may exit with commands in flight
+	case !c.isNews(cause):
 	case c.options.ReadsCauses:
 		c.report(cause.Error())
 	default:

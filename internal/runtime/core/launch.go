@@ -14,6 +14,8 @@ type launch struct {
 	device.Launch
 	name  string
 	event *Event
+	// source is set for a checked launch, if its program has one.
+	source *Source
 	// bound is here so that it takes no memory of its own.
 	bound boundArguments
 	// uses lists the objects that the launch holds.
@@ -262,6 +264,7 @@ func (l *launch) conclude(result device.Result) error {
 
 func (l *launch) failure(result device.Result) error {
 	if result.Err != nil && (!l.IsAutorun || !errors.Is(result.Err, device.ErrCancelled)) {
+		quoteSource(result.Err, l.source)
 		return fmt.Errorf("kernel %s: %w", l.name, result.Err)
 	}
 	return nil

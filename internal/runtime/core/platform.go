@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"sync"
 
+	"brood/internal/contract/checking"
 	"brood/internal/device/cpu"
 	"brood/internal/device/nvidia"
 	"brood/internal/runtime/setting"
@@ -19,7 +20,8 @@ var settings = sync.OnceValues(setting.Load)
 func CheckSettings() error {
 	_, err := settings()
 	_, traceErr := recorder()
-	return errors.Join(err, traceErr)
+	_, findingsErr := findingsFile()
+	return errors.Join(err, traceErr, findingsErr)
 }
 
 // Devices lists the platform's devices: the CPU, and then the GPUs.
@@ -32,7 +34,10 @@ func Devices() ([]*Device, error) {
 }
 
 // CPU is the platform's first device.
-func CPU() (*Device, error) { return platformCPU() }
+func CPU() (*Device, error) {
+	s, _ := settings()
+	return CheckedCPU(s.Check)
+}
 
 // GPUs starts their driver, which takes long, and which a forked child then cannot use.
 // The caller must not change the slice.
@@ -60,12 +65,15 @@ var platformGPUs = sync.OnceValue(func() (devices []*Device) {
 	return devices
 })
 
-var platformCPU = sync.OnceValues(func() (*Device, error) {
+func startCPU(level checking.Level) (*Device, error) {
 	s, _ := settings()
 	tracing, _ := recorder()
+	if level != checking.Off || s.Check != checking.Off {
+		tracing = nil // only one device can have it, and checks use the same part of the argument block
+	}
 	processor, err := cpu.New(cpu.Options{
 		Workers: s.Workers, Lanes: s.Lanes, DefaultGroupCompiler: s.DefaultGroupCompiler, CapturesByPointer: s.CapturesByPointer,
-		Tiers: s.Tiers, PerfFolder: s.PerfFolder, Recorder: tracing,
+		Tiers: s.Tiers, PerfFolder: s.PerfFolder, Recorder: tracing, Check: level,
 	})
 	if err != nil {
 		return nil, fromDevice("starting the CPU device", err)
@@ -73,7 +81,7 @@ var platformCPU = sync.OnceValues(func() (*Device, error) {
 	d := NewDevice(processor)
 	makeRoomForWorkers(d.ComputeUnits)
 	return d, nil
-})
+}
 
 // makeRoomForWorkers keeps goroutines from stalling while kernels run. A worker in native code
 // holds on to its share of GOMAXPROCS until Go's monitor takes it back, which can take 20 ms.

@@ -61,7 +61,9 @@ func (c *Context) AllocateShared(size, alignment uint64, label any) ([]byte, err
 		memory.Release()
 		return nil, fromDevice("allocating shared virtual memory", err)
 	}
-	c.shared.add(SharedBlock{memory.Address() + padding, size, label, memory})
+	block := SharedBlock{memory.Address() + padding, size, label, memory}
+	block.confine(false)
+	c.shared.add(block)
 	return bytes, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"brood/internal/contract/checking"
 	"brood/internal/runtime/core"
 )
 
@@ -19,8 +20,15 @@ type Session struct {
 }
 
 // Open takes a device by its place in the platform's list. The caller reports failed commands, by their causes.
-func Open(number int, options core.ContextOptions) (*Session, error) {
+// Unless check is Off, it overrides BROOD_CHECK.
+func Open(number int, check checking.Level, options core.ContextOptions) (*Session, error) {
 	d, err := core.CPU()
+	if check != checking.Off {
+		if number != 0 {
+			return nil, fmt.Errorf("%w %d with checks; only the CPU has them", ErrNoDevice, number)
+		}
+		d, err = core.CheckedCPU(check)
+	}
 	if err != nil {
 		return nil, err
 	}

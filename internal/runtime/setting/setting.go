@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"brood/internal/contract/checking"
 	"brood/internal/contract/program"
 	"brood/internal/device/variant"
 	"brood/internal/quantity"
@@ -30,6 +31,9 @@ type Settings struct {
 	Tiers                variant.Tiers
 	DefaultGroupCompiler bool
 	CapturesByPointer    bool
+
+	Check    checking.Level
+	Findings string
 
 	CUDADriver string
 
@@ -117,6 +121,19 @@ func Table() []Variable {
 			"BROOD_CPU_AS_GPU", "`0` or `1`", "`0`",
 			"`1` lists the CPU with the type of a GPU, for OpenCL programs that ask for nothing else.",
 			func(_ *Settings, text string) error { return checkChoice(text, "0", "1") },
+		},
+		{
+			"BROOD_CHECK", "`0`, `1` or `bounds`", "`0`",
+			"`1` [finds the mistakes](checking.md) of kernels on the CPU. `bounds` checks only what each access may reach.",
+			func(s *Settings, text string) error {
+				level, isValid := map[string]checking.Level{"0": checking.Off, "1": checking.Full, "bounds": checking.Bounds}[text]
+				return assign(&s.Check, level, isValid)
+			},
+		},
+		{
+			"BROOD_FINDINGS", "a file", "none",
+			"Where checking appends its findings, a line of JSON for each, rather than telling the callback or standard error.",
+			func(s *Settings, text string) error { return parsePath(&s.Findings, text) },
 		},
 		{
 			"BROOD_TRACE", "a folder", "none",

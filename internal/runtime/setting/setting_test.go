@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"brood/internal/contract/checking"
 	"brood/internal/contract/program"
 	"brood/internal/device/variant"
 )
@@ -39,9 +40,9 @@ func TestEveryVariableIsRead(t *testing.T) {
 		"BROOD_COMPILER": "bin/compile", "BROOD_BUILD_TIME_LIMIT": "90s", "BROOD_CACHE_DIR": "/kept", "BROOD_CACHE_SIZE": "2M",
 		"BROOD_WORKERS": "3", "BROOD_LANES": "8", "BROOD_DEFAULT_GROUP_COMPILER": "1", "BROOD_CAPTURES_BY_POINTER": "1",
 		"BROOD_BUILD_MEMORY_LIMIT": "3G", "BROOD_CUDA_DRIVER": "none", "BROOD_DUMP": "/dump", "BROOD_PERF_DIR": "/perf", "BROOD_TRACE": "/trace",
-		"BROOD_PASSES": "time, no-hoist,no-prefetch", "BROOD_TIERS": "quick",
+		"BROOD_PASSES": "time, no-hoist,no-prefetch", "BROOD_TIERS": "quick", "BROOD_CHECK": "bounds", "BROOD_FINDINGS": "found",
 	})
-	want := Settings{"/bin/compile", 90 * time.Second, 3 << 30, "/kept", 2 << 20, 3, 8, variant.Quick, true, true, "none", "/dump", "/perf", "/trace",
+	want := Settings{"/bin/compile", 90 * time.Second, 3 << 30, "/kept", 2 << 20, 3, 8, variant.Quick, true, true, checking.Bounds, "/found", "none", "/dump", "/perf", "/trace",
 		program.Passes{Off: []string{"hoist", "prefetch"}, Time: true}}
 	if !cmp.Equal(got, want) || err != nil {
 		t.Errorf("got %+v, %v; want %+v", got, err, want)

@@ -42,7 +42,7 @@ func (p *profile) priceOf(instruction llvm.Value, b *body, share float64) price 
 		return fixed(costs.Branch)
 	case instruction.CalleeName() == shape.FailureHint:
 		return fixed(0)
-	case shape.IsPipeCall(instruction) && !shape.IsGroupOnce(instruction):
+	case shape.IsPipeCall(instruction) && !shape.IsGroupOnce(instruction), p.Shapes.SharedArguments(instruction) > 0:
 		return fixed(costs.SharedCall)
 	case shape.IsAppend(instruction):
 		return p.priceOfAppend(share)

@@ -3,6 +3,7 @@ package simd
 import (
 	"strings"
 
+	"brood/internal/compiler/attribute"
 	"brood/internal/compiler/cpu/model"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/shape"
@@ -11,6 +12,9 @@ import (
 func (w *widener) call(call llvm.Value) []llvm.Value {
 	name, arguments := call.IntrinsicName(), call.Arguments()
 	switch {
+	case w.Shapes.SharedArguments(call) > 0:
+		w.callForGang(call)
+		return nil
 	case !model.HasVectorForm(call):
 		return w.eachLane(call)
 	case call.CalleeName() == shape.GangRank:
@@ -45,6 +49,23 @@ func (w *widener) intrinsic(call llvm.Value, x []llvm.Value, result llvm.Type) l
 	value := w.Intrinsic(call.IntrinsicName(), types, x...)
 	value.CopyFastMath(call)
 	return value
+}
+
+// callForGang calls the form of a function that attribute.SharedArguments describes.
+func (w *widener) callForGang(call llvm.Value) {
+	arguments, shared := call.Arguments(), w.Shapes.SharedArguments(call)
+	var types []llvm.Type
+	for i, argument := range arguments {
+		if i < shared {
+			arguments[i] = w.scalar(argument)
+		} else {
+			arguments[i] = w.spill(w.vector(argument)).memory
+		}
+		types = append(types, arguments[i].Type())
+	}
+	mask := w.Resize(w.bits(w.mask), w.Context.Int(64), false)
+	signature := llvm.FunctionType(w.Context.Void(), append(types, mask.Type())...)
+	w.Call(call.Callee().Module().Declare(call.CalleeName()+attribute.GangSuffix, signature), append(arguments, mask)...)
 }
 
 const prefetchIntrinsic = "llvm.prefetch"

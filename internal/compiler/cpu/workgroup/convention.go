@@ -27,6 +27,7 @@ const (
 	resumeField            = field(abi.GroupResume / 8)
 	givesWayField          = field(abi.GroupGivesWay / 8)
 	contextField           = field(abi.GroupContext / 8)
+	checkerField           = field(abi.GroupChecker / 8)
 	groupFields            = field(abi.SizeofGroup / 8)
 )
 
@@ -143,6 +144,9 @@ func (k *kernel) describe(v *version) llvm.Value {
 	run, runItems := v.run, llvm.Value{}
 	if k.runsItemByItem(v) {
 		run, runItems = module.Declare("brood_run_item_by_item", v.run.ContentType()), v.run
+	}
+	if attribute.Has(attributes, attribute.Checked) {
+		run, runItems = module.Declare("brood_check_run_group", v.run.ContentType()), v.run
 	}
 	fields := [abi.SizeofKernel / 8]llvm.Value{
 		abi.KernelRun / 8:                run,

@@ -1,6 +1,7 @@
 package workgroup
 
 import (
+	"brood/internal/compiler/attribute"
 	"brood/internal/compiler/cpu/plan"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/shape"
@@ -55,6 +56,10 @@ func (it *item) implement(name string, call llvm.Value) llvm.Value {
 		return it.read(group, workDimField)
 	case "__brood_context":
 		return it.context()
+	case attribute.CheckerQuery:
+		return it.Load(it.pointerType(), it.fieldAddress(group, checkerField))
+	case attribute.ArgumentsQuery:
+		return it.parameter(argumentsParameter)
 	case "__brood_may_append":
 		if it.Lanes > 1 && !it.appendsInGangs() {
 			return call.Type().Zero()

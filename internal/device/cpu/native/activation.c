@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "bundle.h"
+#include "check_calls.h"
 #include "stage.h"
 
 enum {
@@ -13,6 +14,7 @@ enum {
 static void activation_free(struct activation *activation) {
     brood_deallocate(activation->frame);
     free(activation->accounts.all);
+    free_checked_group(activation->group.checker);
     free(activation);
 }
 

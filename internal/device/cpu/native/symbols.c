@@ -4,6 +4,7 @@
 #include <string.h>
 #include <wchar.h>
 
+#include "check_calls.h"
 #include "machine.h"
 #include "runtime.h"
 
@@ -45,6 +46,8 @@ static float float_to_half(float value) { return double_to_half(value); }
 
 #define NAMED(name, function) {name, (void (*)(void))function}
 #define FUNCTION(name) NAMED(#name, name)
+#define CHECK(name) FUNCTION(brood_check_##name)
+#define GANG_CHECK(name) CHECK(name), CHECK(name##_gang)
 #define MATH(name) FUNCTION(name), FUNCTION(name##f)
 
 static const struct {
@@ -77,6 +80,12 @@ static const struct {
     FUNCTION(brood_pipe_capacity),
     FUNCTION(brood_printf),
     FUNCTION(brood_run_item_by_item),
+
+    CHECK(run_group), CHECK(find), CHECK(report), CHECK(has_bits),
+    GANG_CHECK(read), GANG_CHECK(write), GANG_CHECK(atomic),
+    GANG_CHECK(fence), GANG_CHECK(hand_over), GANG_CHECK(arrive), GANG_CHECK(leave),
+    CHECK(enqueue_kernel), CHECK(enqueue_marker), CHECK(create_user_event), CHECK(retain_event), CHECK(release_event),
+    CHECK(reserved), CHECK(reservation), CHECK(committed),
 
     FUNCTION(memcpy), FUNCTION(memmove), FUNCTION(memset), FUNCTION(memcmp), NAMED("bcmp", memcmp),
     FUNCTION(strlen),
