@@ -40,6 +40,14 @@ func TestCHosts(t *testing.T) {
 	})
 }
 
+func TestCHostsOnTheGPU(t *testing.T) {
+	for _, pattern := range []string{"hosts/version_3_1.c", "hosts/sub_group_blocks.c"} {
+		eachHost(t, pattern, func(t *testing.T, source string) string {
+			return run(t, "env", "BROOD_CUDA_DRIVER="+product(t, "standin/libcuda.so.1"), buildHost(t, source, "-DDEVICE_TYPE=CL_DEVICE_TYPE_GPU"))
+		})
+	}
+}
+
 func TestPyOpenCLHosts(t *testing.T) {
 	interpreter := python.With(t, "pyopencl")
 	eachHost(t, "python/*.py", func(t *testing.T, source string) string { return run(t, interpreter, source) })

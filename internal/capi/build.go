@@ -69,9 +69,10 @@ func broodCompileProgram(handle C.cl_program, deviceCount C.cl_uint, deviceList 
 	sources, headers := list(headerList, headerCount, C.CL_INVALID_VALUE), map[string][]byte{}
 	for i, given := range list(headerNames, headerCount, C.CL_INVALID_VALUE) {
 		require(given != nil, C.CL_INVALID_VALUE)
-		name, source := C.GoString(given), programOf(sources[i]).core.Source()
+		name, header := C.GoString(given), programOf(sources[i])
+		require(header.context == p.context, C.CL_INVALID_CONTEXT)
 		if _, repeated := headers[name]; !repeated {
-			headers[name] = source
+			headers[name] = header.core.Source()
 		}
 	}
 	err := p.core.Compile(step.devices, step.options, headers)

@@ -127,6 +127,8 @@ static void kernels(void) {
     REFUSED(CL_INVALID_VALUE, clCreateKernel, program, NULL);
     cl_kernel kernel = MAKE(clCreateKernel, program, "k"), fixed = MAKE(clCreateKernel, program, "fixed");
     EQUAL(clBuildProgram(program, 0, NULL, NULL, NULL, NULL), CL_INVALID_OPERATION);
+    cl_program header = new_program(other, "int f(void);");
+    EQUAL(clCompileProgram(new_program(h, "int g(void);"), 0, NULL, NULL, 1, &header, (const char *[]){"f.h"}, NULL, NULL), CL_INVALID_CONTEXT);
 
     cl_mem out = zeroed_ints(h, 1), junk = (cl_mem)8;
     int value = 5;

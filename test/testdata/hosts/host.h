@@ -59,6 +59,10 @@
 #define SIZES(...) ((size_t[]){__VA_ARGS__})
 #define NO_EVENTS 0, NULL, NULL
 
+#ifndef DEVICE_TYPE
+#define DEVICE_TYPE CL_DEVICE_TYPE_CPU
+#endif
+
 struct host {
     cl_platform_id platform;
     cl_device_id device;
@@ -69,7 +73,7 @@ struct host {
 static inline struct host open_host_with(void(CL_CALLBACK *notify)(const char *, const void *, size_t, void *), void *data) {
     struct host h;
     OK(clGetPlatformIDs(1, &h.platform, NULL));
-    OK(clGetDeviceIDs(h.platform, CL_DEVICE_TYPE_CPU, 1, &h.device, NULL));
+    OK(clGetDeviceIDs(h.platform, DEVICE_TYPE, 1, &h.device, NULL));
     h.context = MAKE(clCreateContext, NULL, 1, &h.device, notify, data);
     h.queue = MAKE(clCreateCommandQueueWithProperties, h.context, h.device, NULL);
     return h;

@@ -20,7 +20,7 @@ static cl_kernel kernel_with(struct host h, const char *attribute) {
 static void suggests_what_a_launch_gets(struct host h, suggest_call *suggest, const char *attribute) {
     cl_kernel kernel = kernel_with(h, attribute);
     cl_mem out = zeroed_ints(h, 1);
-    size_t global[] = {60, 500}, local[] = {0, 0, 7};
+    size_t global[] = {60, 50}, local[] = {0, 0, 7};
     EQUAL(suggest(h.queue, kernel, 2, NULL, global, local), CL_INVALID_KERNEL_ARGS);
     SET(kernel, 0, out);
     OK(suggest(h.queue, kernel, 2, NULL, global, local));

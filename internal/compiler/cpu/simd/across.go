@@ -36,17 +36,37 @@ func (w *widener) exchange(exchange shape.Exchange, call llvm.Value, form shape.
 	return wide{parts: []llvm.Value{x}}
 }
 
-// permute gives each lane the element that it names. LLVM makes a shuffle of this, once it sees constant lanes or has an instruction for any.
+// permute gives each lane the element that it names. LLVM has instructions for that only within a register, and else
+// goes through memory. That is the cheaper way for more than two registers, as each result may come from any of them.
 func (w *widener) permute(x, lane llvm.Value, form shape.Shape) wide {
-	last := w.Int32(int64(w.Lanes - 1))
 	if form == shape.Uniform {
-		return wide{scalar: w.ExtractElement(x, w.And(w.Freeze(w.scalar(lane)), last))}
+		return wide{scalar: w.ExtractElement(x, w.And(w.Freeze(w.scalar(lane)), w.Int32(int64(w.Lanes-1))))}
 	}
-	sources, result := w.And(w.Freeze(w.vector(lane)), w.splat(last)), x.Type().Poison()
-	for i := range w.Lanes {
+	sources, half := w.Freeze(w.vector(lane)), w.Lanes/2
+	if half*x.Type().Element().Bits() != 32*w.Model.Lanes {
+		return wide{parts: []llvm.Value{w.pick(x, sources)}}
+	}
+	var fromHalf [2]llvm.Value
+	halfOf := func(v llvm.Value, which int) llvm.Value {
+		return w.Shuffle(v, v, indices(half, func(i int) int { return which*half + i }))
+	}
+	for which := range fromHalf {
+		register := halfOf(x, which)
+		fromHalf[which] = w.Shuffle(w.pick(register, halfOf(sources, 0)), w.pick(register, halfOf(sources, 1)), indices(w.Lanes, func(i int) int { return i }))
+	}
+	isLower := w.ICmp(llvm.EQ, w.And(sources, w.splat(w.Int32(int64(half)))), sources.Type().Zero())
+	return wide{parts: []llvm.Value{w.Select(isLower, fromHalf[0], fromHalf[1])}}
+}
+
+// pick takes elements in the form that LLVM makes a shuffle of. The sources wrap around.
+func (w *widener) pick(x, sources llvm.Value) llvm.Value {
+	length, result := x.Type().Len(), x.Type().Poison()
+	last := w.splat(w.Int32(int64(length - 1)))
+	sources = w.And(sources, w.Shuffle(last, last, make([]int, length)))
+	for i := range length {
 		result = w.With(result, w.ExtractElement(x, w.Extract(sources, i)), i)
 	}
-	return wide{parts: []llvm.Value{result}}
+	return result
 }
 
 // totals gives each lane the combination of its cluster. The first steps join whole registers.
