@@ -29,7 +29,7 @@ func TestBarriersOfARM64ArePinned(t *testing.T) {
 			target.Architecture, target.Features = program.ARM64, features
 			job := program.Generate{Module: built.Module, Kernel: kernel.Name}
 			tuned := barriersIn(t, target, job)
-			job.Quick = true
+			job.Tier = program.Quick
 			fmt.Fprintf(&text, "  %v tuned: %s\n  %[1]v quick: %[3]s\n", features, tuned, barriersIn(t, target, job))
 		}
 	}

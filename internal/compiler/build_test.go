@@ -45,6 +45,18 @@ func TestBuild(t *testing.T) {
 	}
 }
 
+func TestAnOutlineTakesInAllCalls(t *testing.T) {
+	source := `int sum(int n) { int s = 0; while (n--) s += get_local_id(0); return s; }
+		kernel void straight(global int *p) { if (p[1]) *p = get_global_id(0); }
+		kernel void once(global int *p) { *p = sum(1); }
+		kernel void thrice(global int *p) { *p = sum(sum(sum(1))); }`
+	kernels := succeed(t, program.Request{Compile: &program.Compile{Source: []byte(source)}, Link: &program.Link{}}).Kernels
+	straight, once, thrice := kernels[0].Outline, kernels[1].Outline, kernels[2].Outline
+	if straight.HasLoops || straight.MentionsGroups || !once.HasLoops || !once.MentionsGroups || thrice.Instructions < 2*once.Instructions {
+		t.Errorf("the outlines are %+v, %+v and %+v", straight, once, thrice)
+	}
+}
+
 // wiringText gives each port's channels by compute unit, as name:packet size:depth.
 func wiringText(wiring program.Wiring, channels []program.Channel) (text string) {
 	if wiring.AutorunUnits > 0 {

@@ -3,6 +3,7 @@ package compiler
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/pipeline"
@@ -43,10 +44,13 @@ func (j *job) generate(request *program.Generate) (program.Failure, error) {
 		passes = target.Kernel
 	}
 	effort := llvm.FullEffort
-	if request.Quick {
-		if passes, effort = target.Quick, llvm.LittleEffort; passes == nil {
-			return program.GenerateFailed, fmt.Errorf("the compiler has no quick tier for %s", j.target.Architecture)
-		}
+	switch {
+	case request.Tier != program.Tuned && target.Quick == nil:
+		return program.GenerateFailed, fmt.Errorf("the compiler has only one tier for %s", j.target.Architecture)
+	case request.Tier == program.Quick:
+		passes, effort = target.Quick, llvm.LittleEffort
+	case request.Tier == program.Lean:
+		j.runner.Off = slices.Concat(j.runner.Off, pipeline.NotInLeanCode)
 	}
 	machine, err := j.Shelf.machine(target.Architecture, j.target.Features, effort)
 	if err != nil {
@@ -55,7 +59,7 @@ func (j *job) generate(request *program.Generate) (program.Failure, error) {
 
 	unit := pipeline.Unit{
 		Module: module, Kernel: request.Kernel, CommonRanges: request.CommonRanges, SeparateBuffers: request.SeparateBuffers, LocalSize: request.LocalSize,
-		ImageModes: request.ImageModes, IsQuick: request.Quick, Target: j.target, Architecture: target.Architecture, Machine: machine, Library: j.library,
+		ImageModes: request.ImageModes, Tier: request.Tier, Target: j.target, Architecture: target.Architecture, Machine: machine, Library: j.library,
 	}
 	facts, err := j.beginExplaining(&unit)
 	if err != nil {
@@ -66,7 +70,7 @@ func (j *job) generate(request *program.Generate) (program.Failure, error) {
 		if err := dump.run(passes, &unit); err != nil {
 			return err
 		}
-		if request.Quick && sizeOf(unit.Module) > maxSizeForRegisters {
+		if request.Tier == program.Quick && sizeOf(unit.Module) > maxSizeForRegisters {
 			if unit.Machine, err = j.Shelf.machine(target.Architecture, j.target.Features, llvm.LeastEffort); err != nil {
 				return err
 			}

@@ -156,7 +156,8 @@ func TestSIMDAgreesWithDefault(t *testing.T) {
 				expectOutputs(t, cpu.Options{Lanes: lanes}, without(buildRequest(path), inVectors), program.Generate{SeparateBuffers: true}, want)
 			}
 			expectOutputs(t, cpu.Options{}, buildRequest(path), oddGroups, want)
-			expectOutputs(t, cpu.Options{}, buildRequest(path), program.Generate{Quick: true}, want)
+			expectOutputs(t, cpu.Options{}, buildRequest(path), program.Generate{Tier: program.Quick}, want)
+			expectOutputs(t, cpu.Options{}, buildRequest(path), program.Generate{Tier: program.Lean, CommonRanges: true, SeparateBuffers: true}, want)
 		})
 	}
 }
@@ -173,7 +174,10 @@ func TestGroupsGiveExpectedResults(t *testing.T) {
 		for i, options := range configurations {
 			t.Run(fmt.Sprintf("%s/%+v", filepath.Base(path), options), func(t *testing.T) {
 				t.Parallel()
-				promises := program.Generate{Quick: options.Workers == 3}
+				var promises program.Generate
+				if options.Workers == 3 {
+					promises.Tier = program.Quick
+				}
 				if i == len(configurations)-1 {
 					promises = oddGroups
 				}

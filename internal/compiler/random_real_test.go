@@ -67,7 +67,10 @@ func TestRandomKernelsGiveTheSameRealsInEachTier(t *testing.T) {
 			if random.IntN(2) == 0 {
 				promises.LocalSize = evenRanges[random.IntN(len(evenRanges))].Local
 			}
-			expectOutputs(t, options, request, promises, outputs(t, options, request, program.Generate{Quick: true}))
+			want := outputs(t, options, request, program.Generate{Tier: program.Quick})
+			for _, promises.Tier = range []program.Tier{program.Tuned, program.Lean} {
+				expectOutputs(t, options, request, promises, want)
+			}
 		})
 	}
 }

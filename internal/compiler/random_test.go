@@ -78,8 +78,11 @@ func checkRandomKernel(t *testing.T, seed int, source string, want map[string][]
 	if *onlyChecked {
 		return
 	}
+	if random.IntN(4) == 0 {
+		promises.Tier = program.Lean
+	}
 	expectOutputs(t, cpu.Options{Lanes: widths[seed/3%len(widths)]}, without(request(""), off...), promises, want)
-	plain := program.Generate{Quick: random.IntN(2) == 0}
+	plain := program.Generate{Tier: []program.Tier{program.Quick, program.Tuned}[random.IntN(2)]}
 	expectOutputs(t, cpu.Options{DefaultGroupCompiler: true, Lanes: 4}, request([]string{"", "", "", "-cl-opt-disable"}[seed/8%4]), plain, want)
 }
 

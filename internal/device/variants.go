@@ -71,7 +71,7 @@ type Builder interface {
 
 // Successor is better code than a launch has got, and may be yet to be made. Launches that run without it earn it.
 type Successor interface {
-	// State returns nil until the code can run.
+	// State returns nil until the code can run. Later it may return better code still.
 	State() (kernel Kernel, isBeingMade bool)
 	// Begin and End go around each run of other code in its place.
 	Begin()

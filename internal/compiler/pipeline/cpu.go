@@ -18,6 +18,7 @@ import (
 	"brood/internal/compiler/rounding"
 	"brood/internal/compiler/shift"
 	"brood/internal/contract/checking"
+	"brood/internal/contract/program"
 )
 
 // cpuCommon comes before the tiers part, and decides all that a result can depend on.
@@ -31,7 +32,7 @@ var cpuCommon = pass.NewTable(
 	pass.Required("rounding", settleRounding).After("built-ins"),
 	pass.Required("keep-null", onModule(lower.KeepNullAccesses)),
 	pass.Required("relax-parameters", onModule(lower.RelaxParameterAlignment)),
-	pass.Optional("keep-calls", func(unit *Unit) error { return workgroup.KeepCalls(unit.Module, unit.Machine) }).When(func(unit *Unit) bool { return unit.IsQuick }).After("rounding"),
+	pass.Optional("keep-calls", func(unit *Unit) error { return workgroup.KeepCalls(unit.Module, unit.Machine) }).When(func(unit *Unit) bool { return unit.Tier == program.Quick }).After("rounding"),
 	pass.Required("expose", func(unit *Unit) error { return check.Expose(unit.Module, unit.Machine, unit.Target.Check) }).When(isChecked).After("own-code", "coerce", "rounding", "relax-parameters"),
 	pass.Required("checks", func(unit *Unit) error { return check.Instrument(unit.Module, unit.Target.Check) }).When(isChecked).After("expose"),
 	pass.Required("inline", inline).After("coerce", "rounding", "keep-null", "relax-parameters"),
@@ -125,7 +126,7 @@ func compileGroups(unit *Unit) error {
 func compileGroupsWith(unit *Unit, compile workgroup.Compiler) error {
 	reports, err := compile(unit.Module, lower.MarkedKernels(unit.Module), workgroup.Options{
 		Machine: unit.Machine, Model: unit.Model, Runner: unit.Runner, Explainer: unit.Explainer,
-		CommonRanges: unit.CommonRanges, SeparateBuffers: unit.SeparateBuffers,
+		CommonRanges: unit.CommonRanges, SeparateBuffers: unit.SeparateBuffers, IsLean: unit.Tier == program.Lean,
 	})
 	if err != nil {
 		return err

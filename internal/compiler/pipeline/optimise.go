@@ -1,6 +1,10 @@
 package pipeline
 
-import "strings"
+import (
+	"strings"
+
+	"brood/internal/contract/program"
+)
 
 // groupPipeline stands in for LLVM's O2 on work-group code, which has been simplified once already and
 // is all one function after inlining. It leaves out runtime unrolling, whose time grows with the square
@@ -14,10 +18,21 @@ var groupPipeline = "always-inline,globaldce,function(" + strings.Join([]string{
 	"loop-mssa(licm<allowspeculation>),loop-sink,instsimplify,div-rem-pairs,simplifycfg",
 }, ",") + "),globaldce,constmerge"
 
+const leanPipeline = "always-inline,globaldce,function(lower-expect,sroa,early-cse," + combine + ",simplifycfg,loop-mssa(licm<allowspeculation>))"
+
+// NotInLeanCode names the passes and choices that copy code, or whose gain is small beside their time.
+var NotInLeanCode = []string{
+	"wide-gangs", "solve-guards", "jam-rows", "sparse-gangs", "shared-iterations", "row-walks", "prefetch", "order-sums", "relieve-pressure",
+}
+
 const combine = "instcombine<no-verify-fixpoint>"
 
 func optimiseGroups(unit *Unit) error {
-	if !unit.Unoptimised {
+	switch {
+	case unit.Unoptimised:
+	case unit.Tier == program.Lean:
+		return unit.Module.RunPasses(leanPipeline, unit.Machine)
+	default:
 		return unit.Module.RunPasses(groupPipeline, unit.Machine)
 	}
 	err := unit.Module.RunPasses("always-inline,globaldce,function(lower-expect)", unit.Machine)

@@ -37,9 +37,9 @@ type Unit struct {
 	// CommonRanges, SeparateBuffers and LocalSize are those of program.Generate.
 	CommonRanges, SeparateBuffers bool
 	LocalSize                     [3]uint64
-	// ImageModes is that of program.Generate too.
+	// ImageModes and Tier are those of program.Generate too.
 	ImageModes []uint32
-	IsQuick    bool
+	Tier       program.Tier
 	// Kernel names the kernel whose code is wanted.
 	Kernel  string
 	Reports []program.GroupReport

@@ -3,7 +3,6 @@ package portable
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -19,8 +18,6 @@ const (
 	ElementAttribute = "brood-element"
 )
 
-var groupWords = regexp.MustCompile("group|local_|barrier")
-
 // Describe tells what a host must know of a kernel.
 func Describe(kernel llvm.Value) program.Kernel {
 	arguments := LayOutArguments(kernel)
@@ -29,6 +26,7 @@ func Describe(kernel llvm.Value) program.Kernel {
 		ArgumentBytes: uint64(arguments.Bytes),
 		UniformGroups: HasUniformGroups(kernel),
 		Attributes:    attributeText(kernel),
+		Outline:       outlines{}.of(kernel),
 
 		RequiredLocalSize:    RequiredLocalSize(kernel),
 		RequiredSubGroupSize: RequiredSubGroupSize(kernel),
@@ -46,7 +44,6 @@ func Describe(kernel llvm.Value) program.Kernel {
 	for _, global := range reached {
 		if global.IsFunction() {
 			description.Enqueues = description.Enqueues || global.Name() == EnqueueFunction
-			description.MentionsGroups = description.MentionsGroups || global.IsDeclaration() && groupWords.MatchString(global.Name())
 			description.PrivateBytes += aggregateBytes(global)
 		}
 	}

@@ -50,11 +50,19 @@ type Kernel struct {
 	Attributes string
 	// Enqueues is set when the kernel can launch children.
 	Enqueues bool
-	// MentionsGroups is set when the kernel calls a built-in about work-groups. It only steers guesses.
-	MentionsGroups bool
 	// OnlyRead lists in order the indexes of the global buffers that the kernel is sure not to write.
 	OnlyRead []int
 	Wiring
+	Outline
+}
+
+// Outline is a rough look at a kernel before it is optimised. It only steers the choice of which code to make first.
+type Outline struct {
+	// MentionsGroups is set when the kernel calls a built-in about work-groups.
+	MentionsGroups bool
+	HasLoops       bool
+	// Instructions counts a function once for each call of it.
+	Instructions uint32
 }
 
 // ParameterKind says what a host passes for a parameter.

@@ -74,9 +74,22 @@ type Generate struct {
 	LocalSize [3]uint64
 	// ImageModes promises, by parameter, the format of an image as its descriptor has it, and the value of a sampler. Zero promises nothing.
 	ImageModes []uint32 `cbor:",omitempty"`
-	// Quick asks for code that is soon made, rather than fast. It gives the same bits.
-	Quick bool `cbor:",omitempty"`
+	Tier       Tier     `cbor:",omitempty"`
 }
+
+// Tier trades the speed of code for the time to make it. All tiers give the same bits.
+type Tier uint8
+
+// The tiers, from the fastest code to the soonest.
+const (
+	Tuned Tier = iota
+	// Lean code has vectors, if CommonRanges is promised, but no optimisation that makes it longer.
+	Lean
+	// Quick code runs one work-item after another.
+	Quick
+)
+
+func (t Tier) String() string { return [...]string{"tuned", "lean", "quick"}[t] }
 
 // Code is what Generate has made of a kernel, or of the program-scope variables.
 type Code struct {

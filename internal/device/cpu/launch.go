@@ -79,7 +79,7 @@ func (f *flights) take(ticket uint64) flight {
 
 // Start implements device.Runner.
 func (d *Device) Start(launch *device.Launch, done func(device.Result)) {
-	code, successor := codeOf(launch)
+	code, successor := codeOf(launch), launch.Successor
 	k, items, err := check(code, launch)
 	if err != nil {
 		now := device.Now()
@@ -124,15 +124,15 @@ func (d *Device) Start(launch *device.Launch, done func(device.Result)) {
 		now := device.Now()
 		go d.deliver(native.Outcome{Ticket: request.Ticket, Started: now, Ended: now, Failure: native.NoMemory, FailedKernel: k.name})
 	} else if successor != nil {
-		if better, isBeingMade := successor.State(); better != nil || isBeingMade {
-			d.offer(successor)
+		if better, isBeingMade := successor.State(); better != nil && better != code || isBeingMade {
+			d.offer()
 		}
 	}
 }
 
 // RunHere implements device.Quick.
 func (d *Device) RunHere(launch *device.Launch) (result device.Result, ran bool) {
-	code, successor := codeOf(launch)
+	code, successor := codeOf(launch), launch.Successor
 	k, items, err := check(code, launch)
 	if err != nil || !k.code.IsStraight() || items > maxInstantItems || !k.takesUnder(instantLaunch, items) || d.tracer != nil || k.checks != nil {
 		return result, false

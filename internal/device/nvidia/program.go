@@ -53,7 +53,7 @@ func (d *Device) Load(variables []byte) (device.Program, error) {
 
 // NewVariants implements device.Device. The driver's own compiler takes most of the time, so a kernel has one.
 func (d *Device) NewVariants(kernel *program.Kernel, builder device.Builder) device.Variants {
-	return variant.New(kernel, builder, variant.Policy{})
+	return variant.NewTable(kernel, builder, variant.Policy{})
 }
 
 func (p *loadedProgram) load(code []byte) (*module, error) {

@@ -51,7 +51,7 @@ func (b *build) run(inBackground bool) {
 	b.conclude(code, inBackground)
 	close(b.done)
 	if v.tally.isEarned.Load() {
-		t.policy.Changed(v)
+		t.policy.Changed()
 	}
 }
 

@@ -2,29 +2,25 @@ package variant
 
 import (
 	"cmp"
+	"slices"
 	"time"
+
+	"brood/internal/contract/program"
+	"brood/internal/device"
 )
 
 const (
 	// maxSpecialised bounds the local sizes that get code of their own, for a program that tries them all.
 	maxSpecialised = 4
-	// plainlyLarge work-items take quick code about as long as tuned code takes to make, however little each does.
-	// Fewer do with local memory, which comes with barriers and loops.
-	plainlyLarge, plainlyLargeWithLocalMemory = 1 << 20, 1 << 17
-	// hugeCodeBytes of quick code take seconds to tune, which is worth a greater risk.
-	hugeCodeBytes = 64 << 10
-	maxStepAside  = time.Second
-	// What has begun in quick code must end in it. These keep that a small share of a launch: of its groups, or of its
-	// work-items if the code runs those one by one.
-	minGroupsForWorker, minItemsForWorker = 4, 32
+	maxStepAside   = time.Second
 )
 
 // decide finds code for a launch when the best is not loaded. The caller holds the lock, which is free while it waits.
-func (t *Table) decide(n *need, tiers Tiers) (chosen, successor *variant, err error) {
-	if !t.isLaunched.Swap(true) && tiers == Both {
+func (t *Table) decide(n *need, tiers Tiers) (chosen *variant, successor device.Successor, err error) {
+	if !t.isLaunched.Swap(true) && tiers == All {
 		t.policy.Scheduler.noteLaunch(n.Range)
 	}
-	if t.bestMade(n, tiers) == nil { // so a failure is tried again
+	if t.bestMade(n) == nil { // so a failure is tried again
 		for _, v := range t.variants {
 			v.err = nil
 		}
@@ -32,7 +28,10 @@ func (t *Table) decide(n *need, tiers Tiers) (chosen, successor *variant, err er
 	var ideal *variant
 	for {
 		ideal = t.recall(n, tiers)
-		if chosen = t.bestMade(n, tiers); chosen != nil {
+		if chosen = ideal; ideal.code == nil || !ideal.serves(n) {
+			chosen = t.bestMade(n)
+		}
+		if chosen != nil {
 			if _, err := chosen.load(); err != nil {
 				return nil, nil, err
 			}
@@ -42,7 +41,7 @@ func (t *Table) decide(n *need, tiers Tiers) (chosen, successor *variant, err er
 		}
 		awaited := t.toAwait(n, tiers, ideal, chosen)
 		if awaited == nil {
-			if tiers == Both && chosen != nil && chosen.key.quick && t.stepAside(t.underWay(n, ideal)) {
+			if tiers == All && chosen != nil && chosen.key.isQuick() && t.stepAside(t.underWay(n)) {
 				continue
 			}
 			break
@@ -55,7 +54,7 @@ func (t *Table) decide(n *need, tiers Tiers) (chosen, successor *variant, err er
 	if err != nil {
 		t.warn(err)
 	}
-	if tiers == Both {
+	if tiers == All {
 		successor = t.successorOf(chosen, ideal, n)
 	}
 	return chosen, successor, nil
@@ -63,19 +62,23 @@ func (t *Table) decide(n *need, tiers Tiers) (chosen, successor *variant, err er
 
 // recall returns the variant that a launch should get in the end. It looks in the cache for that, and then for stand-ins.
 func (t *Table) recall(n *need, tiers Tiers) *variant {
-	if tiers == Quick && t.mayBeQuick(tiers) {
+	if tiers == Quick && t.mayStandIn(tiers) {
 		return t.variant(quickKey)
 	}
-	ideal := t.variant(t.idealKey(n))
+	wanted := t.idealKey(n)
+	ideal := t.variant(wanted)
+	if tiers == Lean && t.mayStandIn(tiers) {
+		ideal = t.variant(wanted.lean(n))
+	}
 	ideal.recall()
-	if ideal.code == nil && tiers == Both {
-		for _, k := range [...]key{commonCaseKey, ideal.key.forAnySize(n), genericKey, quickKey} {
-			if best := t.bestMade(n, tiers); n.keepsRange(k, t.ignoresGroups) && (best == nil || best.key.quick) {
+	if ideal.code == nil && tiers == All {
+		for _, k := range [...]key{n.withImages(commonCaseKey), wanted.forAnySize(n), n.withImages(genericKey), wanted.lean(n), quickKey} {
+			if best := t.bestMade(n); n.keepsRange(k, t.ignoresGroups) && (best == nil || best.key.isQuick()) {
 				t.variant(k).recall()
 			}
 		}
 	}
-	if ideal.key != t.idealKey(n) { // some code has told that the kernel ignores its groups
+	if wanted != t.idealKey(n) { // some code has told that the kernel ignores its groups
 		return t.recall(n, tiers)
 	}
 	return ideal
@@ -84,32 +87,31 @@ func (t *Table) recall(n *need, tiers Tiers) *variant {
 func (t *Table) idealKey(n *need) key {
 	ideal := n.ideal(t.ignoresGroups)
 	ideal.separateBuffers = ideal.separateBuffers && n.hasSeparateBuffers()
-	others := t.count(func(v *variant) bool { return v.key.isSpecialised() && v.key != ideal })
-	if own := t.variants[ideal]; others >= maxSpecialised && (own == nil || own.code == nil && own.build == nil) {
+	if sizes := t.specialisedSizes(); len(sizes) >= maxSpecialised && !slices.Contains(sizes, ideal.localSize) {
 		ideal = ideal.forAnySize(n)
 	}
 	if own := t.variants[ideal]; own != nil && own.code != nil && !own.serves(n) {
-		return genericKey
+		return n.withImages(genericKey)
 	}
 	return ideal
 }
 
-// count is of the variants that have code or a build, and pass a test.
-func (t *Table) count(passes func(*variant) bool) (count int) {
-	for _, v := range t.variants {
-		if (v.code != nil || v.build != nil) && passes(v) {
-			count++
+// specialisedSizes lists the local sizes that have code or a build.
+func (t *Table) specialisedSizes() (sizes [][3]uint64) {
+	for k, v := range t.variants {
+		if (v.code != nil || v.build != nil) && k.isSpecialised() && !slices.Contains(sizes, k.localSize) {
+			sizes = append(sizes, k.localSize)
 		}
 	}
-	return count
+	return sizes
 }
 
-func (t *Table) bestMade(n *need, tiers Tiers) (best *variant) {
+func (t *Table) bestMade(n *need) (best *variant) {
 	for _, v := range t.variants {
 		if v.code == nil || !v.serves(n) {
 			continue
 		}
-		if v.isBestFor(n) || tiers == Quick && v.key.quick {
+		if v.isBestFor(n) {
 			return v
 		}
 		if best == nil || v.rank() > best.rank() {
@@ -121,17 +123,17 @@ func (t *Table) bestMade(n *need, tiers Tiers) (best *variant) {
 
 // toAwait returns a variant that has no code and has not failed, or nil if the launch must go on with what there is.
 func (t *Table) toAwait(n *need, tiers Tiers, ideal, made *variant) *variant {
-	if ideal.err == nil && (tiers != Both || ideal.wasEarnedBefore) {
+	if ideal.code == nil && ideal.err == nil && (tiers != All || ideal.wasEarnedBefore) {
 		return ideal
 	}
-	if made != nil && !made.key.quick {
+	if made != nil && !made.key.isQuick() {
 		return nil
 	}
-	tuned, quick := cmp.Or(t.underWay(n, ideal), ideal), t.variant(quickKey)
+	next, quick := t.afterQuickCode(n, ideal, tiers), t.variant(quickKey)
 	switch {
-	case tuned.err == nil && !tuned.key.quick && (!t.mayBeQuick(tiers) || quick.err != nil || t.wouldLoseByQuickCode(n, made)):
-		return tuned
-	case made == nil && t.mayBeQuick(tiers) && quick.err == nil:
+	case next.code == nil && next.err == nil && (!t.mayStandIn(tiers) || quick.err != nil || t.wouldLoseByQuickCode(n, made, next)):
+		return next
+	case made == nil && t.mayStandIn(tiers) && quick.err == nil:
 		return quick
 	default:
 		return nil
@@ -156,10 +158,24 @@ func (t *Table) stepAside(successor *variant) bool {
 	return true
 }
 
-// underWay returns a tuned variant for the launch whose build has started, if there is one.
-func (t *Table) underWay(n *need, ideal *variant) (found *variant) {
+// afterQuickCode returns the variant that a launch can have soonest, of those that are much faster than quick code.
+func (t *Table) afterQuickCode(n *need, ideal *variant, tiers Tiers) *variant {
+	if tiers != All || !t.mayStandIn(tiers) {
+		return ideal
+	}
+	if started := t.underWay(n); started != nil {
+		return started
+	}
+	if lean := t.variant(ideal.key.lean(n)); lean.err == nil && (lean.code == nil || lean.serves(n)) {
+		return lean
+	}
+	return ideal
+}
+
+// underWay returns a variant for the launch whose build has started, if there is one but quick code. It prefers lean code.
+func (t *Table) underWay(n *need) (found *variant) {
 	for _, v := range t.variants {
-		if v.build != nil && v.build.hasStarted.Load() && !v.key.quick && n.keeps(v.key, t.ignoresGroups) && found != ideal {
+		if v.build != nil && v.build.hasStarted.Load() && !v.key.isQuick() && n.keeps(v.key, t.ignoresGroups) && (found == nil || found.key.isTuned()) {
 			found = v
 		}
 	}
@@ -167,42 +183,28 @@ func (t *Table) underWay(n *need, ideal *variant) (found *variant) {
 }
 
 // wouldLoseByQuickCode counts the time to make that code, if quick is nil.
-func (t *Table) wouldLoseByQuickCode(n *need, quick *variant) bool {
-	if items := volume(n.Global); quick == nil {
-		return items >= plainlyLarge || t.hasLocalMemory && items >= plainlyLargeWithLocalMemory
+func (t *Table) wouldLoseByQuickCode(n *need, quick, next *variant) bool {
+	if quick != nil {
+		return t.wouldBeStuckIn(quick, n)
 	}
-	if !quick.hasLongLoops {
-		return false
-	}
-	local, groups := n.Local, uint64(1)
-	if local[0] == 0 {
-		local = (*quick.kernel.Load()).ChooseLocalSize(n.Global, t.kernel.UniformGroups)
-	}
-	for i, size := range local {
-		groups *= (n.Global[i]-1)/size + 1
-	}
-	workers := uint64(t.policy.Workers)
-	switch {
-	case quick.runsItemByItem:
-		return groups <= workers && volume(n.Global) < minItemsForWorker*workers
-	case len(quick.code.Bytes) >= hugeCodeBytes:
-		return groups <= workers
-	default:
-		return groups < minGroupsForWorker*workers
-	}
+	isNearlyThere := next.key.tier == program.Lean && next.build != nil && t.isShort() // as near as quick code, on average
+	return isNearlyThere || t.isPlainlyLarge(n.Range)
 }
 
 // successorOf returns the variant that a launch on a stand-in earns, if any.
-func (t *Table) successorOf(standIn, ideal *variant, n *need) *variant {
-	successor := ideal
-	if standIn.key.quick {
-		successor = cmp.Or(t.underWay(n, ideal), ideal)
+func (t *Table) successorOf(standIn, ideal *variant, n *need) device.Successor {
+	next, price := ideal, priceOver(standIn)
+	if standIn.key.isQuick() {
+		next = t.afterQuickCode(n, ideal, All)
 	}
-	if successor.err != nil {
+	if next.err != nil {
 		return nil
 	}
-	successor.tally.setPrice(priceOver(standIn))
-	return successor
+	if next.tally.setPrice(price); next == ideal || ideal.err != nil {
+		return next
+	}
+	ideal.tally.setPrice(tunedFactor * price)
+	return ladder{next, ideal}
 }
 
 func (t *Table) warn(cause error) {

@@ -13,16 +13,16 @@ const (
 	basePrice, priceOfByte = 3 * time.Millisecond, 300 * time.Nanosecond
 	// pressingFactor times the price earn a build a core that the host would use.
 	pressingFactor = 8
-	// tunedFactor is how much longer tuned code stands in, as its successor gains much less.
+	// tunedFactor is how much longer it takes to earn tuned code than lean code, as it costs more and gains much less.
 	tunedFactor = 20
 	// worthWaiting is how long processes must have lacked a variant, all together, for the next to wait for it.
 	worthWaiting = time.Millisecond
 )
 
-// priceOver is how long a stand-in must run to earn its successor.
+// priceOver is how long a stand-in must run to earn the next variant.
 func priceOver(standIn *variant) time.Duration {
 	price := basePrice + priceOfByte*time.Duration(len(standIn.code.Bytes))
-	if standIn.key.quick {
+	if standIn.key.isQuick() {
 		return price
 	}
 	return tunedFactor * price
@@ -83,6 +83,29 @@ func (v *variant) Begin() { v.count(1) }
 // End implements device.Successor.
 func (v *variant) End() { v.count(-1) }
 
+// ladder is the successor of quick code: a variant that is soon made, and then the ideal.
+type ladder struct{ next, ideal *variant }
+
+// State implements device.Successor.
+func (l ladder) State() (kernel device.Kernel, isBeingMade bool) {
+	if kernel, _ = l.ideal.State(); kernel != nil {
+		return kernel, false
+	}
+	return l.next.State()
+}
+
+// Begin implements device.Successor.
+func (l ladder) Begin() {
+	l.next.Begin()
+	l.ideal.Begin()
+}
+
+// End implements device.Successor.
+func (l ladder) End() {
+	l.next.End()
+	l.ideal.End()
+}
+
 func (v *variant) count(launches int) {
 	t := &v.tally
 	t.mu.Lock()
@@ -93,7 +116,7 @@ func (v *variant) count(launches int) {
 	}
 	t.since, t.running = now, t.running+launches
 	// The host may exit as soon as a launch has ended, so this cannot be left to another goroutine. It is rare.
-	if t.before+t.noted < worthWaiting && (t.spent > 2*t.noted || t.before+t.spent >= worthWaiting) {
+	if v.key.isTuned() && t.before+t.noted < worthWaiting && (t.spent > 2*t.noted || t.before+t.spent >= worthWaiting) {
 		t.noted = t.spent
 		v.table.builder.NoteTimeSpent(v.job(), t.before+t.spent)
 	}
@@ -126,6 +149,6 @@ func (v *variant) earn() {
 		t.policy.Scheduler.post(t.buildOf(v))
 	}
 	t.mu.Unlock()
-	t.policy.Changed(v)
+	t.policy.Changed()
 	v.count(0) // for the next mark
 }

@@ -10,7 +10,7 @@ func (t *Table) Forecast(launch *device.Launch, arguments device.Arguments) (dev
 	if t.kernel.AutorunUnits > 0 {
 		var err error
 		launch.Kernel, err = t.LoadGeneric()
-		return device.Choice{Variant: program.GenericVariant, Reason: "an autorun kernel always does", Job: genericKey.job(t.kernel.Name)}, err
+		return device.Choice{Variant: program.GenericVariant, Reason: "an autorun kernel always does", Job: t.job(genericKey)}, err
 	}
 	hasOwnLocalSize := launch.Range.Local[0] != 0
 	v, err := t.fit(launch, arguments, Tuned)
@@ -20,7 +20,7 @@ func (t *Table) Forecast(launch *device.Launch, arguments device.Arguments) (dev
 	n := t.needOf(&launch.Range, arguments, hasOwnLocalSize)
 	choice := device.Choice{Job: v.job(), NeedsSeparateBuffers: v.reliesOn.separateBuffers}
 	switch {
-	case v.key == singleItemKey:
+	case v.key == n.withImages(singleItemKey):
 		choice.Variant, choice.Reason = program.SingleItemVariant, "the kernel has pipes, and the launch one work-item"
 	case v.reliesOn.isSpecialised():
 		choice.Variant, choice.Reason = program.SpecialisedVariant, "the local size divides the range"

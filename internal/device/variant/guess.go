@@ -1,20 +1,14 @@
 package variant
 
 import (
-	"brood/internal/contract/program"
 	"brood/internal/device"
 )
 
 // Expect implements device.Variants. It leaves out stages and parents, whose launches are unlike those of other kernels.
 func (t *Table) Expect(sign device.Sign) {
-	if t.policy.Tiers == Both && t.mayBeQuick(Both) && !t.isLaunched.Load() {
+	if t.policy.Tiers == All && t.mayStandIn(All) && !t.isLaunched.Load() {
 		t.policy.Scheduler.expect(t, sign)
 	}
-}
-
-// needsExample reports whether tuned code is worth making only for a known local size. For any size it takes several times as long.
-func (t *Table) needsExample() bool {
-	return t.kernel.RequiredLocalSize[0] == 0 && (t.kernel.MentionsGroups || t.hasLocalMemory)
 }
 
 // guess makes the code that the kernel would need for a launch like that of another kernel, which may be nil.
@@ -32,13 +26,17 @@ func (t *Table) guess(example *device.Range) {
 }
 
 func (t *Table) guessKey(example *device.Range) key {
-	if required := t.kernel.RequiredLocalSize; required[0] > 0 {
-		example = &device.Range{Dimensions: len(required), Global: required, Local: required}
-	} else if example == nil && t.needsExample() {
+	switch {
+	case t.promisesImages: // there is no guessing at the formats
 		return quickKey
-	} else if example == nil || !t.needsExample() && example.Global[0] >= program.MinCommonWidth {
-		return commonCaseKey
+	case !t.isShort() && (example == nil || !t.isPlainlyLarge(example)):
+		return quickKey
+	case t.kernel.RequiredLocalSize[0] > 0:
+		size := t.kernel.RequiredLocalSize
+		example = &device.Range{Dimensions: len(size), Global: size, Local: size}
+	case example == nil:
+		return commonCaseKey.lean(&need{})
 	}
 	n := t.needOf(example, nil, example.Local[0] != 0)
-	return n.ideal(false)
+	return n.ideal(!t.kernel.MentionsGroups).lean(&n)
 }

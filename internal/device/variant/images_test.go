@@ -27,18 +27,18 @@ func (w *workshop) codeForFormat(variants device.Variants, items uint64, format 
 func TestEachFormatHasItsOwnTunedCodeUpToALimit(t *testing.T) {
 	inWorkshop(t, func(w *workshop) {
 		w.description.Parameters = []program.Parameter{{Kind: program.Image}}
-		variants := New(&w.description, w, Policy{Specialises: true})
-		for step := range uint32(2 * (maxImageTables + 2)) {
-			format := 1 + step%(maxImageTables+2)
+		variants := NewTable(&w.description, w, Policy{Specialises: true})
+		for step := range uint32(2 * (maxImageModes + 2)) {
+			format := 1 + step%(maxImageModes+2)
 			want := loaded(fmt.Sprintf("common for [%d]", format))
-			if format > maxImageTables {
+			if format > maxImageModes {
 				want = "common"
 			}
 			if got := w.codeForFormat(variants, 4096, format); got != want {
 				t.Errorf("format %d got %v, want %v", format, got, want)
 			}
 		}
-		if len(w.built) != maxImageTables+1 {
+		if len(w.built) != maxImageModes+1 {
 			t.Errorf("the compiler made %q", w.built)
 		}
 	})
@@ -47,8 +47,8 @@ func TestEachFormatHasItsOwnTunedCodeUpToALimit(t *testing.T) {
 func TestAllFormatsShareTheirQuickCode(t *testing.T) {
 	inWorkshop(t, func(w *workshop) {
 		w.description.Parameters = []program.Parameter{{Kind: program.Image}}
-		w.start(Both)
-		variants := New(&w.description, w, w.table.policy)
+		w.start(All)
+		variants := NewTable(&w.description, w, w.table.policy)
 		for format := range uint32(3) {
 			w.codeForFormat(variants, 4096, 1+format)
 			clear(w.disk.code)

@@ -12,23 +12,35 @@ import (
 type key struct {
 	localSize                     [3]uint64
 	commonRanges, separateBuffers bool
-	quick                         bool
+	images                        imageModesID
+	tier                          program.Tier
 }
 
 var (
 	genericKey    = key{}
-	quickKey      = key{quick: true}
+	quickKey      = key{tier: program.Quick}
 	commonCaseKey = key{commonRanges: true, separateBuffers: true}
 	singleItemKey = key{localSize: [3]uint64{1, 1, 1}}
 )
 
-func (k key) job(kernel string) program.Generate {
+func (t *Table) job(k key) program.Generate {
 	return program.Generate{
-		Kernel: kernel, LocalSize: k.localSize, CommonRanges: k.commonRanges, SeparateBuffers: k.separateBuffers, Quick: k.quick,
+		Kernel: t.kernel.Name, LocalSize: k.localSize, CommonRanges: k.commonRanges, SeparateBuffers: k.separateBuffers,
+		ImageModes: t.imageModes.at(k.images), Tier: k.tier,
 	}
 }
 
 func (k key) isSpecialised() bool { return k.localSize[0] > 0 }
+func (k key) isQuick() bool       { return k.tier == program.Quick }
+func (k key) isTuned() bool       { return k.tier == program.Tuned }
+
+// lean is the key of the lean code that stands in for a tuned variant. One serves all sizes that fill a vector.
+func (k key) lean(n *need) key {
+	if k.tier = program.Lean; !n.isNarrow {
+		k.localSize = [3]uint64{}
+	}
+	return k
+}
 
 // forAnySize is the key of the variant that serves the other local sizes too.
 func (k key) forAnySize(n *need) key {
@@ -36,7 +48,7 @@ func (k key) forAnySize(n *need) key {
 	case !k.commonRanges:
 		return k
 	case k.isSpecialised() && n.isNarrow:
-		return genericKey
+		return n.withImages(genericKey)
 	default:
 		k.localSize = [3]uint64{}
 		return k
@@ -47,6 +59,7 @@ func (k key) forAnySize(n *need) key {
 type need struct {
 	*device.Range
 	arguments device.Arguments
+	images    imageModesID
 	// groupSize is zero unless all groups have the same, and the host has chosen it.
 	groupSize [3]uint64
 	// isNarrow is set when the groups keep the promise of program.Generate.CommonRanges only in a specialised variant.
@@ -59,6 +72,9 @@ type need struct {
 
 func (t *Table) needOf(r *device.Range, arguments device.Arguments, hasOwnLocalSize bool) need {
 	n := need{Range: r, arguments: arguments, hasSmallIDs: true, canSpecialise: t.policy.Specialises}
+	if t.promisesImages && arguments != nil {
+		n.images = t.imageModes.intern(arguments.ImageModes())
+	}
 	n.isNarrow = r.Global[0] < program.MinCommonWidth || r.Local[0] != 0 && r.Local[0] < program.MinCommonWidth
 	isEven := hasOwnLocalSize
 	for i := range r.Dimensions {
@@ -87,21 +103,27 @@ func (n *need) ideal(ignoresGroups bool) key {
 	case !n.canSpecialise:
 		return genericKey
 	case n.isSingleItemStage:
-		return singleItemKey
+		return n.withImages(singleItemKey)
 	}
 	best := commonCaseKey
 	if !ignoresGroups && volume(n.groupSize) >= program.MinCommonWidth {
 		best.localSize = n.groupSize
 	}
 	if !n.keepsRange(best, ignoresGroups) {
-		return genericKey
+		best = genericKey
 	}
-	return best
+	return n.withImages(best)
+}
+
+func (n *need) withImages(k key) key {
+	k.images = n.images
+	return k
 }
 
 // keeps reports whether the launch keeps some promises.
 func (n *need) keeps(promises key, ignoresGroups bool) bool {
-	return n.keepsRange(promises, ignoresGroups) && (!promises.separateBuffers || n.hasSeparateBuffers())
+	return (promises.images == anyImages || promises.images == n.images) && n.keepsRange(promises, ignoresGroups) &&
+		(!promises.separateBuffers || n.hasSeparateBuffers())
 }
 
 func (n *need) keepsRange(promises key, ignoresGroups bool) bool {

@@ -42,8 +42,6 @@ type guess struct {
 	since time.Time
 	// example is the range of the last kernel to have had its first launch since.
 	example *device.Range
-	// awaitsExample is set once the kernel has had the only code that is worth making without one.
-	awaitsExample bool
 }
 
 // NewScheduler starts nothing until there is a build.
@@ -84,9 +82,6 @@ func (s *Scheduler) noteLaunch(r *device.Range) {
 	example := *r
 	for _, g := range s.guesses {
 		g.example = &example
-	}
-	if len(s.guesses) > 0 {
-		s.tickAfter(guessDelay)
 	}
 }
 
@@ -133,11 +128,8 @@ func (s *Scheduler) dispatch() {
 		if g == nil || !s.mayGuess(g) {
 			return
 		}
-		example := g.example
-		if g.awaitsExample = example == nil && g.table.needsExample(); !g.awaitsExample {
-			s.guesses = slices.DeleteFunc(s.guesses, func(other *guess) bool { return other == g })
-		}
-		s.start(func() { g.table.guess(example) })
+		s.guesses = slices.DeleteFunc(s.guesses, func(other *guess) bool { return other == g })
+		s.start(func() { g.table.guess(g.example) })
 	}
 }
 
@@ -156,7 +148,7 @@ func (s *Scheduler) nextEarned() *build {
 
 func (s *Scheduler) nextGuess() (best *guess) {
 	for _, g := range s.guesses {
-		if (!g.awaitsExample || g.example != nil) && (best == nil || g.sign > best.sign) {
+		if best == nil || g.sign > best.sign {
 			best = g
 		}
 	}

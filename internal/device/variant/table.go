@@ -1,7 +1,7 @@
 // Package variant keeps the table of a kernel's variants for a device, and decides which to make and when.
 //
-// A launch gets the best code that there is, or else quick code. Time spent without the ideal variant earns
-// that, and it is then made in the background. Only a launch that would lose by quick code waits for tuned code.
+// A launch gets the best code that there is, or else quick code. Time spent without them earns lean code and then the ideal
+// variant, which are made in the background. Only a launch that would lose by quick code waits for lean code.
 package variant
 
 import (
@@ -20,9 +20,10 @@ type Tiers uint8
 const (
 	// Tuned makes each launch wait for the code that it would get in the end. Nothing is made in the background.
 	Tuned Tiers = iota
-	// Both starts with the code that is soonest there.
-	Both
-	// Quick keeps to quick code, for the kernels that can have it.
+	// All starts with the code that is soonest there.
+	All
+	// Lean and Quick keep to that tier, for the kernels that can have it.
+	Lean
 	Quick
 )
 
@@ -32,11 +33,11 @@ type Policy struct {
 	Specialises bool
 	Tiers       Tiers
 
-	// The rest is for Both. Workers is how many groups run at once.
+	// The rest is for All. Workers is how many groups run at once.
 	Workers   int
 	Scheduler *Scheduler
-	// Changed is told when a successor's State has.
-	Changed func(device.Successor)
+	// Changed is called when the State of some successor has.
+	Changed func()
 }
 
 // Table implements device.Variants.
@@ -44,7 +45,8 @@ type Table struct {
 	kernel                   *program.Kernel
 	builder                  device.Builder
 	policy                   Policy
-	hasPipes, hasLocalMemory bool
+	hasPipes, promisesImages bool
+	imageModes               imageModes
 
 	loaded               snapshot
 	isLaunched, isClosed atomic.Bool
@@ -61,9 +63,12 @@ func NewTable(kernel *program.Kernel, builder device.Builder, policy Policy) *Ta
 	takes := func(kind program.ParameterKind) bool {
 		return slices.ContainsFunc(kernel.Parameters, func(p program.Parameter) bool { return p.Kind == kind })
 	}
-	t.hasPipes, t.hasLocalMemory = len(kernel.Ports) > 0 || takes(program.Pipe), kernel.LocalBytes > 0 || takes(program.LocalBuffer)
-	if code, found := builder.Stored(); found {
-		t.variant(key{quick: code.IsQuick}).receive(code)
+	t.hasPipes = len(kernel.Ports) > 0 || takes(program.Pipe)
+	t.promisesImages = policy.Specialises && takes(program.Image)
+	if code, found := builder.Stored(); found && code.IsQuick {
+		t.variant(quickKey).receive(code)
+	} else if found {
+		t.variant(genericKey).receive(code)
 	}
 	return t
 }
@@ -77,8 +82,8 @@ func (t *Table) variant(k key) *variant {
 	return v
 }
 
-// mayBeQuick is false where no other code could take over: stages hold their pipes, and children have their parent's code.
-func (t *Table) mayBeQuick(tiers Tiers) bool {
+// mayStandIn is false where no other code could take over: stages hold their pipes, and children have their parent's code.
+func (t *Table) mayStandIn(tiers Tiers) bool {
 	return tiers != Tuned && !t.hasPipes && !t.kernel.Enqueues && t.kernel.AutorunUnits == 0
 }
 
@@ -96,9 +101,7 @@ func (t *Table) fit(launch *device.Launch, arguments device.Arguments, tiers Tie
 		if err != nil {
 			return nil, err
 		}
-		if launch.Kernel, launch.Successor = *chosen.kernel.Load(), nil; successor != nil {
-			launch.Successor = successor
-		}
+		launch.Kernel, launch.Successor = *chosen.kernel.Load(), successor
 		if r.Local[0] != 0 {
 			return chosen, nil
 		}
@@ -107,7 +110,7 @@ func (t *Table) fit(launch *device.Launch, arguments device.Arguments, tiers Tie
 }
 
 // find returns a variant that is loaded.
-func (t *Table) find(n *need, tiers Tiers) (chosen, successor *variant, err error) {
+func (t *Table) find(n *need, tiers Tiers) (chosen *variant, successor device.Successor, err error) {
 	for _, v := range t.loaded.all() {
 		if v.isBestFor(n) {
 			return v, nil, nil
@@ -120,7 +123,7 @@ func (t *Table) find(n *need, tiers Tiers) (chosen, successor *variant, err erro
 
 // Generic implements device.Variants.
 func (t *Table) Generic(mustBeTuned bool) (program.Code, error) {
-	if t.policy.Tiers == Both { // a host that keeps binaries is mostly a library, which builds more than it runs
+	if t.policy.Tiers == All { // a host that keeps binaries is mostly a library, which builds more than it runs
 		t.policy.Scheduler.doubt(t)
 	}
 	t.mu.Lock()
@@ -145,7 +148,7 @@ func (t *Table) LoadGeneric() (device.Kernel, error) {
 
 func (t *Table) generic(mustBeTuned bool) (*variant, error) {
 	v := t.variant(genericKey)
-	if v.code == nil && !mustBeTuned && t.mayBeQuick(t.policy.Tiers) {
+	if v.code == nil && !mustBeTuned && t.mayStandIn(t.policy.Tiers) {
 		v = t.variant(quickKey)
 	}
 	if v.code == nil {

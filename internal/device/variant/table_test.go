@@ -36,18 +36,21 @@ type disk struct {
 	times map[string]time.Duration
 }
 
-const quickTime, tunedTime = 5 * time.Millisecond, 50 * time.Millisecond
+const quickTime, leanTime, tunedTime = 5 * time.Millisecond, 15 * time.Millisecond, 50 * time.Millisecond
 
 func nameOf(job program.Generate) (name string) {
 	switch {
-	case job.Quick:
+	case job.Tier == program.Quick:
 		return "quick"
 	case job.LocalSize[0] > 0:
 		name = fmt.Sprint("size ", job.LocalSize[0])
 	case job.CommonRanges:
 		name = "common"
 	default:
-		return "generic"
+		name = "generic"
+	}
+	if job.Tier == program.Lean {
+		name = "lean " + name
 	}
 	if job.CommonRanges && !job.SeparateBuffers {
 		name += ", overlapping"
@@ -73,15 +76,16 @@ func (w *workshop) Recall(job program.Generate) (program.Code, bool) {
 }
 
 func (w *workshop) Generate(job program.Generate, inBackground bool) (program.Code, error) {
-	time.Sleep(map[bool]time.Duration{true: quickTime, false: tunedTime}[job.Quick])
+	time.Sleep(map[program.Tier]time.Duration{program.Quick: quickTime, program.Lean: leanTime, program.Tuned: tunedTime}[job.Tier])
+	isQuick := job.Tier == program.Quick
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.built = append(w.built, nameOf(job)+map[bool]string{true: " in the background"}[inBackground])
 	if w.failure != nil && w.failure(job) != nil {
 		return program.Code{}, w.failure(job)
 	}
-	code := program.Code{Bytes: []byte(nameOf(job)), IsQuick: job.Quick, Reports: []program.GroupReport{{
-		Kernel: job.Kernel, IgnoresGroups: w.ignoresGroups, HasLongLoops: w.hasLongLoops && job.Quick, RunsItemByItem: w.ignoresGroups && job.Quick,
+	code := program.Code{Bytes: []byte(nameOf(job)), IsQuick: isQuick, Reports: []program.GroupReport{{
+		Kernel: job.Kernel, IgnoresGroups: w.ignoresGroups, HasLongLoops: w.hasLongLoops && isQuick, RunsItemByItem: w.ignoresGroups && isQuick,
 		IsSpecialised: job.LocalSize[0] > 0 && !w.ignoresGroups, NeedsSeparateBuffers: job.SeparateBuffers && w.needsSeparateBuffers,
 	}}}
 	w.disk.code[nameOf(job)] = code
@@ -129,7 +133,7 @@ func inWorkshop(t *testing.T, test func(*workshop)) {
 func (w *workshop) start(tiers Tiers) {
 	scheduler := NewScheduler(2)
 	scheduler.host.clock = func() time.Duration { return 0 }
-	w.built, w.table = nil, NewTable(&w.description, w, Policy{Specialises: true, Tiers: tiers, Workers: 2, Scheduler: scheduler, Changed: func(device.Successor) {
+	w.built, w.table = nil, NewTable(&w.description, w, Policy{Specialises: true, Tiers: tiers, Workers: 2, Scheduler: scheduler, Changed: func() {
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		w.changes++
@@ -173,7 +177,7 @@ func (w *workshop) expectBuilt(want ...string) {
 
 func TestABriefKernelKeepsItsQuickCode(t *testing.T) {
 	inWorkshop(t, func(w *workshop) {
-		w.start(Both)
+		w.start(All)
 		for _, local := range []uint64{64, 32, 1, 0} {
 			w.run(4096, local, "quick", time.Microsecond)
 		}
@@ -181,32 +185,41 @@ func TestABriefKernelKeepsItsQuickCode(t *testing.T) {
 	})
 }
 
-func TestShortLaunchesEarnTunedCodeTogether(t *testing.T) {
+func TestShortLaunchesEarnLeanAndThenTunedCodeTogether(t *testing.T) {
 	inWorkshop(t, func(w *workshop) {
-		w.start(Both)
+		w.start(All)
 		for range 100 {
 			w.run(4096, 64, "quick", 100*time.Microsecond)
 		}
-		w.expectBuilt("quick", "size 64 in the background")
+		w.expectBuilt("quick", "lean common in the background")
+		for range 100 {
+			w.run(4096, 64, "lean common", time.Millisecond)
+		}
+		w.expectBuilt("quick", "lean common in the background", "size 64 in the background")
 		if w.run(4096, 64, "size 64", 0).Successor != nil {
 			t.Error("the ideal variant has a successor")
 		}
-		w.run(4096, 32, "quick", 0)
+		w.run(4096, 32, "lean common", 0)
+		w.run(4096, 2, "quick", 0)
 	})
 }
 
-func TestALongLaunchIsOfferedTunedCodeWhileItRuns(t *testing.T) {
+func TestALongLaunchIsOfferedLeanAndThenTunedCodeWhileItRuns(t *testing.T) {
 	inWorkshop(t, func(w *workshop) {
-		w.start(Both)
+		w.start(All)
 		successor := w.run(4096, 64, "quick", 0).Successor
 		successor.Begin()
 		defer successor.End()
-		time.Sleep(tunedTime / 2)
+		time.Sleep(leanTime)
 		if code, isBeingMade := successor.State(); code != nil || !isBeingMade {
 			t.Errorf("halfway the successor is %v, and being made: %t", code, isBeingMade)
 		}
+		time.Sleep(leanTime)
+		if code, _ := successor.State(); code != loaded("lean common") {
+			t.Errorf("the first successor is %v", code)
+		}
 		w.settle()
-		if code, _ := successor.State(); code != loaded("size 64") || w.changes < 2 {
+		if code, _ := successor.State(); code != loaded("size 64") || w.changes < 4 {
 			t.Errorf("the successor is %v after %d changes", code, w.changes)
 		}
 	})
@@ -218,21 +231,24 @@ func TestSomeLaunchesSkipTheQuickTier(t *testing.T) {
 		global, local uint64
 		want          loaded
 	}{
-		"a large range":             {func(*workshop) {}, plainlyLarge, 64, "size 64"},
-		"a pipe":                    {func(w *workshop) { w.description.Parameters = []program.Parameter{{Kind: program.Pipe}} }, 1, 0, "size 1"},
-		"children":                  {func(w *workshop) { w.description.Enqueues = true }, 1, 1, "generic"},
-		"few groups and a loop":     {func(w *workshop) { w.hasLongLoops = true }, 128, 64, "size 64"},
-		"the same, chosen":          {func(w *workshop) { w.hasLongLoops = true }, 32, 0, "common"},
-		"nor with many groups":      {func(w *workshop) { w.hasLongLoops = true }, 32 << 10, 64, "quick"},
-		"few items and a loop":      {func(w *workshop) { w.hasLongLoops, w.ignoresGroups = true, true }, 8, 4, "common"},
-		"but not with many items":   {func(w *workshop) { w.hasLongLoops, w.ignoresGroups = true, true }, 128, 64, "quick"},
-		"nor with no loop":          {func(*workshop) {}, 128, 64, "quick"},
-		"nor if tuned code crashes": {func(w *workshop) { w.failure = tunedFails }, plainlyLarge, 64, "quick"},
+		"a large range":                  {func(*workshop) {}, plainlyLarge, 64, "lean common"},
+		"the same, narrow":               {func(*workshop) {}, plainlyLarge, 2, "lean generic"},
+		"the same, if lean code crashes": {func(w *workshop) { w.failure = failsIn(program.Lean) }, plainlyLarge, 64, "size 64"},
+		"a smaller one, with loops":      {func(w *workshop) { w.description.HasLoops = true }, plainlyLargeWithLoops, 64, "lean common"},
+		"a pipe":                         {func(w *workshop) { w.description.Parameters = []program.Parameter{{Kind: program.Pipe}} }, 1, 0, "size 1"},
+		"children":                       {func(w *workshop) { w.description.Enqueues = true }, 1, 1, "generic"},
+		"few groups and a loop":          {func(w *workshop) { w.hasLongLoops = true }, 128, 64, "lean common"},
+		"the same, chosen":               {func(w *workshop) { w.hasLongLoops = true }, 32, 0, "lean common"},
+		"nor with many groups":           {func(w *workshop) { w.hasLongLoops = true }, 4096, 64, "quick"},
+		"few items and a loop":           {func(w *workshop) { w.hasLongLoops, w.ignoresGroups = true, true }, 8, 4, "lean common"},
+		"but not with many items":        {func(w *workshop) { w.hasLongLoops, w.ignoresGroups = true, true }, 128, 64, "quick"},
+		"nor with no loop":               {func(*workshop) {}, 128, 64, "quick"},
+		"nor if all else crashes":        {func(w *workshop) { w.failure = failsIn(program.Lean, program.Tuned) }, plainlyLarge, 64, "quick"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			inWorkshop(t, func(w *workshop) {
 				c.prepare(w)
-				w.start(Both)
+				w.start(All)
 				w.run(c.global, c.local, c.want, 0)
 			})
 		})
@@ -241,12 +257,16 @@ func TestSomeLaunchesSkipTheQuickTier(t *testing.T) {
 
 var errCrash = errors.New("crashed")
 
-func tunedFails(job program.Generate) error { return map[bool]error{false: errCrash}[job.Quick] }
+func failsIn(tiers ...program.Tier) func(program.Generate) error {
+	return func(job program.Generate) error {
+		return map[bool]error{true: errCrash}[slices.Contains(tiers, job.Tier)]
+	}
+}
 
 func TestAFailureInTheBackgroundIsToldOnceAndNotTriedAgain(t *testing.T) {
 	inWorkshop(t, func(w *workshop) {
-		w.failure = tunedFails
-		w.start(Both)
+		w.failure = failsIn(program.Lean, program.Tuned)
+		w.start(All)
 		for _, local := range []uint64{64, 64, 32, 32} {
 			if successor := w.run(4096, local, "quick", time.Second).Successor; successor != nil {
 				if _, isBeingMade := successor.State(); isBeingMade {
@@ -254,7 +274,7 @@ func TestAFailureInTheBackgroundIsToldOnceAndNotTriedAgain(t *testing.T) {
 				}
 			}
 		}
-		w.expectBuilt("quick", "size 64 in the background", "size 32 in the background")
+		w.expectBuilt("quick", "lean common in the background", "size 64 in the background", "size 32 in the background")
 		if len(w.warnings) != 1 {
 			t.Errorf("the warnings are %v", w.warnings)
 		}
@@ -262,7 +282,7 @@ func TestAFailureInTheBackgroundIsToldOnceAndNotTriedAgain(t *testing.T) {
 }
 
 func TestALaunchWithNoCodeFailsAndTheNextTriesAgain(t *testing.T) {
-	for _, tiers := range []Tiers{Tuned, Both, Quick} {
+	for _, tiers := range []Tiers{Tuned, All, Lean, Quick} {
 		inWorkshop(t, func(w *workshop) {
 			w.failure = func(program.Generate) error { return errCrash }
 			w.start(tiers)
@@ -270,7 +290,7 @@ func TestALaunchWithNoCodeFailsAndTheNextTriesAgain(t *testing.T) {
 				t.Errorf("with tiers %d the error is %v", tiers, err)
 			}
 			w.failure = nil
-			w.run(4096, 64, map[bool]loaded{true: "size 64", false: "quick"}[tiers == Tuned], 0)
+			w.run(4096, 64, map[Tiers]loaded{Tuned: "size 64", All: "quick", Lean: "lean common", Quick: "quick"}[tiers], 0)
 		})
 	}
 }
@@ -282,13 +302,13 @@ func TestAProgramThatIsAlwaysBriefEndsUpWithTunedCode(t *testing.T) {
 				const runs = 10
 				w.stored = stored
 				for range runs {
-					w.start(Both)
+					w.start(All)
 					w.run(4096, 64, "quick", worthWaiting/runs)
 				}
-				w.start(Both)
+				w.start(All)
 				w.run(4096, 64, "size 64", 0)
 				w.expectBuilt("size 64")
-				w.start(Both)
+				w.start(All)
 				w.run(4096, 64, "size 64", 0)
 				w.expectBuilt()
 			})
@@ -296,14 +316,14 @@ func TestAProgramThatIsAlwaysBriefEndsUpWithTunedCode(t *testing.T) {
 	}
 }
 
-func TestIdleCoresMakeTheCommonCaseWhichThenEarnsTheIdeal(t *testing.T) {
+func TestIdleCoresMakeLeanCodeWhichThenEarnsTheIdeal(t *testing.T) {
 	inWorkshop(t, func(w *workshop) {
-		w.start(Both)
+		w.start(All)
 		w.table.Expect(device.KernelWasCreated)
 		w.settle()
-		w.run(4096, 64, "common", tunedTime/10)
-		w.expectBuilt("common in the background")
-		w.run(4096, 64, "common", time.Second)
+		w.run(4096, 64, "lean common", tunedTime/10)
+		w.expectBuilt("lean common in the background")
+		w.run(4096, 64, "lean common", time.Second)
 		w.run(4096, 64, "size 64", 0)
 	})
 }
@@ -311,55 +331,66 @@ func TestIdleCoresMakeTheCommonCaseWhichThenEarnsTheIdeal(t *testing.T) {
 func TestAKernelWithGroupsIsGuessedToBeLaunchedLikeTheLast(t *testing.T) {
 	inWorkshop(t, func(w *workshop) {
 		w.description.MentionsGroups = true
-		w.start(Both)
+		w.start(All)
 		w.table.Expect(device.KernelWasCreated)
-		w.expectBuilt("quick in the background")
-		w.table.policy.Scheduler.noteLaunch(&device.Range{Dimensions: 1, Global: [3]uint64{640, 1, 1}, Local: [3]uint64{64, 1, 1}})
-		w.expectBuilt("quick in the background", "size 64 in the background")
-		w.run(4096, 32, "quick", 0)
-		w.run(4096, 64, "size 64", 0)
+		w.table.policy.Scheduler.noteLaunch(&device.Range{Dimensions: 1, Global: [3]uint64{640, 1, 1}, Local: [3]uint64{1, 1, 1}})
+		w.expectBuilt("lean generic in the background")
+		w.run(4096, 1, "lean generic", 0)
 	})
+}
+
+func TestALongKernelIsGuessedToNeedLeanCodeOnlyAfterALargeLaunch(t *testing.T) {
+	for items, want := range map[uint64]string{0: "quick", 64: "quick", plainlyLarge: "lean common"} {
+		inWorkshop(t, func(w *workshop) {
+			w.description.Instructions = 10 * maxShortKernel
+			w.start(All)
+			if w.table.Expect(device.KernelWasCreated); items > 0 {
+				w.table.policy.Scheduler.noteLaunch(&device.Range{Dimensions: 1, Global: [3]uint64{items, 1, 1}})
+			}
+			w.expectBuilt(want + " in the background")
+		})
+	}
 }
 
 func TestABusyKernelLeavesItsCoreToTheBuildOfAnother(t *testing.T) {
 	for _, hasOther := range []bool{false, true} {
 		inWorkshop(t, func(w *workshop) {
-			w.start(Both)
-			w.run(4096, 64, "quick", tunedTime/4)
+			w.start(All)
+			w.run(4096, 64, "quick", leanTime/2)
 			if hasOther {
 				NewTable(&program.Kernel{Name: "other"}, w, w.table.policy).Expect(device.KernelWasCreated)
 			}
-			w.run(4096, 64, map[bool]loaded{true: "size 64", false: "quick"}[hasOther], 0)
+			w.run(4096, 64, map[bool]loaded{true: "lean common", false: "quick"}[hasOther], 0)
 		})
 	}
 }
 
 func TestAGuessHoldsUpOnlyALaunchThatNeedsIt(t *testing.T) {
 	inWorkshop(t, func(w *workshop) {
-		w.start(Both)
+		w.start(All)
 		w.table.Expect(device.ProgramWasBuilt)
 		time.Sleep(2 * guessDelay)
-		w.run(4096, 64, "quick", 0)
-		w.expectBuilt("quick", "common in the background")
+		w.run(4096, 2, "quick", 0)
+		w.expectBuilt("quick", "lean common in the background")
 
 		clear(w.disk.code)
-		w.start(Both)
+		w.start(All)
 		w.table.Expect(device.ProgramWasBuilt)
 		time.Sleep(2 * guessDelay)
-		w.run(plainlyLarge, 64, "common", 0)
-		w.expectBuilt("common in the background")
+		w.run(4096, 64, "lean common", 0)
+		w.expectBuilt("lean common in the background")
 	})
 }
 
 func TestNoGuessStartsWhileTheHostIsBusyOrOnceTheProgramIsGone(t *testing.T) {
 	inWorkshop(t, func(w *workshop) {
-		w.start(Both)
+		w.start(All)
 		begin := time.Now()
 		w.table.policy.Scheduler.host = load{at: begin.Add(-time.Second), clock: func() time.Duration { return 2 * (time.Second + time.Since(begin)) }}
 		w.table.Expect(device.KernelWasCreated)
 		w.expectBuilt()
 
-		w.start(Both)
+		w.start(All)
 		w.table.Expect(device.KernelWasCreated)
 		w.table.Close()
 		w.expectBuilt()
@@ -379,7 +410,8 @@ func TestEachLaunchGetsCodeWhosePromisesItKeeps(t *testing.T) {
 		}
 		w.run(96, 32, "size 32", 0)
 		w.run(96, 24, "size 24", 0)
-		w.run(96, 16, "common", 0)
+		w.run(96, 16, "size 16", 0)
+		w.run(96, 12, "common", 0)
 		w.run(96, 48, "size 48", 0)
 	})
 }
@@ -400,12 +432,12 @@ func TestOneVariantServesAKernelThatIgnoresItsGroups(t *testing.T) {
 
 func TestLaunchesOfManyThreadsShareOneBuild(t *testing.T) {
 	inWorkshop(t, func(w *workshop) {
-		w.start(Both)
+		w.start(All)
 		var threads sync.WaitGroup
 		for range 8 {
-			threads.Go(func() { w.run(plainlyLarge, 64, "size 64", 0) })
+			threads.Go(func() { w.run(plainlyLarge, 64, "lean common", 0) })
 		}
 		threads.Wait()
-		w.expectBuilt("size 64")
+		w.expectBuilt("lean common")
 	})
 }

@@ -29,10 +29,10 @@ type variant struct {
 	wasEarnedBefore bool
 }
 
-func (v *variant) job() program.Generate { return v.key.job(v.table.kernel.Name) }
+func (v *variant) job() program.Generate { return v.table.job(v.key) }
 
 func (v *variant) receive(code program.Code) {
-	v.code, v.reliesOn = &code, key{commonRanges: v.key.commonRanges}
+	v.code, v.reliesOn = &code, key{commonRanges: v.key.commonRanges, images: v.key.images}
 	for _, report := range code.Reports {
 		v.reliesOn.separateBuffers = v.reliesOn.separateBuffers || report.NeedsSeparateBuffers
 		if report.Kernel != v.table.kernel.Name {
@@ -54,7 +54,7 @@ func (v *variant) recall() {
 	v.wasRecalled = true
 	if code, found := v.table.builder.Recall(v.job()); found {
 		v.receive(code)
-	} else if !v.key.quick && v.table.policy.Tiers == Both {
+	} else if v.key.isTuned() && v.table.policy.Tiers == All {
 		v.wasEarnedBefore = v.tally.resume(v.table.builder.TimeSpent(v.job()))
 	}
 }
@@ -79,7 +79,7 @@ func (v *variant) serves(n *need) bool { return n.keeps(v.reliesOn, v.ignoresGro
 
 // isBestFor reports whether a variant has code for a launch, and no other could be faster.
 func (v *variant) isBestFor(n *need) bool {
-	if v.key.quick || !v.serves(n) {
+	if !v.key.isTuned() || v.key.images != n.images || !v.serves(n) {
 		return false
 	}
 	ideal := n.ideal(v.ignoresGroups)
@@ -90,7 +90,7 @@ func (v *variant) isBestFor(n *need) bool {
 
 // rank orders the variants that serve a launch, by their likely speed.
 func (v *variant) rank() (rank int) {
-	for _, holds := range [...]bool{!v.key.quick, v.key.commonRanges, v.key.isSpecialised(), v.key.separateBuffers} {
+	for _, holds := range [...]bool{!v.key.isQuick(), v.key.images != anyImages, v.key.isTuned(), v.key.commonRanges, v.key.isSpecialised(), v.key.separateBuffers} {
 		if rank *= 2; holds {
 			rank++
 		}

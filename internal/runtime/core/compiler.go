@@ -71,7 +71,7 @@ var platformCompiler = sync.OnceValue(func() Compiler {
 		return withPasses{traceCompiler(pool), s.Passes}
 	}
 	cached := cache.New(pool, s.CacheFolder, s.CacheBytes)
-	if s.Tiers == variant.Both && cached.IsEmpty() { // so that builds are sure to come: one awaited, and one beside it
+	if s.Tiers == variant.All && cached.IsEmpty() { // so that builds are sure to come: one awaited, and one beside it
 		for range min(affinity.Count(), 2) {
 			pool.Prepare()
 		}

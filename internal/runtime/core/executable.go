@@ -111,7 +111,7 @@ func (x *executable) request(job program.Generate) *program.Request {
 }
 
 func codeOf(job program.Generate, response *program.Response) program.Code {
-	return program.Code{Bytes: response.Code, Reports: response.Reports, IsQuick: job.Quick}
+	return program.Code{Bytes: response.Code, Reports: response.Reports, IsQuick: job.Tier == program.Quick}
 }
 
 func (x *executable) generate(job program.Generate, inBackground bool) (program.Code, error) {

@@ -18,7 +18,7 @@ type meddler struct {
 }
 
 func (m meddler) Do(request *program.Request) (*program.Response, error) {
-	if job := request.Generate; job != nil && !job.Quick {
+	if job := request.Generate; job != nil && job.Tier != program.Quick {
 		if err := m.meddle(job); err != nil {
 			return nil, err
 		}
@@ -41,7 +41,7 @@ func changingProgram(t *testing.T, workers int, steps string) (*stack, *Program)
 	s := newStack(t, meddler{realCompiler(t), func(job *program.Generate) error {
 		job.Module, job.Digest = other, [32]byte{}
 		return nil
-	}}, cpu.Options{Tiers: variant.Both, Workers: workers})
+	}}, cpu.Options{Tiers: variant.All, Workers: workers})
 	p := s.fromBinary(must(s.build("tiers.cl", "-DTIER=1 -DWORDS=1 -DSTEPS="+steps).Binary(s.device)))
 	check(p.Build(nil, ""))
 	return s, p
@@ -72,12 +72,12 @@ func TestAGroupThatCannotTellChangesOverBetweenItems(t *testing.T) {
 }
 
 func TestALaunchGoesOnInQuickCodeIfTheCompilerThenCrashes(t *testing.T) {
-	s := newStack(t, meddler{realCompiler(t), func(*program.Generate) error { return errors.New("it crashed") }}, cpu.Options{Tiers: variant.Both})
+	s := newStack(t, meddler{realCompiler(t), func(*program.Generate) error { return errors.New("it crashed") }}, cpu.Options{Tiers: variant.All})
 	p := s.build("tiers.cl", "-DTIER=1 -DSTEPS=100 -DWORDS=1")
 	for launchesAfter := 0; launchesAfter < 3; {
 		tiers := s.runTiers(p, 1000)
 		expectEqual(t, "the tiers", [2]int32{slices.Min(tiers), slices.Max(tiers)}, [2]int32{1, 1})
-		if must(p.BuildInfo(s.device)).Log != "" {
+		if strings.Contains(must(p.BuildInfo(s.device)).Log, "tell_tier") {
 			launchesAfter++
 		}
 	}
@@ -86,11 +86,11 @@ func TestALaunchGoesOnInQuickCodeIfTheCompilerThenCrashes(t *testing.T) {
 }
 
 func TestABinaryHasQuickCodeUnlessItMustBeTuned(t *testing.T) {
-	maker := newStack(t, realCompiler(t), cpu.Options{Tiers: variant.Both})
+	maker := newStack(t, realCompiler(t), cpu.Options{Tiers: variant.All})
 	original := maker.build("tiers.cl", "-DTIER=1 -DSTEPS=1 -DWORDS=1")
 	for i, stored := range [][]byte{must(original.Binary(maker.device)), must(original.TunedBinary(maker.device))} {
 		expectEqual(t, "whether it is quick", must(decodeBinary(stored)).CodeFor(maker.device.Target)["tell_tier"].IsQuick, i == 0)
-		s := newStack(t, missingCompiler(t), cpu.Options{Tiers: variant.Both})
+		s := newStack(t, missingCompiler(t), cpu.Options{Tiers: variant.All})
 		p := s.fromBinary(stored)
 		check(p.Build(nil, ""))
 		expectEqual(t, "the result with no compiler", s.runTiers(p, 1)[0], 1)

@@ -65,8 +65,8 @@ func requestName(request *program.Request) string {
 	switch {
 	case request.Generate != nil && request.Generate.Kernel == variables:
 		return "generate the program's variables"
-	case request.Generate != nil && request.Generate.Quick:
-		return "generate quick code for " + request.Generate.Kernel
+	case request.Generate != nil && request.Generate.Tier != program.Tuned:
+		return "generate " + request.Generate.Tier.String() + " code for " + request.Generate.Kernel
 	case request.Generate != nil:
 		return "generate " + request.Generate.Kernel
 	case request.Link == nil:

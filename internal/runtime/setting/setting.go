@@ -89,7 +89,7 @@ func Table() []Variable {
 			func(s *Settings, text string) error { return parseLanes(&s.Lanes, text) },
 		},
 		{
-			"BROOD_TIERS", "`both`, `tuned` or `quick`", "`both`, but `tuned` in the `brood` command and under `BROOD_DUMP` or `BROOD_PASSES`",
+			"BROOD_TIERS", "`all`, `tuned`, `lean` or `quick`", "`all`, but `tuned` in the `brood` command and under `BROOD_DUMP` or `BROOD_PASSES`",
 			"The [tiers](tiers.md) of code on the CPU. With `tuned` each launch waits for the fastest code, which is how to time a kernel.",
 			func(s *Settings, text string) error { return parseTiers(&s.Tiers, text) },
 		},
@@ -166,7 +166,7 @@ func PreferTunedCode() { prefersTuned.Store(true) }
 // Load reads the environment. The settings are usable even with an error, which names the
 // variables that have bad values and so keep their defaults.
 func Load() (Settings, error) {
-	s := Settings{BuildTimeLimit: 5 * time.Minute, BuildMemoryLimit: 4 << 30, CacheBytes: 1 << 30, Tiers: variant.Both}
+	s := Settings{BuildTimeLimit: 5 * time.Minute, BuildMemoryLimit: 4 << 30, CacheBytes: 1 << 30, Tiers: variant.All}
 	if folder, err := os.UserCacheDir(); err == nil {
 		s.CacheFolder = filepath.Join(folder, "brood")
 	}
@@ -219,7 +219,7 @@ func parseLanes(to *int, text string) error {
 }
 
 func parseTiers(to *variant.Tiers, text string) error {
-	tiers, isValid := map[string]variant.Tiers{"both": variant.Both, "tuned": variant.Tuned, "quick": variant.Quick}[text]
+	tiers, isValid := map[string]variant.Tiers{"all": variant.All, "tuned": variant.Tuned, "lean": variant.Lean, "quick": variant.Quick}[text]
 	return assign(to, tiers, isValid)
 }
 

@@ -26,7 +26,7 @@ func load(t *testing.T, environment map[string]string) (Settings, error) {
 	return Load()
 }
 
-var defaults = Settings{BuildTimeLimit: 5 * time.Minute, BuildMemoryLimit: 4 << 30, CacheFolder: "/caches/brood", CacheBytes: 1 << 30, Tiers: variant.Both}
+var defaults = Settings{BuildTimeLimit: 5 * time.Minute, BuildMemoryLimit: 4 << 30, CacheFolder: "/caches/brood", CacheBytes: 1 << 30, Tiers: variant.All}
 
 func TestDefaults(t *testing.T) {
 	if got, err := load(t, nil); !cmp.Equal(got, defaults) || err != nil {

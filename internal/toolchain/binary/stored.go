@@ -43,6 +43,8 @@ type storedKernel struct {
 	Ports             []storedPort      `cbor:"12,keyasint,omitempty"`
 	AutorunUnits      int               `cbor:"13,keyasint,omitempty"`
 	MentionsGroups    bool              `cbor:"14,keyasint,omitempty"`
+	HasLoops          bool              `cbor:"15,keyasint,omitempty"`
+	Instructions      uint32            `cbor:"16,keyasint,omitempty"`
 }
 
 type storedPort struct {
@@ -132,7 +134,8 @@ func storeKernel(k program.Kernel) storedKernel {
 	return storedKernel{
 		Name: k.Name, Parameters: convert(k.Parameters, storeParameter), ArgumentBytes: k.ArgumentBytes,
 		LocalBytes: k.LocalBytes, PrivateBytes: k.PrivateBytes, RequiredLocalSize: k.RequiredLocalSize,
-		UniformGroups: k.UniformGroups, MentionsGroups: k.MentionsGroups, Attributes: k.Attributes, Enqueues: k.Enqueues, SubGroupSize: k.RequiredSubGroupSize,
+		UniformGroups: k.UniformGroups, Attributes: k.Attributes, Enqueues: k.Enqueues, SubGroupSize: k.RequiredSubGroupSize,
+		MentionsGroups: k.MentionsGroups, HasLoops: k.HasLoops, Instructions: k.Instructions,
 		OnlyRead: k.OnlyRead, Ports: convert(k.Ports, func(p program.Port) storedPort { return storedPort(p) }), AutorunUnits: k.AutorunUnits,
 	}
 }
@@ -204,7 +207,8 @@ func restoreKernel(k storedKernel) program.Kernel {
 	return program.Kernel{
 		Name: k.Name, Parameters: convert(k.Parameters, restoreParameter), ArgumentBytes: k.ArgumentBytes,
 		LocalBytes: k.LocalBytes, PrivateBytes: k.PrivateBytes, RequiredLocalSize: k.RequiredLocalSize,
-		UniformGroups: k.UniformGroups, MentionsGroups: k.MentionsGroups, Attributes: k.Attributes, Enqueues: k.Enqueues, RequiredSubGroupSize: k.SubGroupSize,
+		UniformGroups: k.UniformGroups, Attributes: k.Attributes, Enqueues: k.Enqueues, RequiredSubGroupSize: k.SubGroupSize,
+		Outline:  program.Outline{MentionsGroups: k.MentionsGroups, HasLoops: k.HasLoops, Instructions: k.Instructions},
 		OnlyRead: k.OnlyRead,
 		Wiring:   program.Wiring{Ports: convert(k.Ports, func(p storedPort) program.Port { return program.Port(p) }), AutorunUnits: k.AutorunUnits},
 	}

@@ -87,7 +87,7 @@ func (it *item) deservesTwoCopies(r *region) bool {
 	if !it.UsesPipes { // else much of the code ranks the active lanes, and the copy loses that
 		size *= max(it.Lanes/it.Model.Lanes, 1)
 	}
-	return it.Lanes > 1 && len(it.regions.all) <= maxDuplicatedRegions && size <= it.Model.MaxDuplicated
+	return it.Lanes > 1 && !it.IsLean && len(it.regions.all) <= maxDuplicatedRegions && size <= it.Model.MaxDuplicated
 }
 
 // eachGang goes through the group row by row. It can build the body twice, for

@@ -55,6 +55,10 @@ func (k *kernel) compileVersions() (versions []*version, err error) {
 
 // compileForGroups plans on an item function in the usual layout, and goes on with that function if it suits the last version.
 func (k *kernel) compileForGroups() (versions []*version, err error) {
+	if k.IsLean && !k.hasCommonRanges() {
+		scalar, err := k.compile(strategy{Layout: plan.Layout{Lanes: 1}})
+		return []*version{scalar}, err
+	}
 	it := k.newItem(strategy{Layout: plan.Layout{Lanes: cmp.Or(int(k.SubGroupSize), k.Model.Lanes)}})
 	it.choices = &choices{}
 	if err := preparing.Run(k.Runner, it); err != nil {

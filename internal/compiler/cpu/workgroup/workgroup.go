@@ -24,6 +24,8 @@ type Options struct {
 	Model   *model.Model
 	// CommonRanges and SeparateBuffers are those of program.Generate.
 	CommonRanges, SeparateBuffers bool
+	// IsLean asks for one copy of each region, and for no vectors where narrow groups would need a version of their own.
+	IsLean bool
 	Runner                        *pass.Runner
 	// Explainer may be nil.
 	Explainer *Explainer

@@ -18,10 +18,9 @@ void brood_pool_replace(struct brood_pool *pool, uint64_t ticket, bool is_being_
         if (root->outcome.ticket != ticket)
             continue;
         const struct brood_kernel *kernel = root->launch->kernel;
-        bool is_taken = successor && can_replace(kernel, successor);
-        if (is_taken)
+        if (successor && can_replace(kernel, successor))
             store_release(&root->successor, successor);
-        store_relaxed(&root->is_replaced, is_taken || (is_being_made && kernel->flags & BROOD_KERNEL_IS_QUICK));
+        store_relaxed(&root->is_replaced, load_relaxed(&root->successor) || (is_being_made && kernel->flags & BROOD_KERNEL_IS_QUICK));
     }
     spin_unlock(&pool->lock);
 }
