@@ -93,7 +93,7 @@ func TestGPUGivesExpectedResultsInGroups(t *testing.T) {
 	rows := slices.DeleteFunc(slices.Clone(groupRanges), func(extent core.NDRange) bool { return len(extent.Global) > 1 })
 	// These spin with no atomic, so a GPU need not let the item that they wait for run.
 	mayHang := []string{"with_plain_loads_and_a_fence", "by_copying_a_volatile_struct"}
-	for file, extents := range map[string][]core.NDRange{"barriers.cl": groupRanges, "sub_group_functions.cl": groupRanges, "waiting.cl": rows} {
+	for file, extents := range map[string][]core.NDRange{"barriers.cl": groupRanges, "sub_group_functions.cl": groupRanges, "work_group_functions.cl": groupRanges, "waiting.cl": rows} {
 		eachKernel(t, "expected/"+file, []*core.Device{plainGPU(t)}, func(r *rig, kernel string) {
 			if slices.Contains(mayHang, kernel) {
 				return

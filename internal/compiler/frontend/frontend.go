@@ -30,6 +30,9 @@ var intelIntegers []byte
 //go:embed include/intel_subgroups.h
 var intelSubGroups []byte
 
+//go:embed include/uniform_arithmetic.h
+var uniformArithmetic []byte
+
 var fixedArguments = []string{
 	"-O2", // for type-based alias information; no optimisation runs
 	"-fdeclare-opencl-builtins", "-include", basePath, "-nostdsysteminc", "-nobuiltininc", "-idirafter", ownFolder,
@@ -70,7 +73,7 @@ func (f Frontend) Compile(source *program.Compile, options option.Compile) clang
 
 func (f Frontend) compileAfter(base []byte, source *program.Compile, options option.Compile) clang.Result {
 	files := map[string][]byte{
-		basePath: slices.Concat([]byte("#pragma clang system_header\n"), base, intelSubGroups), ownFolder + "/ihc_apint.h": intelIntegers,
+		basePath: slices.Concat([]byte("#pragma clang system_header\n"), base, intelSubGroups, uniformArithmetic), ownFolder + "/ihc_apint.h": intelIntegers,
 	}
 	for name, text := range source.Headers {
 		files[headerPath(name)] = text
@@ -107,6 +110,8 @@ func (f Frontend) arguments(options option.Compile, hasHeaders bool) []string {
 	macros := feature.Streaming(f.Language)
 	if strings.HasPrefix(options.Standard, "CL1.") {
 		macros = append(macros, feature.Backported(f.Language)...)
+	} else if slices.Contains(f.Language, feature.UniformArithmetic) {
+		macros = append(macros, feature.UniformArithmetic)
 	}
 	for _, name := range macros {
 		arguments = append(arguments, "-D", name)

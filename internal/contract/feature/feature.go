@@ -65,6 +65,7 @@ var table = []Feature{
 	{"cl_khr_subgroup_non_uniform_vote", Extension, Version{1, 0, 0}},
 	{"cl_khr_subgroup_non_uniform_arithmetic", Extension, Version{1, 0, 0}},
 	{"cl_khr_subgroup_clustered_reduce", Extension, Version{1, 0, 0}},
+	{UniformArithmetic, Extension, Version{1, 0, 0}},
 	{"cl_khr_extended_bit_ops", Extension, Version{1, 0, 0}},
 	{"cl_khr_kernel_clock", Extension, Version{1, 0, 0}},
 	{"cl_khr_integer_dot_product", Extension, Version{2, 0, 0}},
@@ -112,6 +113,9 @@ var streaming = []Feature{
 	{"cl_altera_channels", Extension, Version{1, 0, 0}},
 	{"cl_intel_fpga_host_pipe", Extension, Version{1, 0, 0}},
 }
+
+// UniformArithmetic is an extension that Clang does not know, and so has no macro for.
+const UniformArithmetic = "cl_khr_work_group_uniform_arithmetic"
 
 // Names lists what the compiler supports on every device, as a target's Language does.
 func Names() []string { return namesOf(table) }

@@ -20,6 +20,14 @@
     EACH_OPERATION(M, int, uint) EACH_OPERATION(M, uint, uint) EACH_OPERATION(M, long, ulong) EACH_OPERATION(M, ulong, ulong) \
     EACH_ARITHMETIC(M, float, float) EACH_ARITHMETIC(M, double, double)
 
+// Applies a macro to each operation, type and identity of the collectives of work-groups.
+#define EACH_COLLECTIVE(M)                                                                        \
+    INTEGER_COLLECTIVES(M, int, INT_MIN, INT_MAX) INTEGER_COLLECTIVES(M, uint, 0, UINT_MAX)       \
+    INTEGER_COLLECTIVES(M, long, LONG_MIN, LONG_MAX) INTEGER_COLLECTIVES(M, ulong, 0, ULONG_MAX)  \
+    COLLECTIVES(M, float, -INFINITY, INFINITY) COLLECTIVES(M, double, -INFINITY, INFINITY)
+#define COLLECTIVES(M, T, least, greatest) M(add, T, 0) M(mul, T, 1) M(min, T, greatest) M(max, T, least)
+#define INTEGER_COLLECTIVES(M, T, ...) COLLECTIVES(M, T, __VA_ARGS__) M(and, T, -1) M(or, T, 0) M(xor, T, 0)
+
 #define COMBINED_add(Wrapping) (Wrapping)a + (Wrapping)b
 #define COMBINED_mul(Wrapping) (Wrapping)a * (Wrapping)b
 #define COMBINED_min(Wrapping) b < a ? b : a

@@ -9,5 +9,6 @@
     THROUGH_FLOAT(work_group_scan_exclusive_##operation)
 
 COMBINATION(add)
+COMBINATION(mul)
 COMBINATION(min)
 COMBINATION(max)

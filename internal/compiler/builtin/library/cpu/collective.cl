@@ -8,6 +8,18 @@
 #include "combination.h"
 #include "intrinsics.h"
 
+// No atomic update multiplies, but lanes take turns at a call too.
+#define FETCH_MUL(T)                                                         \
+    static T __brood_rare_fetch_mul_##T(local T *total, T x)                 \
+    {                                                                        \
+        T before = *total;                                                   \
+        *total = combine_mul(before, x);                                     \
+        return before;                                                       \
+    }                                                                        \
+    static OVERLOAD T __atomic_fetch_mul(local T *total, T x, int order) { return (void)order, __brood_rare_fetch_mul_##T(total, x); }
+
+FETCH_MUL(int) FETCH_MUL(uint) FETCH_MUL(long) FETCH_MUL(ulong) FETCH_MUL(float) FETCH_MUL(double)
+
 #define COMBINATION(operation, T, identity)                                              \
     OVERLOAD T work_group_scan_exclusive_##operation(T x)                                \
     {                                                                                    \
@@ -28,11 +40,4 @@
         return *(local T *)__brood_scratch();                                            \
     }
 
-#define COLLECTIVES(T, least, greatest) COMBINATION(add, T, 0) COMBINATION(min, T, greatest) COMBINATION(max, T, least)
-
-COLLECTIVES(int, INT_MIN, INT_MAX)
-COLLECTIVES(uint, 0, UINT_MAX)
-COLLECTIVES(long, LONG_MIN, LONG_MAX)
-COLLECTIVES(ulong, 0, ULONG_MAX)
-COLLECTIVES(float, -INFINITY, INFINITY)
-COLLECTIVES(double, -INFINITY, INFINITY)
+EACH_COLLECTIVE(COMBINATION)

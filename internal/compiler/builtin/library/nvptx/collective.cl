@@ -57,14 +57,4 @@ static uint warps_in_group(void) { return (items_in_group() + WARP - 1) / WARP; 
         return combine_##operation(before, exclusive);                                         \
     }
 
-#define COLLECTIVES(T, least, greatest)                                                        \
-    COMBINATION(add, T, 0)                                                                     \
-    COMBINATION(min, T, greatest)                                                              \
-    COMBINATION(max, T, least)
-
-COLLECTIVES(int, INT_MIN, INT_MAX)
-COLLECTIVES(uint, 0, UINT_MAX)
-COLLECTIVES(long, LONG_MIN, LONG_MAX)
-COLLECTIVES(ulong, 0, ULONG_MAX)
-COLLECTIVES(float, -INFINITY, INFINITY)
-COLLECTIVES(double, -INFINITY, INFINITY)
+EACH_COLLECTIVE(COMBINATION)
