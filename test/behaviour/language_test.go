@@ -43,12 +43,14 @@ func eachKernel(t *testing.T, pattern string, devices []*core.Device, visit func
 }
 
 func TestGPUPassesTheLanguagesChecks(t *testing.T) {
-	eachKernel(t, "run/*.cl", []*core.Device{plainGPU(t)}, func(r *rig, kernel string) {
-		results := r.results(kernel, line(24, 12), 256) // as in check.h
-		if checks, failedLine := results[0], results[1]; checks == 0 || failedLine != 0 {
-			r.Errorf("%s made %d checks, and the line that failed is %d", kernel, checks, failedLine)
-		}
-	})
+	eachKernel(t, "run/*.cl", []*core.Device{plainGPU(t)}, (*rig).expectChecksToPass)
+}
+
+func (r *rig) expectChecksToPass(kernel string) {
+	results := r.results(kernel, line(24, 12), 256) // as in check.h
+	if checks, failedLine := results[0], results[1]; checks == 0 || failedLine != 0 {
+		r.Errorf("%s made %d checks, and the line that failed is %d", kernel, checks, failedLine)
+	}
 }
 
 // These agree with items.h.
@@ -87,6 +89,13 @@ func (r *rig) transform(kernel string, extent core.NDRange) []int32 {
 	return out
 }
 
+func (r *rig) expectAllItemsRight(kernel string, extent core.NDRange) {
+	out := r.transform(kernel, extent)[sharedWords:]
+	if wrong := slices.IndexFunc(series(itemsOf(extent), func(i int) int { return int(out[i*wordsEach]) }), func(word int32) bool { return word != 1 }); wrong >= 0 {
+		r.Errorf("%s over %v: item %d is wrong", kernel, extent, wrong)
+	}
+}
+
 func TestGPUGivesExpectedResultsInGroups(t *testing.T) {
 	// A GPU runs the smaller groups at the edges of a range after all others, so a group can wait
 	// for the one before it only in a row.
@@ -99,10 +108,7 @@ func TestGPUGivesExpectedResultsInGroups(t *testing.T) {
 				return
 			}
 			for _, extent := range extents {
-				out := r.transform(kernel, extent)[sharedWords:]
-				if wrong := slices.IndexFunc(series(itemsOf(extent), func(i int) int { return int(out[i*wordsEach]) }), func(word int32) bool { return word != 1 }); wrong >= 0 {
-					r.Errorf("%s over %v: item %d is wrong", kernel, extent, wrong)
-				}
+				r.expectAllItemsRight(kernel, extent)
 			}
 		})
 	}

@@ -29,6 +29,9 @@ func (r *rig) spirvLevel() string {
 	return *allAsSPIRV
 }
 
+const spirvExtensions = "+SPV_EXT_shader_atomic_float_add,+SPV_EXT_shader_atomic_float_min_max," +
+	"+SPV_INTEL_subgroups,+SPV_KHR_subgroup_rotate,+SPV_KHR_bit_instructions,+SPV_KHR_integer_dot_product"
+
 var translations sync.Map
 
 // translate runs Debian's producers, which share no code with Brood's front end.
@@ -41,7 +44,7 @@ func (r *rig) translate(path, options, level string) []byte {
 	for _, words := range [][]string{
 		slices.Concat(strings.Fields("clang-15 -target spir64 -include testdata/spirv.h -fno-vectorize -fno-slp-vectorize -c -emit-llvm -o -"),
 			strings.Fields(strings.ReplaceAll(options+" ", "-g ", "-gline-tables-only ")), []string{"-" + level, path}),
-		{"llvm-spirv-15", "--spirv-ext=+SPV_EXT_shader_atomic_float_add,+SPV_EXT_shader_atomic_float_min_max", "-o", "-", "-"},
+		{"llvm-spirv-15", "--spirv-ext=" + spirvExtensions, "-o", "-", "-"},
 	} {
 		var log bytes.Buffer
 		var err error

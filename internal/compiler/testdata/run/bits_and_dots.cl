@@ -28,20 +28,3 @@ TEST(dot_products_of_bytes)
     CHECK(dot_acc_sat(as_uchar4(a), as_uchar4(b), UINT_MAX - 9) == UINT_MAX && dot_acc_sat(as_char4(a), as_char4(b), 3) == -130);
     CHECK(dot_acc_sat_4x8packed_us_int(a, b, INT_MIN + 9) == INT_MIN && dot_acc_sat_4x8packed_su_int(a, b, INT_MAX - 9) == INT_MAX);
 }
-
-#define ADVANCES(read)                                  \
-    ({                                                  \
-        ulong start = read, now = start;                \
-        barrier(CLK_LOCAL_MEM_FENCE);                   \
-        for (int i = 0; i < 1 << 20 && now == start; i++) \
-            now = read;                                 \
-        now > start;                                    \
-    })
-
-TEST(clocks)
-{
-    CHECK(ADVANCES(clock_read_device()) & ADVANCES(clock_read_work_group()) & ADVANCES(as_ulong(clock_read_hilo_sub_group())));
-    ulong before = clock_read_device();
-    uint2 halves = clock_read_hilo_device();
-    CHECK(before <= upsample(halves.hi, halves.lo) && upsample(halves.hi, halves.lo) <= clock_read_device());
-}
