@@ -15,6 +15,8 @@ const (
 	pressingFactor = 8
 	// tunedFactor is how much longer it takes to earn tuned code than lean code, as it costs more and gains much less.
 	tunedFactor = 20
+	// worthOfLaunch is added for each launch on a stand-in, whose choice and count take a few microseconds that the ideal saves in full.
+	worthOfLaunch = 10 * time.Microsecond
 	// worthWaiting is how long processes must have lacked a variant, all together, for the next to wait for it.
 	worthWaiting = time.Millisecond
 )
@@ -113,6 +115,9 @@ func (v *variant) count(launches int) {
 	now := time.Now()
 	if t.running > 0 {
 		t.spent += now.Sub(t.since)
+	}
+	if launches > 0 {
+		t.spent += worthOfLaunch
 	}
 	t.since, t.running = now, t.running+launches
 	// The host may exit as soon as a launch has ended, so this cannot be left to another goroutine. It is rare.

@@ -204,6 +204,16 @@ func TestShortLaunchesEarnLeanAndThenTunedCodeTogether(t *testing.T) {
 	})
 }
 
+func TestManyLaunchesThatTakeNoTimeEarnTunedCode(t *testing.T) {
+	inWorkshop(t, func(w *workshop) {
+		w.start(All)
+		for range 10000 {
+			w.run(plainlyLarge, 64, "lean common", 0)
+		}
+		w.expectBuilt("lean common", "size 64 in the background")
+	})
+}
+
 func TestALongLaunchIsOfferedLeanAndThenTunedCodeWhileItRuns(t *testing.T) {
 	inWorkshop(t, func(w *workshop) {
 		w.start(All)
@@ -303,7 +313,7 @@ func TestAProgramThatIsAlwaysBriefEndsUpWithTunedCode(t *testing.T) {
 				w.stored = stored
 				for range runs {
 					w.start(All)
-					w.run(4096, 64, "quick", worthWaiting/runs)
+					w.run(4096, 64, "quick", worthWaiting/runs-worthOfLaunch)
 				}
 				w.start(All)
 				w.run(4096, 64, "size 64", 0)
