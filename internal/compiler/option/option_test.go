@@ -27,7 +27,7 @@ func TestParseCompile(t *testing.T) {
 
 func TestParseCompileNamesWhatIsWrong(t *testing.T) {
 	for text, words := range map[string]string{
-		"-D": "needs a value", `-I ""`: "needs a value", `-I "open`: "quote", "-cl-std=CL3.1": "CL1.0, CL1.1",
+		"-D": "needs a value", `-I ""`: "needs a value", `-I "open`: "quote", "-cl-std=CL3.2": "CL1.0, CL1.1",
 		"-load plugin.so": `"-load"`, "file.cl": `"file.cl"`, "-create-library": "unknown",
 	} {
 		if _, err := option.ParseCompile(text); err == nil || !strings.Contains(err.Error(), words) {
