@@ -128,7 +128,7 @@ func (it *item) widen(r *region) error {
 // vectorizeLoops lets LLVM use vectors within a work-item, in code that runs one at a time.
 func (it *item) vectorizeLoops() error {
 	for _, function := range it.scalarCode {
-		if err := function.RunPasses("simplifycfg,loop(indvars),loop-simplify", it.Machine); err != nil {
+		if err := function.RunPasses("simplifycfg,loop(indvars),loop-mssa(licm),loop-simplify", it.Machine); err != nil {
 			return err
 		}
 		it.keepLeapingLoopsScalar(function)
