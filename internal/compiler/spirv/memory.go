@@ -30,13 +30,14 @@ var memory = handlers{
 
 func (r *reader) sizeOfTarget(t *typ) int64 { return r.module.Layout().Size(t.target().ir) }
 
+// accessChain takes one step at a time, as Clang does, so that the fields of one element share its address.
 func accessChain(hasElement, isInBounds bool) func(*op) llvm.Value {
 	return func(o *op) llvm.Value {
 		base := o.one(pointer)
 		o.out.access = base.access
-		t, indices := base.t.target(), []llvm.Value{o.Int64(0)}
+		t, place, step := base.t.target(), base.ir, pick(isInBounds, o.IndexInBounds, o.Index)
 		if hasElement {
-			indices[0] = o.Resize(o.one(integer).ir, o.Context.Int(64), true)
+			place = step(t.ir, place, o.Resize(o.one(integer).ir, o.Context.Int(64), true))
 		}
 		for o.hasMore() {
 			index := o.Resize(o.one(integer).ir, o.Context.Int(64), true)
@@ -47,9 +48,11 @@ func accessChain(hasElement, isInBounds bool) func(*op) llvm.Value {
 				require(isConstant, "the index of a struct's member is not constant")
 				index, o.out.isInPackedStruct = o.Int32(member), o.out.isInPackedStruct || t.isPacked
 			}
-			t, indices = t.member(member), append(indices, index)
+			whole := t
+			t, o.out.nesting = t.member(member), o.out.nesting+1
+			place = step(whole.ir, place, o.Int64(0), index)
 		}
-		return pick(isInBounds, o.IndexInBounds, o.Index)(base.t.target().ir, base.ir, indices...)
+		return place
 	}
 }
 

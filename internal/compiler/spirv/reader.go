@@ -82,6 +82,7 @@ func Read(context llvm.Context, bytes []byte, options Options) (module llvm.Modu
 		reason, _, _ := strings.Cut(err.Error(), "\n")
 		return module, fmt.Errorf("the SPIR-V module is not valid: %s", reason)
 	}
+	r.replaceEqualPhis()
 	return module, r.finishBlocks()
 }
 
