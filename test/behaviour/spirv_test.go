@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"flag"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"os/exec"
 	"reflect"
@@ -117,9 +118,13 @@ func (r *rig) buildIL(module []byte, constants map[uint32][]byte) {
 	check(r.program.Build(nil, ""))
 }
 
-func TestInstructionsThatOnlySPIRVHas(t *testing.T) {
+func assemble(t *testing.T, file string) []byte {
 	needProducers(t)
-	module := must(exec.Command("spirv-as", "--target-env", "spv1.4", "-o", "-", "testdata/instructions.spvasm").Output())
+	return must(exec.Command("spirv-as", "--target-env", "spv1.4", "-o", "-", "testdata/"+file).Output())
+}
+
+func TestInstructionsThatOnlySPIRVHas(t *testing.T) {
+	module := assemble(t, "instructions.spvasm")
 	eachDevice(t, func(t *testing.T, open opener) {
 		r := newEmptyRig(t, open(t))
 		r.deviceQueue(false).MakeDefault()
@@ -131,5 +136,26 @@ func TestInstructionsThatOnlySPIRVHas(t *testing.T) {
 			lane := i / 4
 			return []int{lane + 5, lane + 32 - 5, lane * (lane - 1) / 2, 2 * lane}[i%4]
 		}))
+	})
+}
+
+func TestExtensionsOfSPIRV(t *testing.T) {
+	const x, lanes, rows = 0x0203ff04, 32, 16 // whose bytes are 4, -1 or 255, 3 and 2
+	want := series(rows*lanes, func(i int) int {
+		lane, parity := i%lanes, 0
+		for before := range lane + 1 {
+			parity ^= before
+		}
+		inserted := x&^0xff0 | lane<<4
+		return []int{
+			inserted, -1, 255, int(bits.Reverse32(uint32(lane))), 29 + 1, 29 + 255*255, 29 - 255, math.MaxInt32,
+			inserted, -1, lane&^3 | (lane+1)&3, lane&^3*4 + 6, parity, min(max(lane-9, 0), 1), max(lane-8, 0), 1,
+		}[i/lanes]
+	})
+	module := assemble(t, "extensions.spvasm")
+	eachDevice(t, func(t *testing.T, open opener) {
+		r := newEmptyRig(t, open(t))
+		r.buildIL(module, nil)
+		r.expect("extensions", line(lanes, lanes), append(want, int32(math.Float32bits(lanes))), x)
 	})
 }

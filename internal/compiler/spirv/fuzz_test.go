@@ -27,6 +27,7 @@ func seeds(t testing.TB) (modules [][]byte) {
 	}
 	return [][]byte{
 		pipeThrough(t, file("../../../test/behaviour/testdata/instructions.spvasm"), assembler),
+		pipeThrough(t, file("../../../test/behaviour/testdata/extensions.spvasm"), assembler),
 		translated(t, file("testdata/seed.cl"), "-O2"), translated(t, file("testdata/seed.cl"), "-O0 -gline-tables-only"),
 	}
 }
