@@ -10,6 +10,14 @@ WITH_LLVM := CGO_CPPFLAGS='-isystem $(LLVM_HOME)/include $(CGO_CPPFLAGS)' \
 	CGO_LDFLAGS='-L$(LLVM_HOME)/lib -Wl,-rpath,$(LLVM_HOME)/lib $(CGO_LDFLAGS)'
 endif
 
+# A compiler that holds LLVM starts 14 ms sooner, and runs where LLVM is not installed. lld takes a symbol from
+# an archive that precedes the shared libraries of the #cgo lines, and then leaves those out.
+ifeq ($(OUT) $(LLVM_HOME) $(shell uname -m),build $(DEBIAN_LLVM_HOME) x86_64)
+LLVM_ARCHIVES := $(addprefix $(LLVM_HOME)/lib/lib,clang[A-Z]*.a LLVM*.a Polly*.a)
+STATIC_LINKER := $(CXX) -B$(LLVM_HOME)/bin -fuse-ld=lld -static-libstdc++ -Wl,--gc-sections,--as-needed
+HOLDING_LLVM := -ldflags="-extld '$(STATIC_LINKER) $$(echo $(LLVM_ARCHIVES))' -extldflags '-lz -lzstd'"
+endif
+
 OPENCL_BASE_HEADER := $(LLVM_HOME)/lib/clang/22/include/opencl-c-base.h
 
 BUILTIN := internal/compiler/builtin
@@ -26,7 +34,7 @@ $(PREPARED_BUILTINS): $(BUILTIN_INPUTS)
 	@touch $@
 
 $(OUT)/brood-compile: $(PREPARED_BUILTINS) FORCE
-	$(TARGET_LLVM) $(TARGET_GO) build -o $@ ./cmd/brood-compile
+	$(TARGET_LLVM) $(TARGET_GO) build $(HOLDING_LLVM) -o $@ ./cmd/brood-compile
 
 .PHONY: clean-builtins
 clean: clean-builtins

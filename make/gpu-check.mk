@@ -11,9 +11,11 @@ CUDA_TWINS := build/children.fatbin
 
 .PHONY: gpu-check
 gpu-check: products
-	@$(MAKE) $(PACK)/libraries.tar.xz $(CUDA_TWINS)
-	rm -rf $(PACK_STAGE)
-	mkdir -p $(PACK_STAGE)/build
+	@$(MAKE) $(CUDA_TWINS)
+	rm -rf $(PACK) $(PACK_STAGE)
+	mkdir -p $(PACK) $(addprefix $(PACK_STAGE)/,build compiler loader)
+	cp $$(ldd build/brood-compile | awk '/=>/ && !/lib[cm]\.so/ { print $$3 }') $(PACK_STAGE)/compiler
+	cp $$($(CC) -print-file-name=libOpenCL.so.1) $(PACK_STAGE)/loader
 	cp -R --parents $(PACK_KERNELS) $(PACK_STAGE)
 	[ ! -f $(CUDA_TWINS) ] || cp $(CUDA_TWINS) $(PACK_STAGE)/build
 	for product in brood brood-compile libbrood.so libbrood-core.so; do strip -o $(PACK_STAGE)/build/$$product build/$$product || exit; done
@@ -23,10 +25,6 @@ gpu-check: products
 	XZ_OPT="-T0 --x86 --lzma2=preset=2,dict=32MiB" tar -C $(PACK_STAGE) -cJf $(PACK)/brood.tar.xz .
 	cp test/gpu-check/run $(PACK)
 	@size=$$(du -sm $(PACK) | cut -f1); echo "$(PACK) holds $$size MiB of $(PACK_LIMIT_MIB) at most."; [ $$size -lt $(PACK_LIMIT_MIB) ]
-
-$(PACK)/libraries.tar.xz: test/gpu-check/pack-libraries $(wildcard $(LLVM_HOME)/lib/libLLVM.so)
-	@mkdir -p $(@D)
-	$< build/brood-compile $@
 
 $(CUDA_TWINS): test/gpu-check/benchmark/kernels/children.cu test/gpu-check/build-cuda
 	test/gpu-check/build-cuda $< $@

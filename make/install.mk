@@ -7,7 +7,7 @@ PACKAGE_LEVEL ?= 9
 # The scripts read these from the environment, where any path stays whole.
 export PREFIX DESTDIR ICD_DIR PACKAGE_DIR PACKAGE_LEVEL GO OUT CROSS
 
-.PHONY: install uninstall package conda test-conda
+.PHONY: install uninstall shared-llvm package conda test-conda
 
 # Under sudo, Go is seldom on the path, and a build would leave root's files in the checkout.
 install: $(if $(SUDO_USER),,all)
@@ -16,13 +16,17 @@ install: $(if $(SUDO_USER),,all)
 uninstall:
 	@scripts/install.sh uninstall
 
+# Native products whose compiler loads LLVM's shared libraries, as those for arm64 and for conda do.
+SHARED_LLVM := build/shared-llvm
+shared-llvm: all
+	@$(MAKE) products CROSS= OUT=$(SHARED_LLVM)
+
 # The native products tell the version, and which packages the others depend on.
-package: all
-	$(if $(CROSS),@$(MAKE) products CROSS=)
-	@scripts/package.sh system
+package: all $(if $(CROSS),shared-llvm)
+	@$(if $(CROSS),NATIVE=$(SHARED_LLVM) )scripts/package.sh system
 
-conda: all
-	@scripts/package.sh conda
+conda: shared-llvm
+	@OUT=$(SHARED_LLVM) scripts/package.sh conda
 
-test-conda: all
+test-conda: shared-llvm
 	$(GO) test -count=1 ./test/install -run Scripts/conda -conda

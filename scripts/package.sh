@@ -1,18 +1,19 @@
 #!/bin/sh
-# Usage: PACKAGE_DIR=FOLDER PACKAGE_LEVEL=1..9 [CROSS=arm64] package.sh system|conda
+# Usage: PACKAGE_DIR=FOLDER PACKAGE_LEVEL=1..9 [CROSS=arm64 NATIVE=FOLDER] package.sh system|conda
 #
 # Packs what make built as a tarball and, where dpkg's tools are, as a Debian package; or else for conda.
 set -eu
 cd "$(dirname "$0")/.."
 umask 022
 
-version=$(build/brood --version | cut -d' ' -f2)
+native=$PWD/${NATIVE:-build}
+version=$("$native/brood" --version | cut -d' ' -f2)
 machine=${CROSS:+aarch64}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir -p "$PACKAGE_DIR"
 
-# The licences of Go and of the modules that are linked in ask to go along with binaries.
+# The licences of Go, LLVM and the modules that are linked in ask to go along with binaries.
 gather_licences() {
 	{
 		echo "go $("${GO:-go}" env GOROOT)"
@@ -21,6 +22,8 @@ gather_licences() {
 		[ -z "$module" ] || find "$folder/" -maxdepth 1 \( -iname 'licen[cs]e*' -o -iname 'copying*' \) \
 			-exec install -D -m 644 -t "$work/licences/$module" {} +
 	done
+	llvm_licence=/usr/share/doc/llvm-22-dev/copyright
+	[ ! -f $llvm_licence ] || install -D -m 644 -t "$work/licences/llvm" $llvm_licence
 }
 
 # Fills a folder as `make install` would with a prefix.
@@ -43,8 +46,7 @@ pack_tarball() {
 linked_packages() {
 	mkdir "$work/debian"
 	: >"$work/debian/control"
-	built=$PWD/build
-	(cd "$work" && dpkg-shlibdeps -O "$built/brood" "$built/brood-compile" "$built"/libbrood*.so) | sed 's/^shlibs:Depends=//' | grep .
+	(cd "$work" && dpkg-shlibdeps -O "$native/brood" "$native/brood-compile" "$native"/libbrood*.so) | sed 's/^shlibs:Depends=//' | grep .
 }
 
 pack_deb() {

@@ -23,6 +23,7 @@ has_browser() {
 
 packages="gcc g++ libc6-dev ocl-icd-opencl-dev"
 [ "$llvm" != $debian_llvm ] || packages="$packages clang-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev libclc-22"
+[ "$llvm $(uname -m)" != "$debian_llvm x86_64" ] || packages="$packages lld-22 libpolly-22-dev zlib1g-dev libzstd-dev" # to link LLVM in
 if [ "$purpose" = test ]; then
 	packages="$packages clinfo gdb python3-numpy python3-pyopencl python3-mpi4py openmpi-bin mypy zsh fish dpkg-dev git"
 	packages="$packages clang-15 llvm-spirv-15 spirv-tools" # the tests' producers of SPIR-V

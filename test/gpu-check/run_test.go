@@ -2,7 +2,6 @@
 package gpucheck
 
 import (
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -15,7 +14,6 @@ func newPack(t *testing.T) (run string) {
 	for _, command := range [][]string{
 		{"cp", "run", pack},
 		{"tar", "-C", "testdata", "-cJf", filepath.Join(pack, "brood.tar.xz"), "."},
-		{"tar", "-cJf", filepath.Join(pack, "libraries.tar.xz"), "-T", os.DevNull},
 	} {
 		if output, err := exec.Command(command[0], command[1:]...).CombinedOutput(); err != nil {
 			t.Fatalf("%v: %v\n%s", command, err, output)
