@@ -42,11 +42,12 @@ pack_tarball() {
 	deliver "$name.tar.gz"
 }
 
-# dpkg-shlibdeps names the packages of the libraries that are linked. It wants a source package's files.
+# dpkg-shlibdeps names the packages of the libraries that are linked. It wants the folders of both kinds of package.
 linked_packages() {
-	mkdir "$work/debian"
+	mkdir -p "$work/debian" "$work/native/DEBIAN"
 	: >"$work/debian/control"
-	(cd "$work" && dpkg-shlibdeps -O "$native/brood" "$native/brood-compile" "$native"/libbrood*.so) | sed 's/^shlibs:Depends=//' | grep .
+	ln -s "$native/brood" "$native/brood-compile" "$native"/libbrood*.so "$work/native"
+	(cd "$work" && dpkg-shlibdeps -O native/*brood*) | sed 's/^shlibs:Depends=//' | grep .
 }
 
 pack_deb() {
