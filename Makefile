@@ -6,6 +6,7 @@
 # make package     leaves a .deb and a .tar.gz in build/; with CROSS=arm64, those for arm64
 # make conda       leaves a conda package in build/; make test-conda tries one in a new environment
 # make test-arm64  installs what is missing, builds for arm64, and runs the tests under emulation
+# make test-sycl   installs DPC++, which takes 3 GB, and tests SYCL programs
 # make bench       measures this build beside the installed OpenCL platforms
 # make gpu-check   packs the tests and the benchmark for a machine with an NVIDIA GPU
 

@@ -41,6 +41,16 @@ check-go: products
 	$(WITH_LLVM) $(GO) test -count=1 $$($(GO) list ./... | grep -E '$(SEQUENTIAL_PACKAGES)')
 	$(GO) test -count=1 -race $$($(GO) list ./... | grep -vE '$(SEQUENTIAL_PACKAGES)')
 
+# DPC++ is too large for make test.
+DPCPP ?= build/tools/dpcpp
+
+.PHONY: test-sycl
+test-sycl: all $(DPCPP)/bin/icpx
+	$(GO) test -count=1 ./test -run SYCL -dpcpp '$(abspath $(DPCPP))'
+
+build/tools/dpcpp/bin/icpx:
+	micromamba create -q -y -p '$(CURDIR)/build/tools/dpcpp' --override-channels -c conda-forge dpcpp_impl_linux-64=2025.3
+
 # The linter runs for seconds and takes minutes to compile, so it is built without optimisation.
 build/tools/%/golangci-lint:
 	GOBIN='$(CURDIR)/$(@D)' $(GO) install -gcflags='github.com/...=-N -l' -ldflags='-s -w' \
