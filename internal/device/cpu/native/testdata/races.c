@@ -6,6 +6,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 // As OpenCL C sees it, in which an access is atomic only where it says so.
 #define _Atomic
@@ -107,6 +108,75 @@ static void grow_trees(void) {
         assert(counts[tree][1] == NODES - 1);
 }
 
+// ---- Two siblings keep in step on two workers by relaxed accesses, so that no lock orders them by chance.
+
+static struct {
+    unsigned arrived, is_set;
+    uint64_t before_event, before_end[2];
+    void *user_event;
+} meeting;
+
+static brood_group_function convene, call_siblings, meet, follow_event, follow_end;
+static const struct brood_kernel convening = KERNEL(convene, struct node, 0), calling = KERNEL(call_siblings, struct node, 0),
+                                 meets = KERNEL(meet, struct node, 0), following_event = KERNEL(follow_event, struct node, 0),
+                                 following_end = KERNEL(follow_end, struct node, 0);
+
+static void await_count(unsigned *count, unsigned wanted) {
+    while (PEEK(*count) < wanted)
+        sched_yield();
+}
+
+static enum brood_group_status convene(const void *, struct brood_group *group, void *) {
+    void *ended;
+    meeting.user_event = brood_create_user_event(group->context);
+    enqueue(group, &calling, (struct node){0}, 0, NULL, &ended);
+    enqueue(group, &following_end, (struct node){0}, 1, &ended, NULL);
+    brood_release_event(group->context, ended);
+    return BROOD_GROUP_DONE;
+}
+
+static enum brood_group_status call_siblings(const void *, struct brood_group *group, void *) {
+    for (uint64_t side = 0; side < 2; side++)
+        enqueue(group, &meets, (struct node){NULL, side}, 0, NULL, NULL);
+    return BROOD_GROUP_DONE;
+}
+
+static enum brood_group_status meet(const void *arguments, struct brood_group *group, void *) {
+    uint64_t side = ((const struct node *)arguments)->index;
+    __atomic_fetch_add(&meeting.arrived, 1, __ATOMIC_RELAXED);
+    await_count(&meeting.arrived, 2);
+    if (side == 0) {
+        meeting.before_event++;
+        brood_set_user_event_status(group->context, meeting.user_event, 0);
+        __atomic_store_n(&meeting.is_set, 1, __ATOMIC_RELAXED);
+        await_count(&meeting.arrived, 3);
+        usleep(2000); // so that this one ends the scope
+    } else {
+        await_count(&meeting.is_set, 1);
+        enqueue(group, &following_event, (struct node){0}, 1, &meeting.user_event, NULL);
+    }
+    meeting.before_end[side]++;
+    return BROOD_GROUP_DONE;
+}
+
+static enum brood_group_status follow_event(const void *, struct brood_group *, void *) {
+    meeting.before_event++;
+    __atomic_fetch_add(&meeting.arrived, 1, __ATOMIC_RELAXED);
+    return BROOD_GROUP_DONE;
+}
+
+static enum brood_group_status follow_end(const void *, struct brood_group *group, void *) {
+    assert(meeting.before_end[0] + meeting.before_end[1] + meeting.before_event == 4);
+    brood_release_event(group->context, meeting.user_event);
+    return BROOD_GROUP_DONE;
+}
+
+static void hold_meeting(void) {
+    memset(&meeting, 0, sizeof meeting);
+    start(&convening, 1, &(struct node){0});
+    await(1);
+}
+
 // ---- A stage adds one to each packet that it passes on.
 
 struct stage {
@@ -170,8 +240,10 @@ int main(void) {
     pthread_t workers[WORKERS];
     for (uintptr_t i = 0; i < WORKERS; i++)
         pthread_create(&workers[i], NULL, work, (void *)i);
-    for (int round = 0; round < ROUNDS; round++)
+    for (int round = 0; round < ROUNDS; round++) {
         grow_trees();
+        hold_meeting();
+    }
     for (uint32_t capacity = 50; capacity < PACKETS; capacity *= 4)
         stream(capacity);
     brood_pool_close(pool);
