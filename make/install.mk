@@ -25,7 +25,8 @@ shared-llvm: all
 package: all $(if $(CROSS),shared-llvm)
 	@$(if $(CROSS),NATIVE=$(SHARED_LLVM) )scripts/package.sh system
 
-conda: shared-llvm
+conda: $(if $(CROSS),,shared-llvm)
+	$(if $(CROSS),$(error The conda package is made on the processor that it is for))
 	@OUT=$(SHARED_LLVM) scripts/package.sh conda
 
 test-conda: shared-llvm

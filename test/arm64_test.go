@@ -59,9 +59,13 @@ func buildARM64Host(t *testing.T, source string, options ...string) string {
 		"-L"+product(t, "arm64/root/usr/lib/aarch64-linux-gnu"), "-DSTANDIN="+strconv.Quote(product(t, "arm64/standin/libcuda.so.1")))...)
 }
 
+func emulatorCan(t *testing.T, probe ...string) bool {
+	return newCommand(t, "env", emulated(t, probe...)...).Run() == nil
+}
+
 func TestCHostsOnARM64(t *testing.T) {
 	needARM64(t)
-	forksWithThreads := newCommand(t, "env", emulated(t, buildARM64Host(t, "fork_with_threads.c"))...).Run() == nil
+	forksWithThreads := emulatorCan(t, buildARM64Host(t, "emulator.c"))
 	eachHost(t, "hosts/*.c", func(t *testing.T, source string) string {
 		switch name := filepath.Base(source); {
 		case beyondEmulation[name] != "":
@@ -75,10 +79,12 @@ func TestCHostsOnARM64(t *testing.T) {
 
 func TestARM64WithLargePages(t *testing.T) {
 	needARM64(t)
-	for _, source := range []string{"hosts/fault_pointers.c", "hosts/fault_children.c", "hosts/idle_lanes.c", "hosts/programs.c"} {
-		host := buildARM64Host(t, source)
-		for _, bytes := range []string{"16384", "65536"} {
-			outputOf(t, emulated(t, "-p", bytes, host))
+	for _, bytes := range []string{"16384", "65536"} {
+		if !emulatorCan(t, "-p", bytes, buildARM64Host(t, "emulator.c"), bytes) {
+			t.Skip("needs an emulator that can change the size of pages")
+		}
+		for _, source := range []string{"hosts/fault_pointers.c", "hosts/fault_children.c", "hosts/idle_lanes.c", "hosts/programs.c"} {
+			outputOf(t, emulated(t, "-p", bytes, buildARM64Host(t, source)))
 		}
 	}
 }
