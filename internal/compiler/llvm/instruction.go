@@ -99,6 +99,9 @@ const (
 	SLE Predicate = C.LLVMIntSLE
 )
 
+// IsSigned reports whether a predicate orders integers with their signs.
+func (p Predicate) IsSigned() bool { return p == SGT || p == SGE || p == SLT || p == SLE }
+
 // The predicates of reals that are false for a NaN.
 const (
 	OGT Predicate = C.LLVMRealOGT

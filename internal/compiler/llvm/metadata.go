@@ -53,6 +53,12 @@ func (v Value) DropMetadata(kind string) {
 	C.LLVMSetMetadata(v.ref, v.Type().Context().metadataKind(kind), nil)
 }
 
+// DropAliasScopes forgets what an access was known not to overlap.
+func (v Value) DropAliasScopes() {
+	v.DropMetadata("alias.scope")
+	v.DropMetadata("noalias")
+}
+
 func (c Context) metadataKind(kind string) C.uint {
 	data, size := view(kind)
 	return C.LLVMGetMDKindIDInContext(c.ref, data, C.uint(size))

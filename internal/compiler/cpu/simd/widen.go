@@ -134,9 +134,7 @@ func (w *widener) instruction(instruction llvm.Value) wide {
 // once runs an instruction one time, on operands from a mapping.
 func (w *widener) once(instruction llvm.Value, operand func(llvm.Value) llvm.Value) llvm.Value {
 	clone := rewrite.CloneWith(w.Builder, instruction, operand)
-	// These scopes held within one work-item.
-	clone.DropMetadata("alias.scope")
-	clone.DropMetadata("noalias")
+	clone.DropAliasScopes() // which held within one work-item
 	return clone
 }
 

@@ -70,8 +70,7 @@ func (it *item) jam(function llvm.Value, distance int64) llvm.Value {
 		for instruction := block.First(); instruction != block.Terminator(); instruction = instruction.Next() {
 			for _, copies := range []map[llvm.Value]llvm.Value{upper, lower} {
 				copies[instruction] = rewrite.CloneWith(it.Builder, instruction, func(operand llvm.Value) llvm.Value { return cmp.Or(copies[operand], operand) })
-				copies[instruction].DropMetadata("alias.scope") // which held within one work-item
-				copies[instruction].DropMetadata("noalias")
+				copies[instruction].DropAliasScopes() // which held within one work-item
 			}
 		}
 		if len(block.Successors()) == 0 {

@@ -104,7 +104,7 @@ func (r *run) build() {
 	}
 	r.closeLoop(copies[r.latch], copies[body.Value()].AsBlock(), step, steps)
 	for _, instruction := range scoped {
-		dropScopes(instruction)
+		instruction.DropAliasScopes()
 	}
 }
 

@@ -42,11 +42,6 @@ func (r *run) setScope(instruction llvm.Value, own string) {
 	}
 }
 
-func dropScopes(instruction llvm.Value) {
-	instruction.DropMetadata("alias.scope")
-	instruction.DropMetadata("noalias")
-}
-
 func isCursorStore(instruction llvm.Value) bool {
 	return instruction.Opcode() == llvm.Store && instruction.Operand(1).CalleeName() == cursorCall
 }
@@ -55,7 +50,7 @@ func isCursorStore(instruction llvm.Value) bool {
 func (it *item) publishRuns(r *region) error {
 	var marks []llvm.Value
 	for instruction := range r.function.Instructions() {
-		dropScopes(instruction)
+		instruction.DropAliasScopes()
 		if isCursorStore(instruction) {
 			instruction.SetOrdering(llvm.Release)
 		} else if instruction.CalleeName() == cursorCall {

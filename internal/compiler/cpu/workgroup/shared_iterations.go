@@ -48,8 +48,7 @@ func (it *item) peel(shapes *shape.Analysis, loop *flow.Loop) {
 	full, parting := body.Function().AddBlock("full"), body.Function().AddBlock("parting")
 	before.Terminator().Erase()
 	it.AtEnd(before)
-	active := it.Call(body.Function().Module().Declare(shape.GangSize, llvm.FunctionType(it.Context.Int(32))))
-	it.Branch(it.ICmp(llvm.EQ, active, it.Int32(int64(it.Lanes))), full, body)
+	it.Branch(it.ICmp(llvm.EQ, it.activeLanes(body.Function().Module()), it.Int32(int64(it.Lanes))), full, body)
 	it.AtEnd(full)
 	copies := map[llvm.Value]llvm.Value{before.Value(): full.Value(), exit.Value(): parting.Value()}
 	rewrite.CloneFrom(it.Builder, body, copies)
@@ -83,7 +82,7 @@ func (it *item) allLanesAgree(test llvm.Value, counting int, stride int64, outco
 		slices.Reverse(ends)
 	}
 	ordered := llvm.ULE
-	if slices.Contains([]llvm.Predicate{llvm.SLT, llvm.SLE, llvm.SGT, llvm.SGE}, test.Predicate()) {
+	if test.Predicate().IsSigned() {
 		ordered = llvm.SLE
 	}
 	agree := it.ICmp(ordered, ends[0], ends[1])

@@ -36,7 +36,7 @@ func (s *surveyor) agreeingAfter(guard llvm.Value) llvm.Value {
 		if slices.Contains([]llvm.Predicate{llvm.ULT, llvm.SLT, llvm.UGE, llvm.SGE}, predicate) != (moving == 0) {
 			thresholds[0] = thresholds[1]
 		}
-		if thresholds[1] = t.Zero(); slices.Contains([]llvm.Predicate{llvm.SLT, llvm.SLE, llvm.SGT, llvm.SGE}, predicate) {
+		if thresholds[1] = t.Zero(); predicate.IsSigned() {
 			thresholds[1] = t.Const(-1 << (t.Bits() - 1))
 		}
 	}

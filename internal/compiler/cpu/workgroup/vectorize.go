@@ -71,7 +71,7 @@ func (it *item) finishSparseGangsByLane(r *region) error {
 			it.Store(it.Add(count, it.Int32(1)), iterations)
 			isDue := it.ICmp(llvm.EQ, it.And(count, it.Int32(int64(it.Model.SparseTestPeriod-1))), it.Int32(0))
 			return rewrite.Likely(it.Builder, rewrite.If(it.Builder, rewrite.Unlikely(it.Builder, isDue), func() []llvm.Value {
-				active := it.Call(r.function.Module().Declare(shape.GangSize, llvm.FunctionType(it.Context.Int(32))))
+				active := it.activeLanes(r.function.Module())
 				return []llvm.Value{it.ICmp(llvm.UGT, active, it.Int32(int64(sparse.MaxLanes)))}
 			}, func() []llvm.Value { return []llvm.Value{isDue.Type().AllOnes()} })[0])
 		})
@@ -151,4 +151,9 @@ func (it *item) keepLeapingLoopsScalar(function llvm.Value) {
 			loop.Latch().Block.Terminator().ForbidVectorizing()
 		}
 	}
+}
+
+// activeLanes counts the lanes that are on where it is called.
+func (it *item) activeLanes(module llvm.Module) llvm.Value {
+	return it.Call(module.Declare(shape.GangSize, llvm.FunctionType(it.Context.Int(32))))
 }
