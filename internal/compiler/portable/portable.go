@@ -1,5 +1,5 @@
 // Package portable reads portable modules: the spir64 IR that Compile and Link return, in which
-// blocks and printf are lowered but nothing depends on a target. docs/portable-module.md is their contract.
+// blocks and printf are lowered but nothing depends on a target. docs/binary.md is their contract.
 package portable
 
 import (

@@ -6,7 +6,7 @@ import (
 	"brood/internal/compiler/llvm"
 )
 
-// Version is that of the contract in docs/portable-module.md. A module without a number has version 1.
+// Version is that of the contract in docs/binary.md. A module without a number has version 1.
 const Version = 2
 
 const versionFlag = "brood.version"

@@ -1,5 +1,5 @@
 // Package spirv reads a SPIR-V module for OpenCL into the IR that Clang would make of the same program,
-// except that blocks already have the form of docs/portable-module.md. Instructions that stand for
+// except that blocks already have the form of docs/binary.md. Instructions that stand for
 // built-in functions become calls of those, so the targets know nothing of SPIR-V.
 //
 // LLVM's builder trusts its caller, so the reader checks the types of all operands itself. LLVM's
