@@ -69,7 +69,7 @@ func bindImage(queue *core.Queue, name, text string, slots []*slot, bound *bindi
 // cutFormat takes a format's name from the end of a value. The format is zero if there is none.
 func cutFormat(text string) (rest string, format imaging.Format, err error) {
 	colon := strings.LastIndexByte(text, ':')
-	if colon < 0 || text[:colon] == string(zerosForm) || text[:colon] == likeForm || exists(text) {
+	if colon < 0 || text[:colon] == string(zerosForm) || text[:colon] == likeForm || exists(text) || strings.ContainsAny(text[colon:], "./") {
 		return text, format, nil
 	}
 	format, err = imaging.ParseFormat(text[colon+1:])

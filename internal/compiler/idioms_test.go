@@ -15,6 +15,10 @@ func TestCommonIdiomsGetTheirQuickWays(t *testing.T) {
 			body:   "int sum = 0; for (int k = 0; k < n; k++) sum += in[i + k + n]; out[i] = sum;",
 			wanted: "vector load", unwanted: "tested as it runs",
 		},
+		"an index that passes through floats": {
+			body:   "out[i] = in[(int)fmax(floor(2 * (i + 0.25f * n)), 0)];",
+			wanted: "lanes are 8 bytes apart (tested as it runs", unwanted: "gather",
+		},
 		"a loop of gathers with a rare call that the lanes share": {
 			body: `int sum = 0, end = in[i + 1];
 				for (int k = in[i]; k < end; k++)

@@ -59,6 +59,15 @@ func (v Value) Int() (value int64, ok bool) {
 	return int64(C.LLVMConstIntGetSExtValue(v.ref)), true
 }
 
+// Real returns the value of a scalar floating-point constant, or the nearest float64.
+func (v Value) Real() (value float64, ok bool) {
+	if C.LLVMIsAConstantFP(v.ref) == nil || v.Type().Kind() == VectorKind {
+		return 0, false
+	}
+	var isRounded C.LLVMBool
+	return float64(C.LLVMConstRealGetDouble(v.ref, &isRounded)), true
+}
+
 // OperandCount counts the operands. A call's last is its callee.
 func (v Value) OperandCount() int { return int(C.LLVMGetNumOperands(v.ref)) }
 

@@ -18,6 +18,7 @@ type Analysis struct {
 	// isStable reports whether a load gives all work-items the same from the same address.
 	isStable func(load llvm.Value) bool
 	shapes   map[llvm.Value]Shape
+	slopes   map[llvm.Value]float64
 	// pending holds instructions whose operands have changed.
 	pending []llvm.Value
 
@@ -39,6 +40,7 @@ func analyse(graph *flow.Graph, parameters map[llvm.Value]Shape, lanes int, isSt
 		lanes:          lanes,
 		isStable:       isStable,
 		shapes:         map[llvm.Value]Shape{},
+		slopes:         map[llvm.Value]float64{},
 		parted:         map[*flow.Node]bool{},
 		joins:          map[*flow.Node]bool{},
 		partial:        map[*flow.Node]bool{},
@@ -96,8 +98,9 @@ func (a *Analysis) update(instruction llvm.Value) {
 	}
 	shape := a.derive(instruction, node)
 	old, known := a.shapes[instruction]
+	hasNewSlope := a.updateSlope(instruction)
 	if known {
-		if shape = shape.join(old); shape == old {
+		if shape = shape.join(old); shape == old && !hasNewSlope {
 			return
 		}
 	}

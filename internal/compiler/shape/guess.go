@@ -11,6 +11,9 @@ func (a *Analysis) guess(instruction llvm.Value) Shape {
 	if opcode == llvm.Select {
 		return guessEither(a.Of(instruction.Operand(1)), a.Of(instruction.Operand(2)))
 	}
+	if opcode == llvm.FPToSI || opcode == llvm.FPToUI {
+		return a.guessConverted(instruction.Operand(0))
+	}
 	switch instruction.IntrinsicName() {
 	case "llvm.abs":
 		return guessEither(a.Of(instruction.Operand(0)), Uniform)

@@ -269,3 +269,14 @@ KERNEL(pairs_by_half_of_a_quad)
     vstore2(vload2(i, in + 2000) * quad.xy, i, out + 64);
     vstore2(quad.zw, i, out + 64 + 2 * items);
 }
+
+// Rounding breaks the stride about zero, at a clamp, and where floats are too large to be odd.
+KERNEL(indices_through_floats)
+{
+    float x = (int)get_global_linear_id();
+    MINE[0] = in[(int)(x - 20.5f) + 100] + in[(int)floor(x * -2 + 1500.25f)];
+    MINE[1] = in[(uint)fmin(fmax(x - 5, 0), 70)];
+    MINE[2] = in[(int)(x + 0xffffe0) - 0xffffe0];
+    if (x > 2)
+        MINE[3] = in[(uint)(x - 3)];
+}
