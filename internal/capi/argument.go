@@ -39,7 +39,7 @@ func (k *clKernel) setArgument(index int, kind program.ParameterKind, size C.siz
 		return k.setPipe(index, pipeOf(C.cl_mem(handleArgument(size, value))))
 	case program.Sampler:
 		s := samplerOf(C.cl_sampler(handleArgument(size, value)))
-		require(s.context == k.program.context, C.CL_INVALID_SAMPLER)
+		require(s.context == k.program.context, C.CL_INVALID_CONTEXT)
 		return k.core.SetSampler(index, s.value)
 	case program.Image:
 		return k.setImage(index, imageOf(C.cl_mem(handleArgument(size, value))))

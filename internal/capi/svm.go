@@ -72,16 +72,20 @@ func broodSetKernelArgSVMPointer(handle C.cl_kernel, index C.cl_uint, pointer un
 //export broodSetKernelExecInfo
 func broodSetKernelExecInfo(handle C.cl_kernel, name C.cl_kernel_exec_info, size C.size_t, value unsafe.Pointer) (status C.cl_int) {
 	defer answer(&status)
-	svmKernelOf(handle)
+	kernelOf(handle)
 	switch name {
 	case C.CL_KERNEL_EXEC_INFO_SVM_PTRS, C.CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL:
 		require(uintptr(size)%unsafe.Sizeof(value) == 0 && (value != nil || size == 0), C.CL_INVALID_VALUE)
 	case C.CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, C.CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL,
 		C.CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL, C.CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL:
 		require(size == C.sizeof_cl_bool && value != nil, C.CL_INVALID_VALUE)
+		if *(*C.cl_bool)(value) == C.CL_FALSE { // any device can do without
+			return
+		}
 	default:
 		refuse(C.CL_INVALID_VALUE)
 	}
+	svmKernelOf(handle)
 	return
 }
 

@@ -20,6 +20,7 @@ func TestFormats(t *testing.T) {
 		{"plain 100%% é\n", nil, "plain 100% é\n"},
 		{"%d %i %u", list{int32(-7), int32(7), int32(-1)}, "-7 7 4294967295"},
 		{"%ld %lu", list{int64(math.MinInt64), int64(-1)}, "-9223372036854775808 18446744073709551615"},
+		{"%zu %zx %td", list{int64(1) << 40, int64(-1), int64(-1) << 40}, "1099511627776 ffffffffffffffff -1099511627776"},
 		{"%hhd %hhu %hd %hx", list{int32(255), int32(-1), int32(65535), int32(-1)}, "-1 255 -1 ffff"},
 		{"[%5d] [%-5d] [%05d] [%+d] [% d]", list{int32(42), int32(42), int32(-42), int32(42), int32(42)}, "[   42] [42   ] [-0042] [+42] [ 42]"},
 		{"[%06.3d] [%.0d] [%-04d]", list{int32(7), int32(0), int32(7)}, "[   007] [] [7   ]"},

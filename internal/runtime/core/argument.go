@@ -49,6 +49,10 @@ func (k *Kernel) nameOf(index int) string {
 	return fmt.Sprintf("parameter %d of %s (%s %s)", index, k.description.Name, parameter.TypeName, parameter.Name)
 }
 
+func (k *Kernel) foreign(index int, object string) error {
+	return refuse(ErrInvalidContext, "the %s for %s is of another context", object, k.nameOf(index))
+}
+
 func (k *Kernel) set(index int, value argument) {
 	value.isSet = true
 	k.mu.Lock()
@@ -78,7 +82,7 @@ func (k *Kernel) SetBuffer(index int, b *Buffer) error {
 		return err
 	}
 	if b != nil && b.context != k.program.context {
-		return refuse(ErrInvalidMemory, "the buffer for %s is of another context", k.nameOf(index))
+		return k.foreign(index, "buffer")
 	}
 	k.set(index, argument{buffer: b})
 	return nil
@@ -94,7 +98,7 @@ func (k *Kernel) SetImage(index int, m *Image) error {
 		return refuse(ErrInvalidMemory, "%s is an %v, which cannot be %d pixels wide", k.nameOf(index), parameter.Geometry, width)
 	}
 	if m.pixels.context != k.program.context {
-		return refuse(ErrInvalidMemory, "the image for %s is of another context", k.nameOf(index))
+		return k.foreign(index, "image")
 	}
 	k.set(index, argument{buffer: m.pixels, image: m})
 	return nil
@@ -124,8 +128,11 @@ func (k *Kernel) SetPipe(index int, p *Pipe) error {
 	if err != nil {
 		return err
 	}
-	if p == nil || p.context != k.program.context {
-		return refuse(ErrInvalidMemory, "%s needs a pipe of the kernel's context", k.nameOf(index))
+	if p == nil {
+		return refuse(ErrInvalidMemory, "%s needs a pipe", k.nameOf(index))
+	}
+	if p.context != k.program.context {
+		return k.foreign(index, "pipe")
 	}
 	if parameter.PacketSize != 0 && parameter.PacketSize != uint64(p.packetSize) {
 		return refuse(ErrArgumentValue, "%s has packets of %d bytes, but the pipe was made for packets of %d",
@@ -140,8 +147,11 @@ func (k *Kernel) SetQueue(index int, q *DeviceQueue) error {
 	if _, err := k.parameterFor(index, program.DeviceQueue, "a device queue"); err != nil {
 		return err
 	}
-	if q == nil || q.context != k.program.context {
-		return refuse(ErrInvalidQueue, "%s needs a device queue of the kernel's context", k.nameOf(index))
+	if q == nil {
+		return refuse(ErrInvalidQueue, "%s needs a device queue", k.nameOf(index))
+	}
+	if q.context != k.program.context {
+		return k.foreign(index, "device queue")
 	}
 	k.set(index, argument{queue: q})
 	return nil

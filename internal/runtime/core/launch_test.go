@@ -88,7 +88,7 @@ func TestBadArguments(t *testing.T) {
 	expectError(t, kernel.SetValue(3, nil), ErrArgumentIndex)
 	expectError(t, kernel.SetValue(0, []byte("four")), ErrArgumentSize)
 	expectError(t, kernel.SetBuffer(0, buffer), ErrArgumentValue)
-	expectError(t, kernel.SetBuffer(2, newBench(t).buffer("x")), ErrInvalidMemory)
+	expectError(t, kernel.SetBuffer(2, newBench(t).buffer("x")), ErrInvalidContext)
 	expectError(t, launch(), ErrArgumentsMissing)
 
 	check(kernel.SetValue(0, make([]byte, 8)))

@@ -43,6 +43,37 @@ static void has_identifiers(struct host h) {
     CHECK(!INFO(cl_bool, clGetDeviceInfo, h.device, CL_DEVICE_LUID_VALID_KHR));
 }
 
+static void refuses_arguments_of_another_context(struct host h) {
+    const char *source = SOURCE(kernel void k(global int *buffer, image1d_t image, sampler_t sampler, pipe int packets, queue_t queue) {});
+    cl_kernel kernel = MAKE(clCreateKernel, build(h, source, "-cl-std=CL3.1"), "k");
+    struct host other = open_host();
+    cl_image_format format = {CL_R, CL_FLOAT};
+    cl_image_desc row = {.image_type = CL_MEM_OBJECT_IMAGE1D, .image_width = 1};
+    void *objects[] = {
+        zeroed_ints(other, 1),
+        MAKE(clCreateImage, other.context, 0, &format, &row, NULL),
+        MAKE(clCreateSamplerWithProperties, other.context, NULL),
+        MAKE(clCreatePipe, other.context, 0, sizeof(int), 1, NULL),
+        queue_with(other, CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE),
+    };
+    for (cl_uint i = 0; i < sizeof objects / sizeof *objects; i++) EQUAL(clSetKernelArg(kernel, i, sizeof *objects, objects + i), CL_INVALID_CONTEXT);
+}
+
+static void needs_shared_memory_only_to_use_it(struct host h) {
+    cl_kernel kernel = kernel_with(h, "");
+    cl_int to_use = INFO(cl_bitfield, clGetDeviceInfo, h.device, CL_DEVICE_SVM_CAPABILITIES) ? CL_SUCCESS : CL_INVALID_OPERATION;
+    OK(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, sizeof(cl_bool), &(cl_bool){CL_FALSE}));
+    EQUAL(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, sizeof(cl_bool), &(cl_bool){CL_TRUE}), to_use);
+    EQUAL(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, 0, NULL), to_use);
+    EQUAL(clSetKernelExecInfo(kernel, 0, 0, NULL), CL_INVALID_VALUE);
+}
+
+// The list of approved names in Khronos's tests lacks these two, though the spec has them.
+static void names_no_extension_that_khronos_refuses(struct host h) {
+    const char *names = TEXT(clGetDeviceInfo, h.device, CL_DEVICE_EXTENSIONS);
+    CHECK(!strstr(names, "cl_khr_work_group_uniform_arithmetic") && !strstr(names, "cl_khr_spirv_extended_debug_info"));
+}
+
 int main(void) {
     struct host h = open_host();
     cl_icd_dispatch *table = *(cl_icd_dispatch **)h.queue;
@@ -51,5 +82,8 @@ int main(void) {
     suggests_what_a_launch_gets(h, clGetExtensionFunctionAddressForPlatform(h.platform, "clGetKernelSuggestedLocalWorkSizeKHR"),
                                 "__attribute__((reqd_work_group_size(3,5,1)))");
     has_identifiers(h);
+    refuses_arguments_of_another_context(h);
+    needs_shared_memory_only_to_use_it(h);
+    names_no_extension_that_khronos_refuses(h);
     EQUAL(INFO(cl_bitfield, clGetDeviceInfo, h.device, CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR), 3);
 }
