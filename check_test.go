@@ -3,6 +3,7 @@ package brood_test
 import (
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -38,10 +39,24 @@ func runCase(t *testing.T, device *brood.Device, program *brood.Program, kernel 
 	return program.Run(t.Context(), kernel, brood.Items(64).InGroups(32), wrong, a, brood.Local[int32](32), pipe, pipe, picture, canvas)
 }
 
-func checkCase(t *testing.T, path string, level brood.CheckLevel, kernels ...string) {
+type caseBuilder func(t *testing.T, device *brood.Device, path string) *brood.Program
+
+func fromSource(t *testing.T, device *brood.Device, path string) *brood.Program {
+	return must(device.BuildFile(t.Context(), path))
+}
+
+// fromSPIRV has Clang keep the lines and the names.
+func fromSPIRV(t *testing.T, device *brood.Device, path string) *brood.Program {
+	const script = `clang-15 -target spir64 -cl-std=CL2.0 -w -O0 -gline-tables-only -fno-discard-value-names \
+		-Dcl_intel_subgroups -include internal/compiler/frontend/include/intel_subgroups.h -c -emit-llvm -o - "$0" |
+		llvm-spirv-15 --spirv-ext=+SPV_INTEL_subgroups -o - -`
+	return must(device.Build(t.Context(), string(must(exec.Command("sh", "-c", script, path).Output()))))
+}
+
+func checkCase(t *testing.T, path string, build caseBuilder, level brood.CheckLevel, kernels ...string) {
 	t.Parallel()
 	device := openChecked(t, level)
-	program := must(device.BuildFile(t.Context(), path))
+	program := build(t, device, path)
 	for _, kernel := range kernels {
 		if err := runCase(t, device, program, kernel, 0); err != nil {
 			t.Errorf("the mended twin fails: %v", err)
@@ -66,13 +81,14 @@ func checkCase(t *testing.T, path string, level brood.CheckLevel, kernels ...str
 
 func TestCheckingFindsEachMistakeAndNoneInItsTwin(t *testing.T) {
 	for _, path := range must(filepath.Glob("testdata/check/*.cl")) {
-		t.Run(filepath.Base(path), func(t *testing.T) { checkCase(t, path, brood.CheckAll, "direct", "in_child") })
+		t.Run(filepath.Base(path), func(t *testing.T) { checkCase(t, path, fromSource, brood.CheckAll, "direct", "in_child") })
+		t.Run("SPIRV/"+filepath.Base(path), func(t *testing.T) { checkCase(t, path, fromSPIRV, brood.CheckAll, "direct", "in_child") })
 	}
 }
 
 func TestCheckingBoundsAloneFindsBadAccesses(t *testing.T) {
 	for _, path := range must(filepath.Glob("testdata/check/bounds*.cl")) {
-		t.Run(filepath.Base(path), func(t *testing.T) { checkCase(t, path, brood.CheckBounds, "direct") })
+		t.Run(filepath.Base(path), func(t *testing.T) { checkCase(t, path, fromSource, brood.CheckBounds, "direct") })
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/option"
 	"brood/internal/compiler/spirv"
+	"brood/internal/contract/checking"
 	"brood/internal/contract/program"
 )
 
@@ -17,7 +18,7 @@ var liberties = map[string]llvm.FastMath{
 }
 
 func (j *job) readSPIRV(source *program.Compile, options option.Compile) (module llvm.Module, failure program.Failure, err error) {
-	wanted := spirv.Options{Constants: source.Constants, UniformGroups: options.UniformGroups()}
+	wanted := spirv.Options{Constants: source.Constants, UniformGroups: options.UniformGroups(), KeepsVariables: j.target.Check != checking.Off}
 	for _, flag := range options.Flags {
 		wanted.Liberties |= liberties[flag]
 	}

@@ -10,7 +10,7 @@ CASE {
     for (global int *p = a + 250; p < a + 256 + wrong; p++)
         sum += *p; // FINDS out-of-bounds: element 256 of 'a'
     int *either = id & 1 ? (int *)(a + 128) : (int *)tile;
-    either[id & 1 ? id : lid + 2 * wrong] = sum; // FINDS out-of-bounds: work-item 30 .* element 32 of .*a local buffer
+    either[id & 1 ? id : lid + 2 * wrong] = sum; // FINDS out-of-bounds: work-item (30|62) .* element 32 of .*a local buffer
     global int *maybe = wrong ? 0 : a;
     maybe[id] = sum; // FINDS out-of-bounds: writes through a null pointer
 }

@@ -6,6 +6,15 @@
 #define CASE void work(PARAMETERS, int id, int lid)
 #define WORK(tile) work(wrong, a, tile, in, out, picture, canvas, get_global_id(0), get_local_id(0))
 
+// Khronos's translator needs the flags of a barrier as a constant.
+#define BARRIER(condition, flags, otherwise) \
+    do {                                     \
+        if (condition)                       \
+            barrier(flags);                  \
+        else                                 \
+            barrier(otherwise);              \
+    } while (0)
+
 CASE;
 
 kernel void direct(PARAMETERS) { WORK(tile); }

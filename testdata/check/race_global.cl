@@ -4,7 +4,7 @@ CASE {
     a[wrong ? lid : id] = id; // FINDS race: writes element .* of 'a', a buffer of 256 elements, which work-item .* writes at .*:4
 
     a[64 + id] = id;
-    barrier(wrong ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE);
+    BARRIER(wrong, CLK_LOCAL_MEM_FENCE, CLK_GLOBAL_MEM_FENCE);
     int other = a[64 + (id ^ 1)]; // FINDS race: writes at .*:6
 
     a[128] = 1; // one value

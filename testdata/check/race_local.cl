@@ -10,7 +10,7 @@ CASE {
     barrier(CLK_LOCAL_MEM_FENCE);
 
     before += tile[0];
-    barrier(wrong ? CLK_GLOBAL_MEM_FENCE : CLK_LOCAL_MEM_FENCE);
+    BARRIER(wrong, CLK_GLOBAL_MEM_FENCE, CLK_LOCAL_MEM_FENCE);
     if (lid == 0)
         tile[0] = 1; // FINDS race: writes element 0 .* which another work-item reads at .*:12
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -6,6 +6,8 @@ const (
 	Checked = "brood-checked"
 	// CheckerQuery names the target intrinsic that gives a group's struct brood_checked_group, and ArgumentsQuery the one that gives its argument block.
 	CheckerQuery, ArgumentsQuery = "__brood_checker", "__brood_arguments"
+	// ReportCall names the runtime's function for a check that has failed.
+	ReportCall = "brood_check_report"
 	// KeepsUniform, which has no value, is on a function whose result is uniform if its arguments are.
 	KeepsUniform = "brood-keeps-uniform"
 	// SharedArguments is on a function that has a form for a gang, whose name ends in GangSuffix. That takes this many

@@ -25,6 +25,8 @@ type part struct {
 	// alignment is 0 unless a vector is accessed.
 	alignment int64
 	site      int64
+	// cannotRace is set if that is known before the run.
+	cannotRace bool
 }
 
 func (a *access) address(part int) llvm.Value { return a.instruction.Operand(a.parts[part].addressAt) }
@@ -79,40 +81,49 @@ func (c *checker) enclose(instruction llvm.Value) {
 func (c *checker) guard(a *access) {
 	isGood := c.Context.Int(1).AllOnes()
 	for i := range a.parts {
-		p, address := &a.parts[i], a.address(i)
-		o, roots := c.originOf(address), c.rootsOf(address)
-		site := checking.Site{Deed: p.deed, Alignment: p.alignment}
-		if site.Bytes, _ = p.bytes.Int(); len(roots) == 1 && c.objectOf(roots[0]) > 0 {
-			site.Objects = []int{c.objectOf(roots[0])}
-		}
-		p.site = c.site(a.instruction, site)
-
-		c.Before(a.begin)
+		p := &a.parts[i]
 		if !p.bytes.IsConstant() {
 			p.bytes = a.instruction.Operand(2)
 		}
-		bytes, room := c.Resize(p.bytes, c.word, false), o[writableField]
-		if p.deed == checking.Reads {
-			room = o[bytesField]
-		}
-		isBad := c.ICmp(llvm.UGE, o[offsetField], c.countPlaces(room, bytes))
-		if p.alignment > 0 {
-			place := o[offsetField] // a variable may lie better than it must
-			if slices.ContainsFunc(roots, func(root llvm.Value) bool { return !c.isPrivate(root) && !c.isLocal(root) }) {
-				place = c.bitsOf(address)
-			}
-			isBad = c.Or(isBad, c.isNonzero(c.And(place, c.Int64(p.alignment-1))))
-		}
-		if site.Bytes == 0 {
-			isBad = c.And(isBad, c.isNonzero(bytes))
-		}
-		c.report(isBad, p.site, o[identityField], o[offsetField], o[bytesField])
-		isGood = c.And(isGood, c.Not(isBad))
+		isGood = c.And(isGood, c.Not(c.checkPart(p, a.instruction, a.begin, llvm.Value{})))
 	}
 	if !isGood.IsConstant() {
-		isGood = rewrite.Likely(c.Builder, c.Freeze(isGood))
+		isGood = rewrite.Likely(c.Builder, isGood)
 	}
 	a.begin.SetOperand(0, isGood)
+}
+
+// checkPart gives a part of an instruction its site, and reports it just before another if it is bad. The proviso may be nil.
+func (c *checker) checkPart(p *part, instruction, before, proviso llvm.Value) (isBad llvm.Value) {
+	address := instruction.Operand(p.addressAt)
+	o, roots := c.originOf(address), c.rootsOf(address)
+	site := checking.Site{Deed: p.deed, Alignment: p.alignment}
+	if site.Bytes, _ = p.bytes.Int(); len(roots) == 1 && c.objectOf(roots[0]) > 0 {
+		site.Objects = []int{c.objectOf(roots[0])}
+	}
+	p.site = c.site(instruction, site)
+
+	c.Before(before)
+	bytes, room := c.Resize(p.bytes, c.word, false), o[writableField]
+	if p.deed == checking.Reads {
+		room = o[bytesField]
+	}
+	isBad = c.ICmp(llvm.UGE, o[offsetField], c.countPlaces(room, bytes))
+	if p.alignment > 0 {
+		place := o[offsetField] // a variable may lie better than it must
+		if slices.ContainsFunc(roots, func(root llvm.Value) bool { return !c.isPrivate(root) && !c.isLocal(root) }) {
+			place = c.bitsOf(address)
+		}
+		isBad = c.Or(isBad, c.isNonzero(c.And(place, c.Int64(p.alignment-1))))
+	}
+	if site.Bytes == 0 {
+		isBad = c.And(isBad, c.isNonzero(bytes))
+	}
+	if !proviso.IsNil() {
+		isBad = c.And(isBad, proviso)
+	}
+	c.report(isBad, p.site, o[identityField], o[offsetField], o[bytesField])
+	return isBad
 }
 
 // countPlaces is at how many offsets some bytes fit into some room.

@@ -59,11 +59,17 @@ type checker struct {
 	stretches []*stretch
 	origins   map[llvm.Value]origin
 	roots     map[llvm.Value][]llvm.Value
+	// inputs has the buffers that the code only reads. They are watched only if it writes them under another name.
+	inputs map[llvm.Value]bool
 	shadows
 }
 
 func (c *checker) instrument() {
 	c.extendArguments()
+	c.inputs = map[llvm.Value]bool{}
+	for _, parameter := range c.kernel.Parameters() {
+		c.inputs[parameter] = isPointer(parameter) && !c.isLocal(parameter) && portable.IsOnlyRead(parameter)
+	}
 	first := c.kernel.Entry().First()
 	for first.Opcode() == llvm.Alloca {
 		first = first.Next()
@@ -80,6 +86,7 @@ func (c *checker) instrument() {
 		c.enclose(instruction)
 	}
 	if c.isFull {
+		c.findSafeReads(instructions)
 		c.chooseTwins()
 		c.findSuspects(instructions)
 	}
@@ -92,6 +99,7 @@ func (c *checker) instrument() {
 	}
 	for _, instruction := range instructions {
 		c.checkImage(instruction)
+		c.guardOperands(instruction)
 		if c.isFull {
 			c.checkUse(instruction)
 		}

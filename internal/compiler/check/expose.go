@@ -1,6 +1,7 @@
 package check
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -17,8 +18,6 @@ const (
 	ownCode = "brood-own-code"
 	// unordered is the metadata of the atomic functions of OpenCL C 1.x, which promise no order whatever the CPU makes of them.
 	unordered = "brood.unordered"
-	// pinCall keeps a variable in memory.
-	pinCall = "brood.pin"
 )
 
 // MarkOwnCode must run before the built-ins are linked in.
@@ -30,6 +29,9 @@ func Expose(module llvm.Module, machine llvm.TargetMachine, level checking.Level
 	b := module.Context().NewBuilder()
 	defer b.Dispose()
 	kernels := lower.MarkedKernels(module)
+	promote := func(function llvm.Value) error {
+		return rewrite.Promote(b, function, machine, func(variable llvm.Value) bool { return staysInMemory(b, variable) })
+	}
 	for function := range module.Functions() {
 		if function.IsDeclaration() {
 			continue
@@ -41,6 +43,7 @@ func Expose(module llvm.Module, machine llvm.TargetMachine, level checking.Level
 		}
 		if isOwn && level == checking.Full {
 			markVariables(b, function)
+			markCopies(b, function)
 		}
 		if name := function.Name(); !isOwn && strings.HasPrefix(catalog.Family(name), "atom") && !strings.Contains(name, "U7_Atomic") {
 			for instruction := range function.Instructions() {
@@ -50,8 +53,7 @@ func Expose(module llvm.Module, machine llvm.TargetMachine, level checking.Level
 			}
 		}
 		if isOwn {
-			pinVariables(b, function)
-			if err := function.RunPasses("sroa", machine); err != nil {
+			if err := promote(function); err != nil {
 				return err
 			}
 		}
@@ -60,13 +62,12 @@ func Expose(module llvm.Module, machine llvm.TargetMachine, level checking.Level
 		return err
 	}
 	for _, kernel := range kernels {
-		pinVariables(b, kernel)
-		if err := kernel.RunPasses("sroa,unreachableblockelim", machine); err != nil {
+		if err := errors.Join(promote(kernel), kernel.RunPasses("unreachableblockelim", machine)); err != nil {
 			return err
 		}
 	}
 	for function := range module.Functions() {
-		if name := function.Name(); name == pinCall || strings.HasPrefix(name, "llvm.lifetime.") {
+		if strings.HasPrefix(function.Name(), "llvm.lifetime.") {
 			for _, call := range function.Users() {
 				call.Erase()
 			}
@@ -92,22 +93,10 @@ func isExposed(builtIn llvm.Value) bool {
 
 func isPointer(value llvm.Value) bool { return value.Type().Kind() == llvm.PointerKind }
 
-// pinVariables keeps those in memory that are arrays, or that are accessed out of bounds at a constant offset.
-func pinVariables(b llvm.Builder, function llvm.Value) {
-	module := function.Module()
-	pin := module.Declare(pinCall, llvm.FunctionType(b.Context.Void(), b.Context.Pointer(0)))
-	for _, variable := range variablesOf(function) {
-		t := variable.AllocatedType()
-		isArray := t.Kind() == llvm.ArrayKind && variable.Name() != "" // the captures of a block have no name
-		if isArray || isOverrun(b, variable, 0, variableBytes(variable)) {
-			b.Before(variable.Next())
-			b.Call(pin, variable)
-		}
-	}
-}
-
-func variablesOf(function llvm.Value) []llvm.Value {
-	return slices.DeleteFunc(slices.Collect(function.Instructions()), func(instruction llvm.Value) bool { return instruction.Opcode() != llvm.Alloca })
+// staysInMemory reports whether a variable is an array, or is accessed out of bounds at a constant offset.
+func staysInMemory(b llvm.Builder, variable llvm.Value) bool {
+	isArray := variable.AllocatedType().Kind() == llvm.ArrayKind && variable.Name() != "" // the captures of a block have no name
+	return isArray || isOverrun(b, variable, 0, variableBytes(variable))
 }
 
 func variableBytes(variable llvm.Value) int64 {

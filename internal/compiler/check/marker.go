@@ -1,9 +1,11 @@
 package check
 
 import (
+	"slices"
 	"strings"
 
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/rewrite"
 )
 
 // A variable starts with the result of a marker, a call that LLVM knows nothing of. Wherever that value has gone
@@ -21,7 +23,7 @@ func isMarker(value llvm.Value) bool {
 
 func markVariables(b llvm.Builder, function llvm.Value) {
 	module := function.Module()
-	for _, variable := range variablesOf(function) {
+	for _, variable := range slices.DeleteFunc(rewrite.VariablesOf(function), isPadding) {
 		t := variable.AllocatedType()
 		mark := func(t llvm.Type) llvm.Value {
 			return b.Call(module.Declare(markerPrefix+variableName(variable)+"."+t.String(), llvm.FunctionType(t)))
@@ -40,6 +42,13 @@ func markVariables(b llvm.Builder, function llvm.Value) {
 			fill(b, b.Advance(variable, b.Int64(r.offset)), marker, b.Int64(r.bytes))
 		}
 	}
+}
+
+// isPadding recognises what is left of a struct that LLVM has already taken apart: some bytes that are only copied.
+func isPadding(variable llvm.Value) bool {
+	t := variable.AllocatedType()
+	return t.Kind() == llvm.ArrayKind && t.Element() == t.Context().Int(8) &&
+		!slices.ContainsFunc(variable.Users(), func(user llvm.Value) bool { return user.IntrinsicName() == "" })
 }
 
 func fill(b llvm.Builder, address, value, bytes llvm.Value) llvm.Value {
@@ -87,6 +96,10 @@ func forgetMarkers(module llvm.Module) {
 		if strings.HasPrefix(function.Name(), markerPrefix) {
 			for _, marker := range function.Users() {
 				marker.Replace(marker.Type().Zero())
+			}
+		} else if strings.HasPrefix(function.Name(), meetingPrefix) {
+			for _, meeting := range function.Users() {
+				meeting.Erase()
 			}
 		}
 	}

@@ -15,6 +15,25 @@ const (
 	subGroupScope           = 4
 )
 
+// meetingPrefix begins a call that stands before an asynchronous copy, and ends in its name.
+const meetingPrefix = "brood.meeting."
+
+// markCopies keeps the places of asynchronous copies, which are inlined, since all items must reach them.
+func markCopies(b llvm.Builder, function llvm.Value) {
+	for call := range function.Instructions() {
+		if family := familyOf(call); strings.HasPrefix(family, "async_work_group_") {
+			b.Before(call)
+			callMeeting(b, function.Module(), meetingPrefix+family)
+		}
+	}
+}
+
+func callMeeting(b llvm.Builder, module llvm.Module, name string) llvm.Value {
+	function := module.Declare(name, llvm.FunctionType(b.Context.Void()))
+	function.Attributes().Add("convergent", "nounwind")
+	return b.Call(function)
+}
+
 // noteOrder tells the runtime of what orders accesses, other than atomics and children.
 func (c *checker) noteOrder(instruction llvm.Value) {
 	family := familyOf(instruction)
@@ -22,6 +41,9 @@ func (c *checker) noteOrder(instruction llvm.Value) {
 	case instruction.Opcode() == llvm.Fence:
 		c.Before(instruction)
 		c.tellForGang("fence", c.Int64(orderFlags(instruction)), nil)
+	case strings.HasPrefix(family, meetingPrefix): // at a barrier that orders nothing, the runtime can count them
+		c.Before(instruction)
+		c.noteCollective(callMeeting(c.Builder, c.module, "__brood_barrier"), strings.TrimPrefix(family, meetingPrefix))
 	case strings.Contains(family, "_pipe"):
 		c.notePipeCall(instruction, family)
 	case strings.Contains(family, "_event") && family != "wait_group_events":

@@ -14,7 +14,8 @@ func (c *checker) watch(a *access) {
 	for i, p := range slices.Backward(a.parts) {
 		address := a.address(i)
 		o := c.originOf(address)
-		if isConstant(o[isWatchedField], 0) {
+		isAtomic := a.instruction.Opcode() != llvm.Call && a.instruction.IsAtomic()
+		if isConstant(o[isWatchedField], 0) || p.cannotRace && !isAtomic {
 			continue
 		}
 		c.Before(a.instruction)
@@ -24,11 +25,15 @@ func (c *checker) watch(a *access) {
 			c.Before(a.instruction)
 			object = []llvm.Value{c.Sub(c.bitsOf(roots[0]), root[offsetField]), root[bytesField]}
 		}
-		if a.instruction.Opcode() != llvm.Call && a.instruction.IsAtomic() { // it may order accesses to other memory
+		if isAtomic { // it may order accesses to other memory
 			c.tellForGang("atomic", c.siteWord(p.site|atomicFlags(a.instruction), p.bytes), object, address)
 			continue
 		}
-		c.when(o[isWatchedField], func() {
+		isWatched := o[isWatchedField]
+		if !slices.ContainsFunc(c.rootsOf(address), func(root llvm.Value) bool { return !c.inputs[root] }) {
+			isWatched = rewrite.Unlikely(c.Builder, isWatched)
+		}
+		c.when(isWatched, func() {
 			if p.deed == checking.Reads {
 				c.tellForGang("read", c.siteWord(p.site, p.bytes), object, address)
 			} else {

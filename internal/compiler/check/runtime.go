@@ -3,6 +3,7 @@ package check
 import (
 	"brood/internal/compiler/attribute"
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/rewrite"
 )
 
 // The values of LLVM's attribute "memory".
@@ -56,11 +57,12 @@ func (c *checker) report(condition llvm.Value, site int64, details ...llvm.Value
 	for len(details) < 3 {
 		details = append(details, c.Int64(0))
 	}
-	c.when(c.unlikely(condition), func() {
+	c.when(rewrite.Unlikely(c.Builder, condition), func() {
 		for dimension := range 3 {
 			details = append(details, c.query("__brood_global_id", c.word, c.Int32(int64(dimension))))
 		}
-		attributes := c.ask("report", c.Context.Void(), c.Int64(site), details...).Callee().Attributes()
+		arguments := append([]llvm.Value{c.state(), c.Int64(site)}, details...)
+		attributes := c.Call(c.declare(attribute.ReportCall, c.Context.Void(), arguments), arguments...).Callee().Attributes()
 		attributes.SetInt("memory", touchesOnlyItsOwnData)
 		attributes.Add("cold")
 	})

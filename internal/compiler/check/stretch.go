@@ -40,10 +40,6 @@ func (c *checker) handOut(s *stretch, value llvm.Value) llvm.Value {
 	return s.results[len(s.results)-1]
 }
 
-func (c *checker) unlikely(condition llvm.Value) llvm.Value {
-	return rewrite.Unlikely(c.Builder, c.Freeze(condition))
-}
-
 // branchAroundStretches goes backwards, so that each split moves few instructions.
 func (c *checker) branchAroundStretches() {
 	byMark := map[llvm.Value]*stretch{}

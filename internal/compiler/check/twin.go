@@ -4,12 +4,13 @@ import (
 	"slices"
 
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/rewrite"
 )
 
 // chooseTwins finds the private variables whose shadows can be kept in a twin. Any other counts as written.
 func (c *checker) chooseTwins() {
 	c.twins = map[llvm.Value]llvm.Value{}
-	variables, kin := variablesOf(c.kernel), map[llvm.Value][]llvm.Value{}
+	variables, kin := rewrite.VariablesOf(c.kernel), map[llvm.Value][]llvm.Value{}
 	for _, variable := range variables {
 		if others, isInSight := c.mingledWith(variable); isInSight {
 			c.twins[variable], kin[variable] = llvm.Value{}, others

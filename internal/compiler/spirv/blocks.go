@@ -1,6 +1,7 @@
 package spirv
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -56,8 +57,16 @@ func (r *reader) finishBlocks() error {
 	if len(r.blockUses) == 0 {
 		return nil
 	}
-	if err := r.module.RunPasses("function(sroa)", llvm.TargetMachine{}); err != nil { // unoptimised code keeps its parameters in memory
-		return err
+	stays := func(variable llvm.Value) bool {
+		return r.KeepsVariables && variable.AllocatedType().Kind() != llvm.PointerKind
+	}
+	for _, function := range slices.Collect(r.module.Functions()) { // unoptimised code keeps its parameters in memory
+		if function.IsDeclaration() {
+			continue
+		}
+		if err := rewrite.Promote(r.Builder, function, llvm.TargetMachine{}, stays); err != nil {
+			return err
+		}
 	}
 	kernels, spans := map[enqueuedBlock]llvm.Value{}, map[enqueuedBlock]span{}
 	for _, use := range r.blockUses {

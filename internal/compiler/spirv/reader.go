@@ -22,6 +22,8 @@ type Options struct {
 	// Liberties may be taken with every floating-point instruction.
 	Liberties     llvm.FastMath
 	UniformGroups bool
+	// KeepsVariables leaves the private ones in memory and gives them their names, for checks.
+	KeepsVariables bool
 }
 
 // The flag is as Clang sets it, so that the modules link. Without it LLVM drops source lines.

@@ -136,6 +136,11 @@ func privateVariable(o *op) llvm.Value {
 	require(o.space() == portable.Private, "a function's variable must have the storage class Function")
 	variable := o.Variable(t.ir)
 	variable.SetAlignment(max(o.alignment(o.Result), o.module.Layout().Alignment(t.ir)))
+	if name := o.names[o.Result]; o.KeepsVariables && name != "" {
+		o.spend(int64(len(name)))
+		name, _, _ = strings.Cut(name, ".")     // what follows is the producer's
+		variable.SetName(plainName(name) + ".") // and so will be the number that LLVM adds to a name that is taken
+	}
 	if o.out.isVolatile = o.is("Volatile"); o.hasMore() {
 		o.Store(o.toMemory(o.like(t)), variable)
 	}

@@ -24,6 +24,8 @@ type Facts struct {
 	UsesPipes, OrdersPipes bool
 	// IsBlock is set for a child's kernel, and IsUnoptimised under -cl-opt-disable.
 	IsBlock, IsUnoptimised bool
+	// IsChecked is set if package check has added to it.
+	IsChecked bool
 	// SubGroupSize is 0 for a kernel that cannot tell its sub-groups.
 	SubGroupSize int64
 	// LocalSize is that of all launches. It is zero if only a launch tells, or if the kernel does not see
@@ -64,6 +66,7 @@ func FactsOf(kernel llvm.Value) Facts {
 		required[dimension] = attribute.Read(attributes, key)
 	}
 	f.OrdersPipes = f.UsesPipes && attribute.Has(attributes, attribute.OrderedPipes)
+	f.IsChecked = attribute.Has(attributes, attribute.Checked)
 	f.Dimensions = attribute.Read(attributes, attribute.Dimensions)
 	f.HasNoOffset, f.HasSmallIDs = attribute.Has(attributes, attribute.NoOffset), attribute.Has(attributes, attribute.SmallIDs)
 	f.IsSingleItem = (f.UsesPipes || f.IsBlock) && f.SubGroupSize == 0 && required == [3]int64{1, 1, 1}

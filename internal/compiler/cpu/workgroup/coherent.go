@@ -140,6 +140,8 @@ func (s *surveyor) trace(value llvm.Value) origin {
 			return withinGroup
 		}
 		return elsewhere
+	case value.Opcode() == llvm.PtrToInt: // a check's offset starts with its buffer's address
+		return s.originOf(value.Operand(0))
 	case !value.IsInstruction() || !canBeSpeculated(value):
 		return elsewhere
 	}
@@ -158,7 +160,7 @@ func canBeSpeculated(value llvm.Value) bool {
 		divisor, ok := value.Operand(1).Int()
 		return ok && divisor > 0
 	}
-	return isRepeatable(value) || value.Opcode() == llvm.Freeze || slices.Contains([]string{"llvm.smin", "llvm.smax", "llvm.umin", "llvm.umax"}, value.IntrinsicName())
+	return isRepeatable(value) || value.Opcode() == llvm.Freeze || slices.Contains([]string{"llvm.smin", "llvm.smax", "llvm.umin", "llvm.umax", "llvm.usub.sat"}, value.IntrinsicName())
 }
 
 func inputsOf(instruction llvm.Value) []llvm.Value {

@@ -20,6 +20,7 @@ var preparing = pass.NewTable(
 	pass.Required("rotate", inLLVM("loop(loop-rotate)")).When(func(it *item) bool { return it.plain && it.UsesPipes }), // so that retries show
 	pass.Optional("separate-buffers", (*item).separateBuffers).When(func(it *item) bool { return usesShapes(it) && it.hasSeparateBuffers() && !it.UsesPipes }),
 	pass.Optional("hoist", (*item).hoistInvariants).When(usesShapes),
+	pass.Optional("prove-checks", inLLVM("loop(indvars),correlated-propagation,simplifycfg")).When(isChecked).After("hoist"),
 	pass.Optional("unroll", inLLVM(unrollFully+",sroa,gvn<no-pre>,sccp")).When(usesShapes).After("hoist", "order-pipes"),
 	pass.Required("combine-again", combineAnd("dse,simplifycfg")).When(usesShapes),
 	pass.Optional("join-stores", (*item).joinStores).When(inLanes).After("combine-again"),
@@ -66,6 +67,7 @@ const unrollFully = "loop-unroll<O2;no-partial;no-runtime;no-peeling>"
 
 func isOptimised(it *item) bool  { return !it.IsUnoptimised && !it.quick }
 func usesShapes(it *item) bool   { return !it.plain }
+func isChecked(it *item) bool    { return it.IsChecked && !it.plain }
 func isAlone(it *item) bool      { return it.alone }
 func inLanes(it *item) bool      { return it.Lanes > 1 }
 func isScalarised(it *item) bool { return it.Lanes > 1 && !it.Unscalarised }

@@ -3,6 +3,7 @@ package workgroup
 import (
 	"slices"
 
+	"brood/internal/compiler/attribute"
 	"brood/internal/compiler/cpu/access"
 	"brood/internal/compiler/cpu/plan"
 	"brood/internal/compiler/flow"
@@ -15,7 +16,7 @@ func (it *item) planner() (p plan.Planner, err error) {
 	if err != nil {
 		return p, err
 	}
-	p = plan.Planner{Facts: it.Facts, Model: it.Model, Runner: it.Runner, UsesSecondID: it.parameter(globalIDParameter + 1).HasUsers(), Waits: it.mayWait(graph)}
+	p = plan.Planner{Facts: it.Facts, Model: it.Model, Runner: it.Runner, UsesSecondID: isUsedInWork(it.parameter(globalIDParameter + 1)), Waits: it.mayWait(graph)}
 	p.OnlyBlocks = p.Waits && it.onlyBlocks(graph)
 	p.Analyse = func(layout plan.Layout) *access.Gang {
 		laid := *it
@@ -34,6 +35,16 @@ func (it *item) planner() (p plan.Planner, err error) {
 		return laid.gangOf(shape.OfGang(graph, varying, it.Lanes))
 	}
 	return p, nil
+}
+
+// isUsedInWork is false for an id that only names its item in the reports of checks.
+func isUsedInWork(id llvm.Value) bool {
+	return slices.ContainsFunc(id.Users(), func(user llvm.Value) bool {
+		if user.Opcode().IsCast() {
+			return isUsedInWork(user)
+		}
+		return user.CalleeName() != attribute.ReportCall
+	})
 }
 
 // planUnvectorized comes while the item's own vectors are still in one piece.

@@ -181,7 +181,18 @@ void brood_check_leave(struct checked_group *group, uint64_t site, uint32_t item
     }
 DEFINE_FOR_GANG(fence)
 DEFINE_FOR_GANG(hand_over)
-DEFINE_FOR_GANG(arrive)
+
+void brood_check_arrive_gang(struct checked_group *group, uint64_t site, const uint32_t *items, uint64_t mask) {
+    brood_check_arrive(group, site, items[__builtin_ctzll(mask)]);
+    uint8_t *restrict flags = group->item_flags, arrived = size_of(site) ? HAS_ARRIVED_IN_SUB_GROUP : HAS_ARRIVED;
+    uint32_t first = items[0], count = 64 - __builtin_clzll(mask);
+    if (mask & (mask + 1) || items[count - 1] != first + count - 1) { // the items of a gang ascend
+        FOR_EACH_LANE(lane, mask) flags[items[lane]] |= arrived;
+        return;
+    }
+    for (uint64_t item = first; item < first + count; item++)
+        flags[item] |= arrived;
+}
 
 void brood_check_leave_gang(struct checked_group *group, uint64_t site, const uint32_t *items, uint64_t mask) {
     FOR_EACH_LANE(lane, size_of(site) ? mask : mask & -mask) brood_check_leave(group, site, items[lane]);

@@ -65,8 +65,8 @@ ALWAYS_INLINE bool is_concurrent(struct checked_group *group, const struct view 
 
 // The stamp of two accesses that nothing orders keeps the earlier's name.
 ALWAYS_INLINE void join(struct checked_group *group, const struct view *view, _Atomic stamp *cell, stamp earlier) {
-    bool is_own = view->is_local || (earlier >= group->segment_start && time_of(earlier) <= group->now) || group_of(group->checker, earlier) == group->segment;
-    stamp joined = earlier | (is_own ? BY_SEVERAL_ITEMS : BY_SEVERAL_GROUPS);
+    bool is_own_group = view->is_local || (earlier >= group->segment_start && time_of(earlier) <= group->now) || group_of(group->checker, earlier) == group->segment;
+    stamp joined = earlier | (is_own_group ? BY_SEVERAL_ITEMS : BY_SEVERAL_GROUPS);
     if (joined != earlier)
         store_release(cell, joined);
 }
@@ -141,24 +141,92 @@ static void check_parts(const struct access *access, enum deed deed, uint32_t it
     }
 }
 
-// Deals with a plain access to whole words that plainly races with nothing, or returns false.
-ALWAYS_INLINE bool check_quickly(const struct view *view, const struct cells *cells, enum deed deed, stamp mine, stamp end, uint64_t index,
-                                 uint32_t *memory, uint32_t value) {
-    stamp read = load_relaxed(&cells->reads[index]), write = load_relaxed(&cells->writes[index]);
+// ---- Quick ways for plain accesses to whole words. Each returns false unless it is plain that they race with nothing.
+
+// The stamps below old are from before, and those from own to end are the group's since its last barrier.
+struct times {
+    stamp old, own, end;
+};
+
+static inline bool is_own(struct times times, stamp earlier) { return earlier - times.own < times.end - times.own; }
+
+// It has no branch, so that a loop over it is vectorized.
+static inline bool is_old_or_mine(struct times times, stamp earlier, stamp mine) {
     const stamp who = (((stamp)1 << STAMP_TIME_SHIFT) - ((stamp)1 << STAMP_ITEM_SHIFT)) | BY_SEVERAL_ITEMS | BY_SEVERAL_GROUPS | BY_ATOMIC;
-    bool is_own_read = read - view->own < end - view->own, is_my_read = is_own_read && !((read ^ mine) & who);
-    if (write >= view->old && !(write - view->own < end - view->own && !((write ^ mine) & who)))
+    return (earlier < times.old) | (is_own(times, earlier) & !((earlier ^ mine) & who));
+}
+
+ALWAYS_INLINE bool check_word(struct times times, const struct cells *cells, enum deed deed, stamp mine, uint64_t index, void *memory, const void *value) {
+    stamp read = load_relaxed(&cells->reads[index]), write = load_relaxed(&cells->writes[index]);
+    if (write >= times.old && !is_old_or_mine(times, write, mine))
         return false;
-    if (read >= view->old && !is_my_read) {
-        if (deed != READ || !is_own_read || read & BY_ATOMIC)
+    if (read >= times.old && !is_old_or_mine(times, read, mine)) {
+        if (deed != READ || !is_own(times, read) || read & BY_ATOMIC)
             return false;
         store_relaxed(&cells->reads[index], read | BY_SEVERAL_ITEMS);
         return true;
     }
     if (deed == WRITE)
-        *memory = value;
+        memcpy(memory, value, WORD_BYTES);
     store_release(deed == WRITE ? &cells->writes[index] : &cells->reads[index], mine);
     return true;
+}
+
+// Serves the lanes of neighbouring items that access neighbouring numbers of one or two words. A vector's stamps are not torn.
+ALWAYS_INLINE bool check_row_of(uint64_t words, struct times times, const struct watched *span, stamp base, uint64_t count,
+                                const uint32_t *restrict items, const uint64_t *restrict addresses, const uint64_t *restrict values) {
+    uint64_t at = addresses[0] - span->start, bytes = words * WORD_BYTES, doubt = at % WORD_BYTES;
+    if (at >= span->bytes || count * bytes > span->bytes - at)
+        return false;
+    stamp *writes = (stamp *)span->of_words.writes + at / WORD_BYTES, *reads = (stamp *)span->of_words.reads + at / WORD_BYTES;
+    const stamp first = base | (stamp)items[0] << STAMP_ITEM_SHIFT;
+    for (uint64_t lane = 0; lane < count; lane++)
+        doubt |= (addresses[lane] - addresses[0] - lane * bytes) | (uint32_t)(items[lane] - items[0] - lane);
+    if (doubt)
+        return false;
+    for (uint64_t i = 0; i < count * words; i++) {
+        stamp mine = first + (i / words << STAMP_ITEM_SHIFT);
+        doubt |= !(is_old_or_mine(times, writes[i], mine) & is_old_or_mine(times, reads[i], mine));
+    }
+    if (doubt)
+        return false;
+    char *restrict memory = (char *)addresses[0];
+    for (uint64_t lane = 0; values && lane < count; lane++)
+        memcpy(memory + lane * bytes, words == 1 ? (const void *)&(uint32_t){values[lane]} : &values[lane], bytes);
+    atomic_thread_fence(memory_order_release);
+    for (uint64_t i = 0; i < count * words; i++)
+        (values ? writes : reads)[i] = first + (i / words << STAMP_ITEM_SHIFT);
+    return true;
+}
+
+#ifdef __x86_64__
+__attribute__((target_clones("avx512f", "avx2", "default"))) // SSE2 cannot compare stamps
+#endif
+static bool check_row(uint64_t words, const struct times *times, const struct watched *span, stamp base, uint64_t count, const uint32_t *items,
+                      const uint64_t *addresses, const uint64_t *values) {
+    return words == 1 ? check_row_of(1, *times, span, base, count, items, addresses, values) : check_row_of(2, *times, span, base, count, items, addresses, values);
+}
+
+ALWAYS_INLINE void check_words(const struct access *access, const struct view *view, enum deed deed, const uint32_t *items, const uint64_t *addresses,
+                               const uint64_t *values, uint64_t mask) {
+    enum { MIN_ROW = 4 };
+    const struct watched *span = view->span;
+    const struct times times = {view->old, view->own, access->group->now + ((stamp)1 << STAMP_TIME_SHIFT)};
+    const struct cells cells = {span->of_words.writes, span->of_words.reads, true};
+    const uint64_t start = span->start, bytes = span->bytes, size = size_of(access->site), copies = access->site & BROOD_SITE_COPIES;
+    bool is_row = mask >> (MIN_ROW - 1) && !(mask & (mask + 1)) && size <= 2 * WORD_BYTES && !copies;
+    if (is_row && check_row(size / WORD_BYTES, &times, span, access->base, 64 - __builtin_clzll(mask), items, addresses, values))
+        return;
+    FOR_EACH_LANE(lane, mask) {
+        uint64_t at = addresses[lane] - start, value = deed == WRITE ? values[lane] : 0, done = 0;
+        stamp mine = access->base | (stamp)items[lane] << STAMP_ITEM_SHIFT;
+        const char *source = copies ? (char *)value : (char *)&value;
+        if (at < bytes && size <= bytes - at && at % WORD_BYTES == 0)
+            while (done < size && check_word(times, &cells, deed, mine, (at + done) / WORD_BYTES, (char *)addresses[lane] + done, source + done))
+                done += WORD_BYTES;
+        if (unlikely(done < size))
+            check_parts(access, deed, items[lane], addresses[lane], value);
+    }
 }
 
 ALWAYS_INLINE void check_gang(ACCESS_PARAMETERS, enum deed deed, const uint32_t *items, const uint64_t *addresses, const uint64_t *values, uint64_t mask) {
@@ -169,18 +237,9 @@ ALWAYS_INLINE void check_gang(ACCESS_PARAMETERS, enum deed deed, const uint32_t 
     uint32_t number = number_of(site) < 1 << (STAMP_ITEM_SHIFT - STAMP_SITE_SHIFT) ? number_of(site) : 0;
     struct access access = {group, site, object, object_bytes, group->now | number << STAMP_SITE_SHIFT | (deed == ATOMIC ? BY_ATOMIC : 0)};
     const struct view view = view_of(group, site, addresses[__builtin_ctzll(mask)]);
-    struct watched *span = view.span;
-    if (deed != ATOMIC && size_of(site) == WORD_BYTES && !(site & (BROOD_SITE_COPIES | BROOD_SITE_FILLS | BROOD_SITE_HIDES_VALUE)) && span &&
-        load_relaxed(&span->of_words.is_used) && !load_relaxed(&span->of_bytes.is_used)) {
-        const struct cells cells = {span->of_words.writes, span->of_words.reads, true};
-        const uint64_t start = span->start, bytes = span->bytes;
-        const stamp base = access.base, end = group->now + ((stamp)1 << STAMP_TIME_SHIFT);
-        FOR_EACH_LANE(lane, mask) {
-            uint64_t at = addresses[lane] - start, value = deed == WRITE ? values[lane] : 0;
-            if (unlikely(at >= bytes || at % WORD_BYTES ||
-                         !check_quickly(&view, &cells, deed, base | (stamp)items[lane] << STAMP_ITEM_SHIFT, end, at / WORD_BYTES, (uint32_t *)addresses[lane], value)))
-                check_parts(&access, deed, items[lane], addresses[lane], value);
-        }
+    if (deed != ATOMIC && size_of(site) > 0 && size_of(site) % WORD_BYTES == 0 && !(site & (BROOD_SITE_FILLS | BROOD_SITE_HIDES_VALUE)) && view.span &&
+        load_relaxed(&view.span->of_words.is_used) && !load_relaxed(&view.span->of_bytes.is_used)) {
+        check_words(&access, &view, deed, items, addresses, values, mask);
         return;
     }
     FOR_EACH_LANE(lane, mask) {
