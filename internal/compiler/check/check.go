@@ -49,6 +49,9 @@ type checker struct {
 	kernel llvm.Value
 	word   llvm.Type
 	isFull bool
+	// state is the group's struct brood_checked_group, and unwrittenOrigin its field. They are read once, since LLVM
+	// would join reads on both sides of a branch in a value that is not seen to be uniform.
+	state, unwrittenOrigin llvm.Value
 	// start is an instruction before all of the program's.
 	start         llvm.Value
 	argumentBytes int64
@@ -75,13 +78,15 @@ func (c *checker) instrument() {
 		first = first.Next()
 	}
 	c.Before(first)
+	c.state = c.query(attribute.CheckerQuery, c.Context.Pointer(0))
+	c.unwrittenOrigin = c.Load(c.state.Type(), c.state)
 	c.start = c.Freeze(c.Int64(0))
 
 	c.narrowVectorAccesses()
 	for _, call := range slices.Collect(c.kernel.Instructions()) {
 		c.copyPacket(call)
 	}
-	instructions := slices.Collect(c.kernel.Instructions())
+	instructions := slices.DeleteFunc(slices.Collect(c.kernel.Instructions()), func(instruction llvm.Value) bool { return instruction == c.unwrittenOrigin })
 	for _, instruction := range instructions {
 		c.enclose(instruction)
 	}

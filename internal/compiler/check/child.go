@@ -39,7 +39,7 @@ func (c *checker) noteEventCall(call llvm.Value, family string) {
 		c.after(call)
 		c.tell(family, c.Int64(c.site(call, checking.Site{Deed: checking.Calls, Function: family})), call)
 	case "retain_event", "release_event":
-		arguments := []llvm.Value{c.state(), call.Operand(0)}
+		arguments := []llvm.Value{c.state, call.Operand(0)}
 		c.Call(c.declare("brood_check_"+family, c.Context.Void(), arguments), arguments...)
 	case "set_user_event_status":
 		c.tellForGang("hand_over", c.Int64(abi.SiteReleases), nil)

@@ -181,7 +181,7 @@ func (c *checker) lookUp(pointer llvm.Value) origin {
 	if load := c.loads[pointer]; load != nil && slices.ContainsFunc(c.rootsOf(load.address(0)), c.isCaptures) {
 		isCaptured = 1
 	}
-	object := c.query("brood_check_find", pointer.Type(), c.state(), c.bitsOf(pointer), c.Int64(isCaptured))
+	object := c.query("brood_check_find", pointer.Type(), c.state, c.bitsOf(pointer), c.Int64(isCaptured))
 	object.Callee().Attributes().SetText(attribute.KeepsUniform, "")
 	return c.readObject(object, pointer)
 }

@@ -117,7 +117,7 @@ func (c *checker) shadowMemory(address, before llvm.Value) (exists, place llvm.V
 	if slices.ContainsFunc(c.rootsOf(address), func(root llvm.Value) bool { return !c.isLocal(root) }) {
 		exists = c.isNonzero(c.query("__brood_is_local", c.Context.Int(32), address))
 	}
-	return exists, c.Advance(c.Load(address.Type(), c.state()), c.bitsOf(address))
+	return exists, c.Advance(c.unwrittenOrigin, c.bitsOf(address))
 }
 
 func (c *checker) loadShadow(a *access, t llvm.Type) llvm.Value {
