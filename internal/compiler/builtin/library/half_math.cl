@@ -27,17 +27,14 @@
     UNARY(N, degrees) UNARY(N, radians) UNARY(N, sign)                                                                \
     BINARY(N, atan2) BINARY(N, atan2pi) BINARY(N, pow) BINARY(N, powr) BINARY(N, hypot)                               \
     BINARY(N, fmod) BINARY(N, remainder) BINARY(N, fdim) BINARY(N, step)                                              \
-    BINARY(N, fmin) BINARY(N, fmax) BINARY(N, min) BINARY(N, max) BINARY(N, minmag) BINARY(N, maxmag)                 \
-    TERNARY(N, clamp) TERNARY(N, mix) TERNARY(N, smoothstep)                                                          \
+    BINARY(N, minmag) BINARY(N, maxmag) TERNARY(N, mix) TERNARY(N, smoothstep)                                        \
     WITH_INTEGER(N, ldexp, int##N) WITH_INTEGER(N, pown, int##N) WITH_INTEGER(N, rootn, int##N)                       \
     OVERLOAD int##N ilogb(half##N x) { return ilogb(widened(x)); }                                                    \
     OVERLOAD half##N mad(half##N x, half##N y, half##N z) { return x * y + z; }                                       \
     OVERLOAD half##N fma(half##N x, half##N y, half##N z) { return __builtin_elementwise_fma(x, y, z); }
 
 #define WITH_SCALARS(N, ...)                                                                                          \
-    BINARY_OF(N, fmin, half##N, half) BINARY_OF(N, fmax, half##N, half)                                               \
-    BINARY_OF(N, min, half##N, half) BINARY_OF(N, max, half##N, half) BINARY_OF(N, step, half, half##N)               \
-    TERNARY_OF(N, clamp, half##N, half, half) TERNARY_OF(N, mix, half##N, half##N, half)                              \
+    BINARY_OF(N, step, half, half##N) TERNARY_OF(N, mix, half##N, half##N, half)                                      \
     TERNARY_OF(N, smoothstep, half, half, half##N) WITH_INTEGER(N, ldexp, int)
 
 EACH_WIDTH(PLAIN, )

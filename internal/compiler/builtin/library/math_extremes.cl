@@ -11,7 +11,9 @@
 
 #define VECTOR(N, T) WITH_BOUND(T##N, T##N) WITH_BOUND(T##N, T)
 
+WITH_BOUND(half, half)
 WITH_BOUND(float, float)
 WITH_BOUND(double, double)
+EACH_VECTOR_WIDTH(VECTOR, half)
 EACH_VECTOR_WIDTH(VECTOR, float)
 EACH_VECTOR_WIDTH(VECTOR, double)

@@ -52,3 +52,10 @@ TEST(blocks_capture_halves)
     half3 vector = (half3)(scalar, 1, first);
     ENQUEUE(2, ^{ CHECK(first == 3 && all(vector * 2.0h == (half3)(scalar + scalar, 2, 6))); });
 }
+
+// LLVM loses the sign when it narrows two choices of widened halves that share a comparison.
+TEST(extremes_keep_the_sign_of_zero)
+{
+    half zero = as_half((ushort)OPAQUE(0x8000));
+    CHECK(as_ushort(max(zero, 0.0h)) - as_ushort(fmin(0.0h, zero)) == 0x8000);
+}
