@@ -107,11 +107,8 @@ void choose_child_local_size(const struct brood_pool *pool, const struct brood_k
     choose(kernel, ideal_group(pool, kernel, global, MIN_CHILD_GROUP), false, global, local);
 }
 
-void lengthen_groups(const struct brood_pool *pool, struct launch *launch) {
+static void lengthen_along(const struct brood_pool *pool, struct launch *launch, int along, uint64_t lanes) {
     const struct brood_kernel *kernel = launch->kernel;
-    if (!(kernel->flags & BROOD_KERNEL_IGNORES_GROUPS))
-        return;
-    int along = row_dimension(kernel);
     uint64_t row = launch->global[along], rows_in_group = 1, stacks = 1;
     for (int d = 0; d < 3; d++) {
         if (d != along && launch->global[d] > 1) {
@@ -122,15 +119,27 @@ void lengthen_groups(const struct brood_pool *pool, struct launch *launch) {
     // Groups are only ever joined, since a child may wait for its parent's.
     uint64_t length = launch->local[along], max_length = max_length_or(kernel, rows_in_group > 1 ? MAX_TILE_ROW : MAX_CHOSEN_GROUP);
     if (kernel->flags & BROOD_KERNEL_WAITS) // its items take turns, which more of them would slow down
-        max_length = kernel->lanes;
+        max_length = lanes;
     while (2 * length <= max_length)
         length *= 2;
     for (; length > launch->local[along]; length /= 2) {
         // Filling a vector is worth more than a fine balance between the slots.
-        uint64_t each = length > kernel->lanes ? GROUPS_PER_SLOT : MIN_GROUPS_PER_SLOT;
+        uint64_t each = length > lanes ? GROUPS_PER_SLOT : MIN_GROUPS_PER_SLOT;
         if (stacks * ((row - 1) / length + 1) >= pool->size * each) {
             launch->local[along] = length;
             return;
         }
+    }
+}
+
+void lengthen_groups(const struct brood_pool *pool, struct launch *launch) {
+    const struct brood_kernel *kernel = launch->kernel;
+    if (!(kernel->flags & BROOD_KERNEL_IGNORES_GROUPS))
+        return;
+    if (kernel->run == brood_run_item_by_item) { // its successor keeps the groups, and may have lanes along either dimension
+        lengthen_along(pool, launch, 0, BROOD_SUB_GROUP_SIZE);
+        lengthen_along(pool, launch, 1, BROOD_SUB_GROUP_SIZE);
+    } else {
+        lengthen_along(pool, launch, row_dimension(kernel), kernel->lanes);
     }
 }
