@@ -132,7 +132,7 @@ type GroupReport struct {
 	NeedsSeparateBuffers bool
 	// IgnoresGroups is set when the kernel cannot tell how its range is cut, so that a local size is no promise worth making.
 	IgnoresGroups bool
-	// HasLongLoops is set for quick code with a loop of unknown length, or with very many iterations.
+	// HasLongLoops is set for a loop of unknown length or of very many iterations. Only quick code tells, and lean code without CommonRanges.
 	HasLongLoops bool
 	// RunsItemByItem is set for quick code that other code can replace between any two work-items.
 	RunsItemByItem bool

@@ -2,6 +2,7 @@ package variant
 
 import (
 	"sync/atomic"
+	"time"
 
 	"brood/internal/contract/program"
 	"brood/internal/host/rescue"
@@ -44,9 +45,13 @@ func (t *Table) await(v *variant) error {
 func (b *build) run(inBackground bool) {
 	v, t := b.variant, b.variant.table
 	var code program.Code
+	start := time.Now()
 	err := rescue.Call(func() { code, b.err = t.builder.Generate(v.job(), inBackground) })
 	if err != nil {
 		b.err = err
+	}
+	if b.err != nil && v.key.isTuned() && t.policy.Tiers == All {
+		t.builder.NoteTimeSpent(v.job(), -failureFactor*time.Since(start))
 	}
 	b.conclude(code, inBackground)
 	close(b.done)

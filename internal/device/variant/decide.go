@@ -41,7 +41,7 @@ func (t *Table) decide(n *need, tiers Tiers) (chosen *variant, successor device.
 		}
 		awaited := t.toAwait(n, tiers, ideal, chosen)
 		if awaited == nil {
-			if tiers == All && chosen != nil && chosen.key.isQuick() && t.stepAside(t.underWay(n)) {
+			if tiers == All && chosen != nil && chosen.key.isQuick() && t.stepAside(t.underWay(n, ideal)) {
 				continue
 			}
 			break
@@ -73,7 +73,7 @@ func (t *Table) recall(n *need, tiers Tiers) *variant {
 	ideal.recall()
 	if ideal.code == nil && tiers == All {
 		for _, k := range [...]key{n.withImages(commonCaseKey), wanted.forAnySize(n), n.withImages(genericKey), wanted.lean(n), quickKey} {
-			if best := t.bestMade(n); n.keepsRange(k, t.ignoresGroups) && (best == nil || best.key.isQuick()) {
+			if best := t.bestMade(n); n.keepsRange(k, t.ignoresGroups) && (best == nil || best.key.isSlowFor(wanted)) {
 				t.variant(k).recall()
 			}
 		}
@@ -126,7 +126,7 @@ func (t *Table) toAwait(n *need, tiers Tiers, ideal, made *variant) *variant {
 	if ideal.code == nil && ideal.err == nil && (tiers != All || ideal.wasEarnedBefore) {
 		return ideal
 	}
-	if made != nil && !made.key.isQuick() {
+	if made != nil && !made.key.isSlowFor(ideal.key) {
 		return nil
 	}
 	next, quick := t.afterQuickCode(n, ideal, tiers), t.variant(quickKey)
@@ -163,7 +163,7 @@ func (t *Table) afterQuickCode(n *need, ideal *variant, tiers Tiers) *variant {
 	if tiers != All || !t.mayStandIn(tiers) {
 		return ideal
 	}
-	if started := t.underWay(n); started != nil {
+	if started := t.underWay(n, ideal); started != nil {
 		return started
 	}
 	if lean := t.variant(ideal.key.lean(n)); lean.err == nil && (lean.code == nil || lean.serves(n)) {
@@ -172,10 +172,10 @@ func (t *Table) afterQuickCode(n *need, ideal *variant, tiers Tiers) *variant {
 	return ideal
 }
 
-// underWay returns a variant for the launch whose build has started, if there is one but quick code. It prefers lean code.
-func (t *Table) underWay(n *need) (found *variant) {
+// underWay returns a variant for the launch whose build has started, unless all such are slow. It prefers lean code.
+func (t *Table) underWay(n *need, ideal *variant) (found *variant) {
 	for _, v := range t.variants {
-		if v.build != nil && v.build.hasStarted.Load() && !v.key.isQuick() && n.keeps(v.key, t.ignoresGroups) && (found == nil || found.key.isTuned()) {
+		if v.build != nil && v.build.hasStarted.Load() && !v.key.isSlowFor(ideal.key) && n.keeps(v.key, t.ignoresGroups) && (found == nil || found.key.isTuned()) {
 			found = v
 		}
 	}
@@ -193,9 +193,9 @@ func (t *Table) wouldLoseByQuickCode(n *need, quick, next *variant) bool {
 
 // successorOf returns the variant that a launch on a stand-in earns, if any.
 func (t *Table) successorOf(standIn, ideal *variant, n *need) device.Successor {
-	next, price := ideal, priceOver(standIn)
-	if standIn.key.isQuick() {
-		next = t.afterQuickCode(n, ideal, All)
+	next, price := ideal, tunedFactor*priceOver(standIn)
+	if standIn.key.isSlowFor(ideal.key) {
+		next, price = t.afterQuickCode(n, ideal, All), priceOver(standIn)
 	}
 	if next.err != nil {
 		return nil

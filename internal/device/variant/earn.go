@@ -19,15 +19,13 @@ const (
 	worthOfLaunch = 10 * time.Microsecond
 	// worthWaiting is how long processes must have lacked a variant, all together, for the next to wait for it.
 	worthWaiting = time.Millisecond
+	// failureFactor times what a failed build took must be lacked first, since the next would most likely fail too.
+	failureFactor = 20
 )
 
-// priceOver is how long a stand-in must run to earn the next variant.
+// priceOver is how long a slow stand-in must run to earn lean code.
 func priceOver(standIn *variant) time.Duration {
-	price := basePrice + priceOfByte*time.Duration(len(standIn.code.Bytes))
-	if standIn.key.isQuick() {
-		return price
-	}
-	return tunedFactor * price
+	return basePrice + priceOfByte*time.Duration(len(standIn.code.Bytes))
 }
 
 // tally counts the time in which any launch runs on a stand-in for a variant.

@@ -34,6 +34,12 @@ func (k key) isSpecialised() bool { return k.localSize[0] > 0 }
 func (k key) isQuick() bool       { return k.tier == program.Quick }
 func (k key) isTuned() bool       { return k.tier == program.Tuned }
 
+// isSlowFor reports whether code lacks the vectors that lean code would have in place of some ideal. Lean code that
+// serves every range has none.
+func (k key) isSlowFor(ideal key) bool {
+	return k.isQuick() || !k.isTuned() && !k.commonRanges && ideal.commonRanges
+}
+
 // lean is the key of the lean code that stands in for a tuned variant. One serves all sizes that fill a vector.
 func (k key) lean(n *need) key {
 	if k.tier = program.Lean; !n.isNarrow {

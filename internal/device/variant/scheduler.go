@@ -30,9 +30,9 @@ type Scheduler struct {
 	earned  []*build
 	guesses []*guess
 	// These count builds. An awaited one may be among those in the background.
-	inBackground, inForeground, awaited int
-	isTicking                           bool
-	host                                load
+	inBackground, tunedInBackground, inForeground, awaited int
+	isTicking                                              bool
+	host                                                   load
 }
 
 // guess is a kernel that may be launched.
@@ -113,34 +113,38 @@ func (s *Scheduler) dropStale() {
 }
 
 func (s *Scheduler) dispatch() {
-	for s.dropStale(); s.inBackground < min(s.cores, maxBackgroundBuilds); s.dropStale() {
+	for s.dropStale(); ; s.dropStale() {
 		if len(s.earned) > 0 {
 			b := s.nextEarned()
 			if b == nil {
 				return
 			}
 			if b.hasStarted.CompareAndSwap(false, true) {
-				s.start(func() { b.run(true) })
+				s.start(b.variant.key.isTuned(), func() { b.run(true) })
 			}
 			continue
 		}
 		g := s.nextGuess()
-		if g == nil || !s.mayGuess(g) {
+		if g == nil || s.inBackground >= maxBackgroundBuilds || !s.mayGuess(g) {
 			return
 		}
 		s.guesses = slices.DeleteFunc(s.guesses, func(other *guess) bool { return other == g })
-		s.start(func() { g.table.guess(g.example) })
+		s.start(false, func() { g.table.guess(g.example) })
 	}
 }
 
 // nextEarned prefers the latest, whose kernel is the likeliest to run still.
 func (s *Scheduler) nextEarned() *build {
 	for _, b := range slices.Backward(s.earned) {
-		if b.variant.tally.isPressing.Load() {
+		rivals := s.inBackground
+		if !b.variant.key.isTuned() { // its kernel would stay in quick code for as long as they take
+			rivals -= s.tunedInBackground
+		}
+		if b.variant.tally.isPressing.Load() && rivals < min(s.cores, maxBackgroundBuilds) {
 			return b
 		}
 	}
-	if s.inBackground < max(s.cores-1, 1) {
+	if s.inBackground < min(max(s.cores-1, 1), maxBackgroundBuilds) {
 		return s.earned[len(s.earned)-1]
 	}
 	return nil
@@ -174,13 +178,18 @@ func (s *Scheduler) mayGuess(g *guess) bool {
 	return false
 }
 
-func (s *Scheduler) start(build func()) {
-	s.inBackground++
+func (s *Scheduler) start(isTuned bool, build func()) {
+	count := func(change int) {
+		if s.inBackground += change; isTuned {
+			s.tunedInBackground += change
+		}
+	}
+	count(1)
 	go func() {
 		build()
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.inBackground--
+		count(-1)
 		s.dispatch()
 	}()
 }

@@ -22,6 +22,7 @@ type workshop struct {
 	ignoresGroups, hasLongLoops, needsSeparateBuffers bool
 	failure                                           func(program.Generate) error
 	stored                                            *program.Code
+	tunedDelay                                        time.Duration
 
 	mu       sync.Mutex
 	disk     *disk
@@ -76,8 +77,8 @@ func (w *workshop) Recall(job program.Generate) (program.Code, bool) {
 }
 
 func (w *workshop) Generate(job program.Generate, inBackground bool) (program.Code, error) {
-	time.Sleep(map[program.Tier]time.Duration{program.Quick: quickTime, program.Lean: leanTime, program.Tuned: tunedTime}[job.Tier])
-	isQuick := job.Tier == program.Quick
+	time.Sleep(map[program.Tier]time.Duration{program.Quick: quickTime, program.Lean: leanTime, program.Tuned: tunedTime + w.tunedDelay}[job.Tier])
+	isQuick, isScalar := job.Tier == program.Quick, job.Tier != program.Tuned && !job.CommonRanges
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.built = append(w.built, nameOf(job)+map[bool]string{true: " in the background"}[inBackground])
@@ -85,7 +86,7 @@ func (w *workshop) Generate(job program.Generate, inBackground bool) (program.Co
 		return program.Code{}, w.failure(job)
 	}
 	code := program.Code{Bytes: []byte(nameOf(job)), IsQuick: isQuick, Reports: []program.GroupReport{{
-		Kernel: job.Kernel, IgnoresGroups: w.ignoresGroups, HasLongLoops: w.hasLongLoops && isQuick, RunsItemByItem: w.ignoresGroups && isQuick,
+		Kernel: job.Kernel, IgnoresGroups: w.ignoresGroups, HasLongLoops: w.hasLongLoops && isScalar, RunsItemByItem: w.ignoresGroups && isQuick,
 		IsSpecialised: job.LocalSize[0] > 0 && !w.ignoresGroups, NeedsSeparateBuffers: job.SeparateBuffers && w.needsSeparateBuffers,
 	}}}
 	w.disk.code[nameOf(job)] = code
@@ -449,5 +450,51 @@ func TestLaunchesOfManyThreadsShareOneBuild(t *testing.T) {
 		}
 		threads.Wait()
 		w.expectBuilt("lean common")
+	})
+}
+
+func TestLeanCodeForNarrowGroupsStandsInOnlyAsQuickCodeWould(t *testing.T) {
+	for _, isStuck := range []bool{false, true} {
+		inWorkshop(t, func(w *workshop) {
+			w.hasLongLoops = isStuck
+			w.start(All)
+			w.run(plainlyLarge, 1, "lean generic", 0)
+			w.run(128, 64, map[bool]loaded{true: "lean common", false: "lean generic"}[isStuck], 2*basePrice)
+			w.settle()
+			w.run(128, 64, "lean common", 0)
+			w.run(plainlyLarge, 1, "lean generic", 0)
+		})
+	}
+}
+
+func TestALargeLaunchDoesNotWaitForAGuessWithoutVectors(t *testing.T) {
+	inWorkshop(t, func(w *workshop) {
+		w.start(All)
+		w.table.Expect(device.KernelWasCreated)
+		w.table.policy.Scheduler.noteLaunch(&device.Range{Dimensions: 1, Global: [3]uint64{1, 1, 1}})
+		time.Sleep(2 * guessDelay)
+		w.run(plainlyLarge, 64, "lean common", 0)
+	})
+}
+
+func TestLaterProcessesDoNotWaitForABuildThatHasFailed(t *testing.T) {
+	inWorkshop(t, func(w *workshop) {
+		w.failure = failsIn(program.Tuned)
+		for _, want := range [][]string{{"lean common"}, {"size 64"}, nil, nil} {
+			w.start(All)
+			w.run(plainlyLarge, 64, "lean common", 2*worthWaiting)
+			w.expectBuilt(want...)
+		}
+	})
+}
+
+func TestLongBuildsOfTunedCodeKeepNoKernelInQuickCode(t *testing.T) {
+	inWorkshop(t, func(w *workshop) {
+		w.start(All)
+		w.tunedDelay = 30 * time.Second
+		w.run(plainlyLarge, 64, "lean common", time.Second)
+		w.run(plainlyLarge, 32, "lean common", time.Second)
+		w.run(4096, 2, "quick", time.Second/10)
+		w.run(4096, 2, "lean generic", 0)
 	})
 }

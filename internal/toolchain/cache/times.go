@@ -28,10 +28,10 @@ func (c *Cache) TimeSpent(request *program.Request) (spent time.Duration) {
 			spent = time.Duration(binary.LittleEndian.Uint64(record[tagBytes:]))
 		}
 	})
-	return max(spent, 0)
+	return spent
 }
 
-// NoteTimeSpent records how long launches have run without the code that a request would make.
+// NoteTimeSpent records how long launches have run without the code that a request would make. Less than zero is a debt.
 func (c *Cache) NoteTimeSpent(request *program.Request, spent time.Duration) {
 	if headroom.MaxFileBytes() < timeRecords*recordBytes {
 		return

@@ -27,9 +27,9 @@ func TestTimesOutliveAProcessAndDamageOnlyLosesThem(t *testing.T) {
 	}
 	expect("a", 0)
 	open().NoteTimeSpent(request("a"), time.Second)
-	open().NoteTimeSpent(request("b"), time.Minute)
+	open().NoteTimeSpent(request("b"), -time.Minute)
 	expect("a", time.Second)
-	expect("b", time.Minute)
+	expect("b", -time.Minute)
 	expect("c", 0)
 
 	if err := os.WriteFile(filepath.Join(folder, "entries", timesName), []byte("cut short"), 0o600); err != nil {

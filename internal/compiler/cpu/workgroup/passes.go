@@ -28,7 +28,7 @@ var preparing = pass.NewTable(
 	pass.Optional("scalarize", inLLVM("scalarizer")).When(func(it *item) bool { return isScalarised(it) && isKept(it) }).After("plan-unvectorized"),
 	pass.Required("clean", inLLVM("early-cse,instsimplify")).When(func(it *item) bool { return it.Unscalarised || it.Lanes > 1 }),
 	pass.Required("dead-code", inLLVM("adce")).When(isOptimised),
-	pass.Required("count-loops", (*item).countLoops).When(func(it *item) bool { return it.quick }),
+	pass.Required("count-loops", (*item).countLoops).When(func(it *item) bool { return it.quick || it.isLeanWithoutVectors() }),
 	pass.Required("pipe-rates", (*item).answerRateQuestions),
 	pass.Required("plan-gangs", (*item).planGangs).When(isUnplanned).After("scalarize", "pipe-rates"),
 )

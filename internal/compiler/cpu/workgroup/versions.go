@@ -55,7 +55,7 @@ func (k *kernel) compileVersions() (versions []*version, err error) {
 
 // compileForGroups plans on an item function in the usual layout, and goes on with that function if it suits the last version.
 func (k *kernel) compileForGroups() (versions []*version, err error) {
-	if k.IsLean && !k.hasCommonRanges() {
+	if k.isLeanWithoutVectors() {
 		scalar, err := k.compile(strategy{Layout: plan.Layout{Lanes: 1}})
 		return []*version{scalar}, err
 	}
@@ -90,6 +90,8 @@ func (k *kernel) compileForGroups() (versions []*version, err error) {
 	}
 	return versions, nil
 }
+
+func (k *kernel) isLeanWithoutVectors() bool { return k.IsLean && !k.hasCommonRanges() }
 
 // hasCommonRanges reports whether no launch has ids past 31 bits, or groups for which the planner has not allowed.
 func (k *kernel) hasCommonRanges() bool {

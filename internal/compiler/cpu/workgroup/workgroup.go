@@ -26,7 +26,7 @@ type Options struct {
 	CommonRanges, SeparateBuffers bool
 	// IsLean asks for one copy of each region, and for no vectors where narrow groups would need a version of their own.
 	IsLean bool
-	Runner                        *pass.Runner
+	Runner *pass.Runner
 	// Explainer may be nil.
 	Explainer *Explainer
 }
