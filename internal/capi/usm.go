@@ -75,10 +75,20 @@ func (c *clContext) allocateUnified(kind C.cl_unified_shared_memory_type_intel, 
 //export broodMemFreeINTEL
 func broodMemFreeINTEL(context C.cl_context, pointer unsafe.Pointer) (status C.cl_int) {
 	defer answer(&status)
-	if c := contextOf(context); pointer != nil {
-		c.check(c.core.FreeShared(addressOf(pointer)))
-	}
+	contextOf(context).freeUnified(pointer, func() {})
 	return
+}
+
+// freeUnified calls wait only for a pointer that it will free.
+func (c *clContext) freeUnified(pointer unsafe.Pointer, wait func()) {
+	if pointer == nil {
+		return
+	}
+	block := c.core.SharedBlockAt(addressOf(pointer))
+	_, isUnified := block.Label.(usmLabel)
+	c.insist(isUnified && block.Start == addressOf(pointer), C.CL_INVALID_VALUE, "the pointer is not the start of unified shared memory that the context has allocated")
+	wait()
+	c.check(c.core.FreeShared(block.Start))
 }
 
 // A kernel can follow any pointer, so any command may be using this one.
@@ -86,10 +96,8 @@ func broodMemFreeINTEL(context C.cl_context, pointer unsafe.Pointer) (status C.c
 //export broodMemBlockingFreeINTEL
 func broodMemBlockingFreeINTEL(context C.cl_context, pointer unsafe.Pointer) (status C.cl_int) {
 	defer answer(&status)
-	if c := contextOf(context); pointer != nil {
-		c.core.Drain()
-		c.check(c.core.FreeShared(addressOf(pointer)))
-	}
+	c := contextOf(context)
+	c.freeUnified(pointer, c.core.Drain)
 	return
 }
 
@@ -133,7 +141,9 @@ func broodEnqueueMemFillINTEL(queue C.cl_command_queue, pointer, pattern unsafe.
 	waitCount C.cl_uint, waitList, event *C.cl_event,
 ) (status C.cl_int) {
 	defer answer(&status)
-	newSVMCommand(C.CL_COMMAND_MEMFILL_INTEL, queue, waitCount, waitList, event).fillShared(pointer, pattern, patternSize, size)
+	c := newSVMCommand(C.CL_COMMAND_MEMFILL_INTEL, queue, waitCount, waitList, event)
+	require(pointer != nil, C.CL_INVALID_VALUE)
+	c.fillShared(pointer, pattern, patternSize, size)
 	return
 }
 
@@ -142,7 +152,9 @@ func broodEnqueueMemcpyINTEL(queue C.cl_command_queue, blocking C.cl_bool, to, f
 	waitCount C.cl_uint, waitList, event *C.cl_event,
 ) (status C.cl_int) {
 	defer answer(&status)
-	newSVMCommand(C.CL_COMMAND_MEMCPY_INTEL, queue, waitCount, waitList, event).blockingIf(blocking).copyShared(to, from, size)
+	c := newSVMCommand(C.CL_COMMAND_MEMCPY_INTEL, queue, waitCount, waitList, event).blockingIf(blocking)
+	require(to != nil && from != nil, C.CL_INVALID_VALUE)
+	c.copyShared(to, from, size)
 	return
 }
 

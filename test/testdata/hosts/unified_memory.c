@@ -30,6 +30,7 @@ static void allocations(struct host h) {
     expect_allocation(h, MAKE(CALL(clSharedMemAllocINTEL), h.context, NULL, FLAGS(on_host), 7, 0), 7, CL_MEM_TYPE_SHARED_INTEL, NULL, on_host);
     void *svm = clSVMAlloc(h.context, 0, 8, 0);
     CHECK(ASK(cl_uint, svm, TYPE) == CL_MEM_TYPE_UNKNOWN_INTEL && !ASK(void *, svm, BASE_PTR) && !ASK(size_t, svm, SIZE));
+    EQUAL(CALL(clMemFreeINTEL)(h.context, svm), CL_INVALID_VALUE);
     OK(CALL(clMemBlockingFreeINTEL)(h.context, NULL));
 
     REFUSED(CL_INVALID_BUFFER_SIZE, CALL(clHostMemAllocINTEL), h.context, NULL, 0, 0);
@@ -59,6 +60,8 @@ static void commands(struct host h) {
     CHECK(type_of(advised) == CL_COMMAND_MEMADVISE_INTEL && type_of(copied) == CL_COMMAND_MEMCPY_INTEL);
     EQUAL(CALL(clEnqueueMemcpyINTEL)(h.queue, CL_TRUE, numbers, numbers + 1, 8, NO_EVENTS), CL_MEM_COPY_OVERLAP);
     EQUAL(CALL(clEnqueueMemFillINTEL)(h.queue, numbers, &seven, 3, 6, NO_EVENTS), CL_INVALID_VALUE);
+    EQUAL(CALL(clEnqueueMemFillINTEL)(h.queue, NULL, &seven, sizeof seven, 0, NO_EVENTS), CL_INVALID_VALUE);
+    EQUAL(CALL(clEnqueueMemcpyINTEL)(h.queue, CL_TRUE, numbers, NULL, 0, NO_EVENTS), CL_INVALID_VALUE);
 }
 
 static void *complete_soon(void *event) {
@@ -72,6 +75,7 @@ static void blocking_free(struct host h) {
     *number = 42;
     cl_event gate = MAKE(clCreateUserEvent, h.context);
     OK(CALL(clEnqueueMemcpyINTEL)(queue_with(h, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE), CL_FALSE, &copy, number, sizeof copy, 1, &gate, NULL));
+    EQUAL(CALL(clMemBlockingFreeINTEL)(h.context, &copy), CL_INVALID_VALUE); // without waiting
     pthread_t thread;
     OK(pthread_create(&thread, NULL, complete_soon, gate));
     OK(CALL(clMemBlockingFreeINTEL)(h.context, number));
