@@ -41,9 +41,12 @@ var evenRanges = []device.Range{
 
 var oddGroups = program.Generate{CommonRanges: true, SeparateBuffers: true, LocalSize: [3]uint64{3, 5, 3}}
 
+var loneItems = program.Generate{LoneLocalBytes: 128}
+
 // Most local sizes here divide no vector width, and most ranges end in a smaller group.
 var ranges = append([]device.Range{
 	row(5, 1), row(7, 2), row(20, 3), row(40, 7), row(100, 17), row(200, 33),
+	grid([3]uint64{37, 2, 1}, [3]uint64{1, 1, 1}, [3]uint64{3, 1, 0}),
 	grid([3]uint64{23, 7, 1}, [3]uint64{9, 3, 1}, [3]uint64{}),
 	grid([3]uint64{4, 40, 1}, [3]uint64{2, 19, 1}, [3]uint64{}),
 	grid([3]uint64{32, 5, 1}, [3]uint64{16, 3, 1}, [3]uint64{}),
@@ -109,6 +112,9 @@ func keeps(items device.Range, promises program.Generate) bool {
 	if promises.LocalSize[0] > 0 && (items.Local != promises.LocalSize || !slices.Contains(evenRanges, items)) {
 		return false
 	}
+	if promises.LoneLocalBytes > 0 {
+		return items.Local == [3]uint64{1, 1, 1}
+	}
 	return !promises.CommonRanges || items.Offset[0]+items.Global[0] <= math.MaxInt32
 }
 
@@ -156,6 +162,9 @@ func TestSIMDAgreesWithDefault(t *testing.T) {
 				expectOutputs(t, cpu.Options{Lanes: lanes}, without(buildRequest(path), inVectors), program.Generate{SeparateBuffers: true}, want)
 			}
 			expectOutputs(t, cpu.Options{}, buildRequest(path), oddGroups, want)
+			if filepath.Base(path) == "memory.cl" { // which has most uses of local memory
+				expectOutputs(t, cpu.Options{Workers: 2}, without(buildRequest(path), inVectors), loneItems, want)
+			}
 			expectOutputs(t, cpu.Options{}, buildRequest(path), program.Generate{Tier: program.Quick}, want)
 			expectOutputs(t, cpu.Options{}, buildRequest(path), program.Generate{Tier: program.Lean, CommonRanges: true, SeparateBuffers: true}, want)
 		})

@@ -65,6 +65,9 @@ func checkRandomKernel(t *testing.T, seed int, source string, want map[string][]
 	if seed%2 == 1 {
 		promises.LocalSize = evenRanges[seed/2%len(evenRanges)].Local
 	}
+	if seed%12 == 2 {
+		promises = loneItems
+	}
 	random, off := rand.New(rand.NewPCG(uint64(seed), 1)), []string{}
 	if random.IntN(8) > 0 {
 		off = append(off, inVectors)

@@ -37,6 +37,8 @@ type Arguments interface {
 	HaveSeparateBuffers() bool
 	// ImageModes is that of program.Generate. The caller must not keep it.
 	ImageModes() []uint32
+	// LargestLocalBuffer is in bytes.
+	LargestLocalBuffer() uint64
 }
 
 // Choice describes the variant that a launch gets.

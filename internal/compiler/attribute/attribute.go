@@ -33,6 +33,8 @@ const (
 	CapturesByPointer = "brood-captures-by-pointer"
 	// UniformGroups, which has no value, is on kernels whose groups all have the enqueued size.
 	UniformGroups = "brood-uniform-groups"
+	// DissolvedGroups, which has no value, is on a kernel that saw its groups until each was known to be one item.
+	DissolvedGroups = "brood-dissolved-groups"
 	// OrderedPipes, which has no value, is on kernels whose items make their pipe calls in order: group by group, and by linear id.
 	OrderedPipes = "brood-ordered-pipes"
 	// Unoptimised, which has no value, is on code that was built with -cl-opt-disable.

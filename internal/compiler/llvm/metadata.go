@@ -35,12 +35,18 @@ func (v Value) SetMetadata(kind string, node Value) {
 
 // PromiseTarget says of a load that the pointer which it gives leads to some aligned bytes that can always be read.
 func (v Value) PromiseTarget(bytes, alignment int64) {
-	context := v.Type().Context()
-	for kind, number := range map[string]int64{"dereferenceable": bytes, "align": alignment} {
-		operand := C.LLVMValueAsMetadata(context.Int(64).Const(number).ref)
-		C.LLVMSetMetadata(v.ref, context.metadataKind(kind), C.LLVMMetadataAsValue(context.ref, C.LLVMMDNodeInContext2(context.ref, &operand, 1)))
-	}
+	word := v.Type().Context().Int(64)
+	v.setNumber("dereferenceable", word.Const(bytes))
+	v.setNumber("align", word.Const(alignment))
 	v.SetFlagMetadata("noundef")
+}
+
+// SetNonTemporal says of a store that its data need not stay in the caches.
+func (v Value) SetNonTemporal() { v.setNumber("nontemporal", v.Type().Context().Int(32).Const(1)) }
+
+func (v Value) setNumber(kind string, number Value) {
+	context, operand := v.Type().Context(), C.LLVMValueAsMetadata(number.ref)
+	C.LLVMSetMetadata(v.ref, context.metadataKind(kind), C.LLVMMetadataAsValue(context.ref, C.LLVMMDNodeInContext2(context.ref, &operand, 1)))
 }
 
 // HasMetadata reports whether an instruction has a node of a kind.

@@ -48,6 +48,7 @@ var cpuTarget = Target{
 		pass.Required("forget-null", onModule(lower.PresumeNoNullAccesses)).After("inline"),
 		pass.Required("block-lines", onModule(lower.ExportBlockLines)).After("inline"),
 		pass.Required("children", surveyChildren).After("forget-null"),
+		pass.Optional("dissolve-groups", pass.Infallible(dissolveGroups)).When(func(unit *Unit) bool { return unit.LoneLocalBytes > 0 && !isChecked(unit) }).After("relax-accesses"),
 		pass.Required("processor", describeProcessor).After("inline"),
 		pass.Required("work-groups", compileGroups).After("processor", "block-lines", "children"), // it runs the tables of package workgroup
 		pass.Required("optimise", optimiseGroups).After("work-groups"),
@@ -59,6 +60,7 @@ var cpuTarget = Target{
 		tuning("keep-blends", lacksMaskRegisters, onModule(late.KeepBlends)),
 		tuning("branchless-stores", func(*model.Model) bool { return true }, pass.Infallible(func(unit *Unit) { late.StoreWithoutBranches(unit.Module, unit.Model) })),
 		tuning("order-sums", func(*model.Model) bool { return true }, pass.Infallible(func(unit *Unit) { late.OrderSums(unit.Module, unit.Model) })),
+		tuning("bypass-caches", func(m *model.Model) bool { return m.MinBypassedBytes > 0 }, pass.Infallible(func(unit *Unit) { workgroup.BypassCaches(unit.Module, unit.Model) })),
 		pass.Required("traps", onModule(lower.TrapUnreachable)).After("optimise"),
 		pass.Required("lines", onModule(lower.AttachLines)),
 	),
@@ -85,6 +87,10 @@ func settleRounding(unit *Unit) error {
 }
 
 func surveyChildren(unit *Unit) error { return children.Survey(unit.Module, unit.Machine, unit.Runner) }
+
+func dissolveGroups(unit *Unit) {
+	workgroup.DissolveGroups(unit.Module.Function(unit.Kernel), int64(unit.LoneLocalBytes))
+}
 
 // describeProcessor chooses instructions by feature, and makes LLVM use the full width of a vector.
 // It follows inlining, which forgets a minimum width unless every callee has one.

@@ -37,9 +37,10 @@ type Unit struct {
 	// CommonRanges, SeparateBuffers and LocalSize are those of program.Generate.
 	CommonRanges, SeparateBuffers bool
 	LocalSize                     [3]uint64
-	// ImageModes and Tier are those of program.Generate too.
-	ImageModes []uint32
-	Tier       program.Tier
+	// LoneLocalBytes, ImageModes and Tier are those of program.Generate too.
+	LoneLocalBytes uint64
+	ImageModes     []uint32
+	Tier           program.Tier
 	// Kernel names the kernel whose code is wanted.
 	Kernel  string
 	Reports []program.GroupReport

@@ -24,6 +24,7 @@ const (
 	SpecialisedVariant Variant = "specialised"
 	CommonCaseVariant  Variant = "common-case"
 	SingleItemVariant  Variant = "single-item"
+	LoneItemsVariant   Variant = "lone-items"
 	GenericVariant     Variant = "generic"
 )
 

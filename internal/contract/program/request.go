@@ -72,6 +72,8 @@ type Generate struct {
 	SeparateBuffers bool
 	// LocalSize, unless it is zero, promises the size of every group of the host's launches.
 	LocalSize [3]uint64
+	// LoneLocalBytes, unless it is zero, promises that each group of the host's launches is one item, and that no local buffer is larger than this.
+	LoneLocalBytes uint64 `cbor:",omitempty"`
 	// ImageModes promises, by parameter, the format of an image as its descriptor has it, and the value of a sampler. Zero promises nothing.
 	ImageModes []uint32 `cbor:",omitempty"`
 	Tier       Tier     `cbor:",omitempty"`

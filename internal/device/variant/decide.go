@@ -87,7 +87,7 @@ func (t *Table) recall(n *need, tiers Tiers) *variant {
 func (t *Table) idealKey(n *need) key {
 	ideal := n.ideal(t.ignoresGroups)
 	ideal.separateBuffers = ideal.separateBuffers && n.hasSeparateBuffers()
-	if sizes := t.specialisedSizes(); len(sizes) >= maxSpecialised && !slices.Contains(sizes, ideal.localSize) {
+	if sizes := t.specialisedSizes(); len(sizes) >= maxSpecialised && !ideal.isLone() && !slices.Contains(sizes, ideal.localSize) {
 		ideal = ideal.forAnySize(n)
 	}
 	if own := t.variants[ideal]; own != nil && own.code != nil && !own.serves(n) {

@@ -22,6 +22,8 @@ func (t *Table) Forecast(launch *device.Launch, arguments device.Arguments) (dev
 	switch {
 	case v.key == n.withImages(singleItemKey):
 		choice.Variant, choice.Reason = program.SingleItemVariant, "the kernel has pipes, and the launch one work-item"
+	case v.key.isLone():
+		choice.Variant, choice.Reason = program.LoneItemsVariant, "there are many groups of one work-item"
 	case v.reliesOn.isSpecialised():
 		choice.Variant, choice.Reason = program.SpecialisedVariant, "the local size divides the range"
 	case v.key.commonRanges:

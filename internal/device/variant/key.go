@@ -2,6 +2,7 @@ package variant
 
 import (
 	"math"
+	"math/bits"
 
 	"brood/internal/contract/program"
 	"brood/internal/device"
@@ -12,6 +13,7 @@ import (
 type key struct {
 	localSize                     [3]uint64
 	commonRanges, separateBuffers bool
+	loneLocalBytes                uint64
 	images                        imageModesID
 	tier                          program.Tier
 }
@@ -26,11 +28,12 @@ var (
 func (t *Table) job(k key) program.Generate {
 	return program.Generate{
 		Kernel: t.kernel.Name, LocalSize: k.localSize, CommonRanges: k.commonRanges, SeparateBuffers: k.separateBuffers,
-		ImageModes: t.imageModes.at(k.images), Tier: k.tier,
+		LoneLocalBytes: k.loneLocalBytes, ImageModes: t.imageModes.at(k.images), Tier: k.tier,
 	}
 }
 
 func (k key) isSpecialised() bool { return k.localSize[0] > 0 }
+func (k key) isLone() bool        { return k.loneLocalBytes > 0 }
 func (k key) isQuick() bool       { return k.tier == program.Quick }
 func (k key) isTuned() bool       { return k.tier == program.Tuned }
 
@@ -68,6 +71,8 @@ type need struct {
 	images    imageModesID
 	// groupSize is zero unless all groups have the same, and the host has chosen it.
 	groupSize [3]uint64
+	// loneLocalBytes is zero unless the launch is worth a variant for groups of one item.
+	loneLocalBytes uint64
 	// isNarrow is set when the groups keep the promise of program.Generate.CommonRanges only in a specialised variant.
 	hasSmallIDs, isNarrow bool
 	// canSpecialise is false where the device has one variant in each tier.
@@ -75,6 +80,13 @@ type need struct {
 	// hasOverlap holds once the arguments have been asked, which takes time.
 	knowsOverlap, hasOverlap bool
 }
+
+const (
+	// minLoneItems groups of one item fill a few of the widest gangs.
+	minLoneItems = 256
+	// Each lane gets its own copy of local memory. Sizes are rounded up to powers of two, so that few variants serve all.
+	minLoneLocalBytes, maxLoneLocalBytes = 128, 4096
+)
 
 func (t *Table) needOf(r *device.Range, arguments device.Arguments, hasOwnLocalSize bool) need {
 	n := need{Range: r, arguments: arguments, hasSmallIDs: true, canSpecialise: t.policy.Specialises}
@@ -93,6 +105,11 @@ func (t *Table) needOf(r *device.Range, arguments device.Arguments, hasOwnLocalS
 	if n.isSingleItemStage = t.hasPipes && r.Global == singleItemKey.localSize; n.isSingleItemStage {
 		n.groupSize = r.Global
 	}
+	if volume(n.groupSize) == 1 && r.Global[0] >= minLoneItems && !t.hasPipes && !t.kernel.Enqueues && arguments != nil {
+		if bytes := max(arguments.LargestLocalBuffer(), minLoneLocalBytes); max(bytes, t.kernel.LocalBytes) <= maxLoneLocalBytes {
+			n.loneLocalBytes = 1 << bits.Len64(bytes-1)
+		}
+	}
 	return n
 }
 
@@ -110,6 +127,8 @@ func (n *need) ideal(ignoresGroups bool) key {
 		return genericKey
 	case n.isSingleItemStage:
 		return n.withImages(singleItemKey)
+	case n.loneLocalBytes > 0 && !ignoresGroups:
+		return n.withImages(key{loneLocalBytes: n.loneLocalBytes})
 	}
 	best := commonCaseKey
 	if !ignoresGroups && volume(n.groupSize) >= program.MinCommonWidth {
@@ -136,6 +155,8 @@ func (n *need) keepsRange(promises key, ignoresGroups bool) bool {
 	switch {
 	case promises.commonRanges && !n.hasSmallIDs:
 		return false
+	case promises.isLone():
+		return n.loneLocalBytes > 0 && n.loneLocalBytes <= promises.loneLocalBytes
 	case promises.isSpecialised():
 		return promises.localSize == n.groupSize
 	case !promises.commonRanges:

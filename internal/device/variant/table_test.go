@@ -45,6 +45,8 @@ func nameOf(job program.Generate) (name string) {
 		return "quick"
 	case job.LocalSize[0] > 0:
 		name = fmt.Sprint("size ", job.LocalSize[0])
+	case job.LoneLocalBytes > 0:
+		name = fmt.Sprint("lone ", job.LoneLocalBytes)
 	case job.CommonRanges:
 		name = "common"
 	default:
@@ -119,6 +121,7 @@ type separate bool
 
 func (s separate) HaveSeparateBuffers() bool { return bool(s) }
 func (separate) ImageModes() []uint32        { return nil }
+func (separate) LargestLocalBuffer() uint64  { return 0 }
 
 // inWorkshop runs a test on a clock of its own, and then lets all builds end.
 func inWorkshop(t *testing.T, test func(*workshop)) {
@@ -496,5 +499,26 @@ func TestLongBuildsOfTunedCodeKeepNoKernelInQuickCode(t *testing.T) {
 		w.run(plainlyLarge, 32, "lean common", time.Second)
 		w.run(4096, 2, "quick", time.Second/10)
 		w.run(4096, 2, "lean generic", 0)
+	})
+}
+
+type withLocalBuffer struct {
+	separate
+	bytes uint64
+}
+
+func (a withLocalBuffer) LargestLocalBuffer() uint64 { return a.bytes }
+
+func TestManyGroupsOfOneItemGetCodeWithRoomForTheirLocalBuffers(t *testing.T) {
+	inWorkshop(t, func(w *workshop) {
+		w.start(Tuned)
+		for _, c := range []struct {
+			groups, bytes uint64
+			want          loaded
+		}{{8, 0, "generic"}, {4096, 129, "lone 256"}, {4096, 16, "lone 256"}, {4096, 257, "lone 512"}, {4096, maxLoneLocalBytes + 1, "generic"}} {
+			if launch, err := w.choose(c.groups, 1, withLocalBuffer{true, c.bytes}); err != nil || launch.Kernel != c.want {
+				w.Errorf("%+v got %v (%v)", c, launch.Kernel, err)
+			}
+		}
 	})
 }

@@ -180,7 +180,7 @@ func (k *Kernel) bind(l *launch, q *Queue, description *program.Kernel) error {
 		}
 	}
 	l.Arguments = append(l.Arguments, k.block...)
-	l.bound.noteImages(k.arguments)
+	l.bound.note(k.arguments)
 	if q.device.Target.Check != checking.Off {
 		k.describeBuffers(l)
 	}

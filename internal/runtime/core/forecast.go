@@ -18,6 +18,8 @@ func (a usualArguments) ImageModes() []uint32 { return a.imageModes }
 
 func (usualArguments) HaveSeparateBuffers() bool { return true }
 
+func (usualArguments) LargestLocalBuffer() uint64 { return 0 }
+
 // Forecast takes a kernel through the steps of a launch, up to its start. So it counts as one for the variants
 // of later launches. An autorun kernel has a range of its own, and ignores this one.
 func (p *Program) Forecast(d *Device, name string, r NDRange, imageModes []uint32) (Forecast, error) {

@@ -119,7 +119,7 @@ func (q *Queue) Generate(k *Kernel, r NDRange) error {
 		return err
 	}
 	k.mu.Lock()
-	l.bound.noteImages(k.arguments)
+	l.bound.note(k.arguments)
 	k.mu.Unlock()
 	return l.fit(k, built, q)
 }

@@ -11,13 +11,21 @@ type boundArguments struct {
 	queue  *Queue
 	// imageModes is empty unless there is an image. It is taken with the arguments, so that the two agree.
 	imageModes []uint32
+	// largestLocal is taken so too.
+	largestLocal uint64
 }
 
 func (a *boundArguments) ImageModes() []uint32 { return a.imageModes }
 
-// noteImages needs the kernel's lock.
-func (a *boundArguments) noteImages(arguments []argument) {
-	if !slices.ContainsFunc(arguments, func(given argument) bool { return given.image != nil }) {
+func (a *boundArguments) LargestLocalBuffer() uint64 { return a.largestLocal }
+
+// note needs the kernel's lock.
+func (a *boundArguments) note(arguments []argument) {
+	hasImages := false
+	for i := range arguments {
+		a.largestLocal, hasImages = max(a.largestLocal, arguments[i].localBytes), hasImages || arguments[i].image != nil
+	}
+	if !hasImages {
 		return
 	}
 	for i := range arguments {

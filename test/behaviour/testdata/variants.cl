@@ -12,3 +12,23 @@ kernel void mirror(global int *out) {
     barrier(CLK_LOCAL_MEM_FENCE);
     out[get_global_linear_id()] = ids[count - 1 - id];
 }
+
+struct __attribute__((packed)) pair {
+    int key, value;
+};
+
+// Each group of one item has both kinds of local memory to itself.
+kernel void lone(global int *out, local struct pair *pairs, int count) {
+    local int own[3];
+    int group = get_group_id(0) + get_num_groups(0) * get_group_id(1);
+    for (int i = get_local_id(0); i < count; i += get_local_size(0))
+        pairs[i] = (struct pair){i, group};
+    own[group % 3] = get_global_id(0);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    int sum = own[group % 3];
+    for (int i = 0; i < count; i++)
+        sum += pairs[i].value + pairs[(i + group) % count].key;
+    out[group] = sum;
+}
+
+kernel void fill(global int *out, int first) { out[first + get_global_id(0)] = get_global_id(0); }

@@ -18,6 +18,8 @@ type Model struct {
 	// cache, which the private arrays of a wide gang must fit.
 	LineBytes, PageBytes, CacheBytes int64
 	Order                            MemoryOrder
+	// MinBypassedBytes is how much a launch must write to a buffer for non-temporal stores to pay. Zero says that they never do.
+	MinBypassedBytes int64
 
 	// MasksAreFree is set when masks have registers of their own, and a load or store under one costs no more.
 	// Otherwise a mask is a vector of words, and a masked store may take a dozen cycles.

@@ -13,6 +13,7 @@ var (
 func x86(name string, lanes int) *Model {
 	return &Model{
 		Name: name, Architecture: program.X86, Lanes: lanes, Registers: 16, MaskLanes: 4 * lanes, LineBytes: 64, PageBytes: 4096, CacheBytes: 512 << 10, Order: TotalStoreOrder,
+		MinBypassedBytes: 64 << 20,
 		Costs: Costs{
 			Simple: Operation{0.25, 0.33, 1}, Multiply: Operation{1, 0.5, 4}, Real: Operation{0.4, 0.4, 4},
 			Root: Operation{4, 5, 14}, Quotient: Operation{6, 12, 20}, Shuffle: 0.75,

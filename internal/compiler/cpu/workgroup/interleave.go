@@ -2,6 +2,7 @@ package workgroup
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"brood/internal/compiler/llvm"
@@ -11,14 +12,21 @@ import (
 // A private array whose address stays in sight is interleaved: the same element of all lanes lies
 // together, so that a uniform index is one vector access and not a gather.
 
-func (it *item) interleaveArrays() {
+func (it *item) interleaveArrays() error {
 	variables := it.variables()
+	if slices.ContainsFunc(variables, func(variable llvm.Value) bool { _, ok := it.findUses(variable); return !ok }) {
+		// The fields of a packed struct claim no alignment, but mostly have it.
+		if err := it.function.RunPasses("infer-alignment", it.Machine); err != nil {
+			return err
+		}
+	}
 	for _, variable := range variables {
 		it.expandCopies(variable)
 	}
 	for _, variable := range variables {
 		it.interleave(variable)
 	}
+	return nil
 }
 
 // uses is everything that touches a variable.

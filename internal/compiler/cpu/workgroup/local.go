@@ -28,42 +28,49 @@ func (m *localMemory) place(variable llvm.Value, bytes, alignment int64) int64 {
 
 // placeLocalVariables replaces each local variable by its address in the frame.
 func (it *item) placeLocalVariables() {
-	for instruction := range it.function.Instructions() {
+	moveLocalVariables(it.Builder, it.function, func(variable llvm.Value) llvm.Value {
+		content := variable.ContentType()
+		offset := it.locals.place(variable, it.layout.Size(content), max(variable.Alignment(), it.layout.Alignment(content)))
+		return it.realign(it.Advance(it.parameter(frameParameter), it.Int64(offset)), variable.Alignment())
+	})
+}
+
+// moveLocalVariables calls addressOf for each use of one, with the builder at that use.
+func moveLocalVariables(b llvm.Builder, function llvm.Value, addressOf func(variable llvm.Value) llvm.Value) {
+	for instruction := range function.Instructions() {
 		for _, operand := range instruction.Operands() {
 			if plan.UsesLocalVariable(operand) {
-				rewrite.ReplaceAtUses(it.Builder, operand, []llvm.Value{instruction}, func() llvm.Value { return it.inFrame(operand) })
+				rewrite.ReplaceAtUses(b, operand, []llvm.Value{instruction}, func() llvm.Value { return withAddresses(b, operand, addressOf) })
 			}
 		}
 	}
 }
 
-// inFrame computes a constant that involves local variables.
-func (it *item) inFrame(constant llvm.Value) llvm.Value {
+// withAddresses computes a constant that involves local variables.
+func withAddresses(b llvm.Builder, constant llvm.Value, addressOf func(variable llvm.Value) llvm.Value) llvm.Value {
 	if !plan.UsesLocalVariable(constant) {
 		return constant
 	}
 	if constant.IsGlobal() {
-		content := constant.ContentType()
-		offset := it.locals.place(constant, it.layout.Size(content), max(constant.Alignment(), it.layout.Alignment(content)))
-		return it.realign(it.Advance(it.parameter(frameParameter), it.Int64(offset)), constant.Alignment())
+		return addressOf(constant)
 	}
 	operands := constant.Operands()
 	for i, operand := range operands {
-		operands[i] = it.inFrame(operand)
+		operands[i] = withAddresses(b, operand, addressOf)
 	}
 	if !constant.IsConstantExpression() {
 		aggregate := constant.Type().Poison()
 		for i, member := range operands {
-			aggregate = it.With(aggregate, member, i)
+			aggregate = b.With(aggregate, member, i)
 		}
 		return aggregate
 	}
 	switch opcode := constant.ConstantOpcode(); {
 	case opcode == llvm.GetElementPtr:
-		return it.Index(constant.SourceType(), operands[0], operands[1:]...)
+		return b.Index(constant.SourceType(), operands[0], operands[1:]...)
 	case opcode.IsBinary():
-		return it.Binary(opcode, operands[0], operands[1])
+		return b.Binary(opcode, operands[0], operands[1])
 	default:
-		return it.Cast(opcode, operands[0], constant.Type())
+		return b.Cast(opcode, operands[0], constant.Type())
 	}
 }

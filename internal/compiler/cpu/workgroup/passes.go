@@ -37,7 +37,7 @@ var preparing = pass.NewTable(
 var finishing = pass.NewTable(
 	pass.Required("explain-costs", (*item).noteCosts).When(func(it *item) bool { return it.Explainer != nil }),
 	pass.Optional("unshared-atomics", pass.Infallible((*item).markUnsharedAtomics)).When(usesShapes),
-	pass.Optional("interleave-arrays", pass.Infallible((*item).interleaveArrays)).When(isScalarised),
+	pass.Optional("interleave-arrays", (*item).interleaveArrays).When(isScalarised),
 	pass.Required("private-memory", pass.Infallible((*item).placePrivateMemory)).After("interleave-arrays"),
 	pass.Required("yield-points", (*item).addYieldPoints).After("private-memory"),
 	pass.Optional("pipe-runs", pass.Infallible((*item).addRuns)).When(isAlone).After("yield-points"),

@@ -19,6 +19,9 @@ func SIMD(module llvm.Module, kernels []llvm.Value, options Options) ([]program.
 		if err != nil {
 			return nil, err
 		}
+		if len(versions) == 1 {
+			k.markStreaming(versions[0])
+		}
 		chosen := k.choose(versions)
 		return chosen, k.addBundling(chosen, versions)
 	})

@@ -121,7 +121,8 @@ func compileAll(module llvm.Module, kernels []llvm.Value, options Options, compi
 		reports = append(reports, program.GroupReport{
 			Kernel: function.Name(), Lanes: compiled.Lanes, Regions: compiled.regions, Waits: compiled.waits, Fallback: compiled.fallback,
 			IsSpecialised: k.LocalSize[0] > 0, NeedsSeparateBuffers: compiled.needsSeparateBuffers,
-			IgnoresGroups: !k.SeesGroups, HasLongLoops: compiled.hasLongLoops, RunsItemByItem: k.runsItemByItem(compiled),
+			IgnoresGroups: !k.SeesGroups && !attribute.Has(function.Attributes(), attribute.DissolvedGroups),
+			HasLongLoops:  compiled.hasLongLoops, RunsItemByItem: k.runsItemByItem(compiled),
 		})
 		if err := k.Explainer.choose(k, compiled); err != nil {
 			return nil, err

@@ -131,7 +131,16 @@ static bool claim_chunk(struct brood_worker_slot *slot, struct activation *activ
     return true;
 }
 
+// Code that streams has non-temporal stores in a large launch, and no release orders those.
+static inline void fence_stores(const struct activation *activation __attribute__((unused))) {
+#ifdef __x86_64__
+    if (activation->team && activation->launch->kernel->flags & BROOD_KERNEL_IGNORES_GROUPS)
+        __builtin_ia32_sfence();
+#endif
+}
+
 OUT_OF_LINE void park(struct brood_worker_slot *slot, struct activation *activation) {
+    fence_stores(activation);
     if (activation->team && !activation->team->shared)
         team_share(slot->pool, activation->team);
     if (!activation->is_stage)
@@ -145,6 +154,7 @@ static inline void finish(struct brood_worker_slot *slot, struct activation *act
     if (unlikely(activation->launch->kernel->flags & BROOD_KERNEL_USES_PIPES))
         end_using_pipes(slot, activation);
     close_bundles(activation, ANY_FLAGS);
+    fence_stores(activation);
     if (activation->team) {
         team_leave(slot, activation->team, &activation->held);
     } else {

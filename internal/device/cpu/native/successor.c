@@ -7,7 +7,8 @@ enum { NAP_NS = 1000 * 1000 };
 
 static bool can_replace(const struct brood_kernel *kernel, const struct brood_kernel *successor) {
     bool waits_only_now = successor->flags & ~kernel->flags & BROOD_KERNEL_WAITS;
-    return !waits_only_now && !((kernel->flags | successor->flags) & BROOD_KERNEL_USES_PIPES) &&
+    bool sees_joined_groups = kernel->flags & ~successor->flags & BROOD_KERNEL_IGNORES_GROUPS;
+    return !waits_only_now && !sees_joined_groups && !((kernel->flags | successor->flags) & BROOD_KERNEL_USES_PIPES) &&
            kernel->site_count + successor->site_count == 0 && successor->local_variable_bytes <= kernel->local_variable_bytes;
 }
 
