@@ -95,7 +95,9 @@ func slopeOfEither(x, y float64) float64 {
 	return noSlope
 }
 
-func isWhole(slope float64) bool { return slope == math.Trunc(slope) && math.Abs(slope) <= math.MaxInt32 }
+func isWhole(slope float64) bool {
+	return slope == math.Trunc(slope) && math.Abs(slope) <= math.MaxInt32
+}
 
 // guessConverted is for a real number that becomes an integer.
 func (a *Analysis) guessConverted(number llvm.Value) Shape {
