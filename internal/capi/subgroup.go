@@ -64,8 +64,8 @@ func (k *clKernel) subGroupInfo(group core.GroupInfo, name C.cl_kernel_sub_group
 		return bytesOf(count)
 	case C.CL_KERNEL_MAX_NUM_SUB_GROUPS:
 		return bytesOf(group.MaxSubGroups())
-	case C.CL_KERNEL_COMPILE_NUM_SUB_GROUPS: // OpenCL C cannot fix it
-		return bytesOf[C.size_t](0)
+	case C.CL_KERNEL_COMPILE_NUM_SUB_GROUPS:
+		return bytesOf(group.RequiredSubGroups)
 	case C.CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL:
 		return bytesOf(group.RequiredSubGroupSize)
 	}

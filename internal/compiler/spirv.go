@@ -1,6 +1,8 @@
 package compiler
 
 import (
+	"slices"
+
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/option"
 	"brood/internal/compiler/spirv"
@@ -19,6 +21,7 @@ var liberties = map[string]llvm.FastMath{
 
 func (j *job) readSPIRV(source *program.Compile, options option.Compile) (module llvm.Module, failure program.Failure, err error) {
 	wanted := spirv.Options{Constants: source.Constants, UniformGroups: options.UniformGroups(), KeepsVariables: j.target.Check != checking.Off}
+	wanted.RoundsCorrectly = slices.Contains(options.Flags, "-cl-fp32-correctly-rounded-divide-sqrt")
 	for _, flag := range options.Flags {
 		wanted.Liberties |= liberties[flag]
 	}

@@ -2,11 +2,13 @@ package behaviour
 
 import (
 	"bytes"
+	"errors"
 	"flag"
 	"math"
 	"math/bits"
 	"math/rand/v2"
 	"os/exec"
+	"path/filepath"
 	"reflect"
 	"regexp"
 	"runtime"
@@ -89,6 +91,20 @@ func TestAsSPIRV(t *testing.T) {
 	}
 }
 
+func TestBlocksFromSPIRV(t *testing.T) {
+	needProducers(t)
+	eachDevice(t, func(t *testing.T, open opener) {
+		for _, file := range []string{"called_blocks.cl", "enqueued_blocks.cl"} {
+			r := newEmptyRig(t, open(t))
+			r.deviceQueue(false).MakeDefault()
+			r.buildIL(r.translate(filepath.Join(compilerTests, "run", file), "-cl-std=CL2.0", "O0"), nil)
+			for _, kernel := range must(r.program.Kernels()) {
+				r.expectChecksToPass(kernel.Name)
+			}
+		}
+	})
+}
+
 func TestBuiltInsGiveTheSameFromSPIRV(t *testing.T) {
 	needProducers(t)
 	const path, options, wordsEach = "testdata/library.cl", "-cl-std=CL2.0", 256
@@ -136,6 +152,14 @@ func TestInstructionsThatOnlySPIRVHas(t *testing.T) {
 			lane := i / 4
 			return []int{lane + 5, lane + 32 - 5, lane * (lane - 1) / 2, 2 * lane}[i%4]
 		}))
+		for _, extent := range []core.NDRange{{Global: []uint64{960}}, line(65, 65), line(96, 96)} {
+			r.expect("three_sub_groups", extent, []int32{3})
+		}
+		for _, local := range []int{64, 97} {
+			if _, err := r.tryStart("three_sub_groups", line(local, local), r.buffer([]int32{0})); !errors.Is(err, core.ErrInvalidGroupSize) {
+				t.Errorf("a local size of %d gives %v", local, err)
+			}
+		}
 	})
 }
 

@@ -33,6 +33,13 @@ func (v Value) SetMetadata(kind string, node Value) {
 	C.LLVMSetMetadata(v.ref, v.Type().Context().metadataKind(kind), node.ref)
 }
 
+// AllowError lets the result of an instruction or a call be off by some ulps.
+func (v Value) AllowError(ulps float64) {
+	context := v.Type().Context()
+	operand := C.LLVMValueAsMetadata(C.LLVMConstReal(context.Float().ref, C.double(ulps)))
+	v.SetMetadata("fpmath", Value{C.LLVMMetadataAsValue(context.ref, C.LLVMMDNodeInContext2(context.ref, &operand, 1))})
+}
+
 // PromiseTarget says of a load that the pointer which it gives leads to some aligned bytes that can always be read.
 func (v Value) PromiseTarget(bytes, alignment int64) {
 	word := v.Type().Context().Int(64)

@@ -30,6 +30,7 @@ func Describe(kernel llvm.Value) program.Kernel {
 
 		RequiredLocalSize:    RequiredLocalSize(kernel),
 		RequiredSubGroupSize: RequiredSubGroupSize(kernel),
+		RequiredSubGroups:    onlyNumber(kernel, SubGroupCountMetadata),
 	}
 	declared := len(kernel.FunctionMetadata("kernel_arg_addr_space")) // the rest are the program's own
 	for i, slot := range arguments.Slots[:declared] {
@@ -76,8 +77,15 @@ func RequiredLocalSize(kernel llvm.Value) (size [3]uint64) {
 
 // RequiredSubGroupSize returns 0 for a kernel that leaves the size to the device.
 func RequiredSubGroupSize(kernel llvm.Value) uint64 {
-	if size := numbers(kernel, "intel_reqd_sub_group_size"); len(size) == 1 {
-		return size[0]
+	return onlyNumber(kernel, "intel_reqd_sub_group_size")
+}
+
+// SubGroupCountMetadata has the number of sub-groups that a kernel's work-groups must have.
+const SubGroupCountMetadata = "required_num_sub_groups"
+
+func onlyNumber(kernel llvm.Value, metadata string) uint64 {
+	if values := numbers(kernel, metadata); len(values) == 1 {
+		return values[0]
 	}
 	return 0
 }

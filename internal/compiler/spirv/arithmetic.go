@@ -16,7 +16,8 @@ var arithmetic = handlers{
 	},
 	"IAddCarry": withCarry(llvm.Add), "ISubBorrow": withCarry(llvm.Sub), "UMulExtended": wideProduct(unsigned), "SMulExtended": wideProduct(signed),
 
-	"FAdd": onReals(llvm.FAdd), "FSub": onReals(llvm.FSub), "FMul": onReals(llvm.FMul), "FDiv": onReals(llvm.FDiv),
+	"FAdd": onReals(llvm.FAdd), "FSub": onReals(llvm.FSub), "FMul": onReals(llvm.FMul),
+	"FDiv": func(o *op) llvm.Value { return o.within(divisionUlps, onReals(llvm.FDiv)(o)) },
 	"FRem": func(o *op) llvm.Value { return o.remainder(o.like(o.yields(floating)), o.like(o.out.t)) }, "FMod": realModulo,
 	"FNegate": func(o *op) llvm.Value { return o.FNeg(o.like(o.yields(floating))).Allow(o.liberties()) },
 	"VectorTimesScalar": func(o *op) llvm.Value {
@@ -136,6 +137,17 @@ func onReals(opcode llvm.Opcode) func(*op) llvm.Value {
 		t := o.yields(floating)
 		return o.Binary(opcode, o.like(t), o.like(t)).Allow(o.liberties())
 	}
+}
+
+// The errors that OpenCL allows for floats.
+const divisionUlps, rootUlps = 2.5, 3
+
+func (r *reader) within(ulps float64, result llvm.Value) llvm.Value {
+	t := result.Type()
+	if !r.RoundsCorrectly && result.IsInstruction() && t == t.WithScalar(r.Context.Float()) {
+		result.AllowError(ulps)
+	}
+	return result
 }
 
 func (r *reader) remainder(x, y llvm.Value) llvm.Value {

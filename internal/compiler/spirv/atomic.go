@@ -14,6 +14,9 @@ const (
 	itemScope
 )
 
+// The memory orders of OpenCL C.
+const relaxed, acquire, release, acquireRelease, sequential = 0, 2, 3, 4, 5
+
 // fenceFlagsShift leads from CLK_LOCAL_MEM_FENCE and CLK_GLOBAL_MEM_FENCE to their bits in memory semantics.
 const fenceFlagsShift = 8
 
@@ -56,7 +59,6 @@ func (r *reader) memoryScope(scope llvm.Value) argument {
 }
 
 func (r *reader) memoryOrder(semantics llvm.Value) argument {
-	const relaxed, acquire, release, acquireRelease, sequential = 0, 2, 3, 4, 5
 	result := r.Int32(relaxed)
 	for _, order := range [][2]int64{{0x2, acquire}, {0x4, release}, {0x6, acquireRelease}, {0x8, acquireRelease}, {0x10, sequential}} {
 		bits := r.Int32(order[0])
@@ -82,11 +84,12 @@ func (o *op) atomic(t llvm.Type, isSigned bool) atomicAccess {
 	if object.Type().AddressSpace() == portable.Private {
 		object = o.inSpace(object, portable.Generic)
 	}
-	// Khronos's translator gives that scope to the atomic functions of OpenCL C 1.x, which hold for the whole device.
-	if scope == o.Int32(groupScope) && semantics == o.Int32(0) && object.Type().AddressSpace() != portable.Local {
+	order := o.memoryOrder(semantics)
+	// Khronos's translator and LLVM's back end give that scope to the atomic functions of OpenCL C 1.x, which hold for the whole device.
+	if scope == o.Int32(groupScope) && order.ir == o.Int32(relaxed) && object.Type().AddressSpace() != portable.Local {
 		scope = o.Int32(deviceScope)
 	}
-	return atomicAccess{o.reader, pointerTo(object, "V", append([]string{"U7_Atomic"}, spell(t, isSigned)...)...), o.memoryOrder(semantics), o.memoryScope(scope)}
+	return atomicAccess{o.reader, pointerTo(object, "V", append([]string{"U7_Atomic"}, spell(t, isSigned)...)...), order, o.memoryScope(scope)}
 }
 
 func (a atomicAccess) call(name string, result llvm.Type, operands ...argument) llvm.Value {

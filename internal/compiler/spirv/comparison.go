@@ -21,8 +21,8 @@ var comparisons = handlers{
 	"IsNan": classify("isnan"), "IsInf": classify("isinf"), "IsFinite": classify("isfinite"), "IsNormal": classify("isnormal"),
 	"SignBitSet": func(o *op) llvm.Value { return o.hasSign(o.of(floating).ir) },
 
-	"Any": func(o *op) llvm.Value { return o.fold(llvm.Or, o.of(boolean).ir) },
-	"All": func(o *op) llvm.Value { return o.fold(llvm.And, o.of(boolean).ir) },
+	"Any": func(o *op) llvm.Value { return o.fold(llvm.Or, o.truths()) },
+	"All": func(o *op) llvm.Value { return o.fold(llvm.And, o.truths()) },
 	"Select": func(o *op) llvm.Value {
 		t, condition := o.yields(data), o.of(boolean)
 		require(condition.t.kind != vector || t.kind == vector && t.ir.Len() == condition.t.ir.Len(), "its condition does not fit its result")
@@ -54,6 +54,15 @@ func (r *reader) isNonzero(x llvm.Value) llvm.Value { return r.ICmp(llvm.NE, x, 
 func (r *reader) hasSign(x llvm.Value) llvm.Value {
 	bits := r.bitsOf(x.Type())
 	return r.ICmp(llvm.SLT, r.Cast(llvm.BitCast, x, bits), bits.Zero())
+}
+
+// truths takes Booleans, as SPIR-V says, or the integers of OpenCL C's any and all, as LLVM's back end gives.
+func (o *op) truths() llvm.Value {
+	x := o.of(boolean | integer)
+	if x.t.scalar().kind == integer {
+		return o.hasSign(x.ir)
+	}
+	return x.ir
 }
 
 // classify calls a relational function, which gives an int for a scalar.

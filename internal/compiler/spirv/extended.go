@@ -39,6 +39,8 @@ func extendedInstruction(o *op) llvm.Value {
 	case name == "mad": // what a producer makes of a*b + c, so it rounds as that does in OpenCL C
 		t := o.yields(floating)
 		return o.IntrinsicOn("llvm.fmuladd", o.like(t), o.like(t), o.like(t)).Allow(o.liberties())
+	case name == "sqrt":
+		return o.within(rootUlps, o.mathematics(name))
 	case strings.HasPrefix(name, "vload"), strings.HasPrefix(name, "vstore"):
 		return o.vectorAccess(name)
 	default:

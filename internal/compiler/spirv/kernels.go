@@ -125,6 +125,7 @@ func (r *reader) applyModes(kernel llvm.Value, modes map[string][]uint32) {
 		{"LocalSize", "reqd_work_group_size", 3}, {"LocalSizeId", "reqd_work_group_size", 3},
 		{"LocalSizeHint", "work_group_size_hint", 3}, {"LocalSizeHintId", "work_group_size_hint", 3},
 		{"SubgroupSize", "intel_reqd_sub_group_size", 1},
+		{"SubgroupsPerWorkgroup", portable.SubGroupCountMetadata, 1}, {"SubgroupsPerWorkgroupId", portable.SubGroupCountMetadata, 1},
 	} {
 		operands, isThere := modes[mode.name]
 		if !isThere {

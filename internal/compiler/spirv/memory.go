@@ -48,6 +48,7 @@ func accessChain(hasElement, isInBounds bool) func(*op) llvm.Value {
 				require(isConstant, "the index of a struct's member is not constant")
 				index, o.out.isInPackedStruct = o.Int32(member), o.out.isInPackedStruct || t.isPacked
 			}
+			require(t.kind != vector || t.element.kind != boolean, "a vector of Booleans has no address for each: load it whole")
 			whole := t
 			t, o.out.nesting = t.member(member), o.out.nesting+1
 			place = step(whole.ir, place, o.Int64(0), index)

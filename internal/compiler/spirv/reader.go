@@ -20,10 +20,12 @@ type Options struct {
 	// Constants has the bits of specialization constants, by their SpecId.
 	Constants map[uint32]uint64
 	// Liberties may be taken with every floating-point instruction.
-	Liberties     llvm.FastMath
-	UniformGroups bool
 	// KeepsVariables leaves the private ones in memory and gives them their names, for checks.
 	KeepsVariables bool
+	Liberties      llvm.FastMath
+	// RoundsCorrectly holds the divisions and square roots of floats to more than OpenCL asks.
+	RoundsCorrectly bool
+	UniformGroups   bool
 }
 
 // The flag is as Clang sets it, so that the modules link. Without it LLVM drops source lines.

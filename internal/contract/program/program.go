@@ -44,6 +44,8 @@ type Kernel struct {
 	RequiredLocalSize [3]uint64
 	// RequiredSubGroupSize is zero unless the source has intel_reqd_sub_group_size.
 	RequiredSubGroupSize uint64
+	// RequiredSubGroups is zero unless SPIR-V fixes how many a work-group has.
+	RequiredSubGroups uint64
 	// UniformGroups is set when the local size must divide the global size.
 	UniformGroups bool
 	// Attributes is the text of CL_KERNEL_ATTRIBUTES.

@@ -1,7 +1,6 @@
 package core
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -148,6 +147,8 @@ type GroupInfo struct {
 	LocalBytes, PrivateBytes uint64
 	// SubGroupSize is zero on a device without sub-groups, and RequiredSubGroupSize unless the source fixes it.
 	SubGroupSize, RequiredSubGroupSize uint64
+	// RequiredSubGroups is zero unless the program fixes their number.
+	RequiredSubGroups uint64
 }
 
 // GroupInfo describes the kernel's work-groups on a device. It generates no code, unless the
@@ -167,8 +168,9 @@ func (k *Kernel) GroupInfo(d *Device) (GroupInfo, error) {
 		MaxSize: maxSize, PreferredMultiple: uint64(max(d.Target.Lanes, 1)),
 		RequiredSize: built.description.RequiredLocalSize,
 		LocalBytes:   k.localBytes(built.description), PrivateBytes: built.description.PrivateBytes,
-		SubGroupSize:         cmp.Or(built.description.RequiredSubGroupSize, d.SubGroupSize),
+		SubGroupSize:         subGroupSize(built.description, d),
 		RequiredSubGroupSize: built.description.RequiredSubGroupSize,
+		RequiredSubGroups:    built.description.RequiredSubGroups,
 	}, nil
 }
 

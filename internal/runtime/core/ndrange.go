@@ -42,7 +42,10 @@ func (r NDRange) expand(full *device.Range, kernel *program.Kernel, d *Device) e
 		full.Local = [3]uint64{1, 1, 1}
 		copy(full.Local[:], r.Local)
 	} else if full.Local[0] == 0 {
-		return nil
+		if kernel.RequiredSubGroups == 0 {
+			return nil
+		}
+		full.Local = [3]uint64{kernel.RequiredSubGroups * subGroupSize(kernel, d), 1, 1}
 	}
 	return checkLocalSize(full, kernel, d)
 }
@@ -56,6 +59,9 @@ func checkLocalSize(r *device.Range, kernel *program.Kernel, d *Device) error {
 	}
 	if items := volume(r.Local); items == 0 || items > d.MaxGroupSize {
 		return refuse(ErrInvalidGroupSize, "local size %v does not have between 1 and %d work-items", r.Local, d.MaxGroupSize)
+	}
+	if count, size := kernel.RequiredSubGroups, subGroupSize(kernel, d); count != 0 && (volume(r.Local)+size-1)/size != count {
+		return refuse(ErrInvalidGroupSize, "%s requires %d sub-groups of %d work-items, and the local size is %v", kernel.Name, count, size, r.Local)
 	}
 	for i := range r.Dimensions {
 		if r.Local[i] > d.MaxItemSizes[i] {

@@ -1,6 +1,15 @@
 package core
 
-import "math/bits"
+import (
+	"cmp"
+	"math/bits"
+
+	"brood/internal/contract/program"
+)
+
+func subGroupSize(kernel *program.Kernel, d *Device) uint64 {
+	return cmp.Or(kernel.RequiredSubGroupSize, d.SubGroupSize)
+}
 
 // The methods here need a device that has sub-groups.
 
@@ -26,7 +35,7 @@ func (g GroupInfo) LocalSizeFor(subGroups uint64) [3]uint64 {
 	if local == [3]uint64{} {
 		local = [3]uint64{min(subGroups, g.MaxSize/g.SubGroupSize) * g.SubGroupSize, 1, 1}
 	}
-	if count, _ := g.SubGroups(local[:]...); count == 0 || count != subGroups {
+	if count, _ := g.SubGroups(local[:]...); count == 0 || count != subGroups || count != cmp.Or(g.RequiredSubGroups, count) {
 		return [3]uint64{}
 	}
 	return local

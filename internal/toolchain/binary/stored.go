@@ -45,6 +45,7 @@ type storedKernel struct {
 	MentionsGroups    bool              `cbor:"14,keyasint,omitempty"`
 	HasLoops          bool              `cbor:"15,keyasint,omitempty"`
 	Instructions      uint32            `cbor:"16,keyasint,omitempty"`
+	SubGroups         uint64            `cbor:"17,keyasint,omitempty"`
 }
 
 type storedPort struct {
@@ -135,7 +136,7 @@ func storeKernel(k program.Kernel) storedKernel {
 		Name: k.Name, Parameters: convert(k.Parameters, storeParameter), ArgumentBytes: k.ArgumentBytes,
 		LocalBytes: k.LocalBytes, PrivateBytes: k.PrivateBytes, RequiredLocalSize: k.RequiredLocalSize,
 		UniformGroups: k.UniformGroups, Attributes: k.Attributes, Enqueues: k.Enqueues, SubGroupSize: k.RequiredSubGroupSize,
-		MentionsGroups: k.MentionsGroups, HasLoops: k.HasLoops, Instructions: k.Instructions,
+		MentionsGroups: k.MentionsGroups, HasLoops: k.HasLoops, Instructions: k.Instructions, SubGroups: k.RequiredSubGroups,
 		OnlyRead: k.OnlyRead, Ports: convert(k.Ports, func(p program.Port) storedPort { return storedPort(p) }), AutorunUnits: k.AutorunUnits,
 	}
 }
@@ -209,8 +210,8 @@ func restoreKernel(k storedKernel) program.Kernel {
 		LocalBytes: k.LocalBytes, PrivateBytes: k.PrivateBytes, RequiredLocalSize: k.RequiredLocalSize,
 		UniformGroups: k.UniformGroups, Attributes: k.Attributes, Enqueues: k.Enqueues, RequiredSubGroupSize: k.SubGroupSize,
 		Outline:  program.Outline{MentionsGroups: k.MentionsGroups, HasLoops: k.HasLoops, Instructions: k.Instructions},
-		OnlyRead: k.OnlyRead,
-		Wiring:   program.Wiring{Ports: convert(k.Ports, func(p storedPort) program.Port { return program.Port(p) }), AutorunUnits: k.AutorunUnits},
+		OnlyRead: k.OnlyRead, RequiredSubGroups: k.SubGroups,
+		Wiring: program.Wiring{Ports: convert(k.Ports, func(p storedPort) program.Port { return program.Port(p) }), AutorunUnits: k.AutorunUnits},
 	}
 }
 

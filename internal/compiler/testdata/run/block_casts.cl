@@ -24,3 +24,13 @@ TEST(enqueued)
 }
 
 TEST(queried) { CHECK(get_kernel_work_group_size((Job)^{ CHECK(false); }) > 0); }
+
+void (^const in_parentheses)(void) = (^{});
+
+TEST(blocks_may_be_in_parentheses_and_flags_of_any_type)
+{
+    long wide_flags = OPAQUE(CLK_ENQUEUE_FLAGS_WAIT_KERNEL);
+    void (^check)(void) = (^{ CHECK((^{ return wide_flags; })() == CLK_ENQUEUE_FLAGS_WAIT_KERNEL); });
+    (in_parentheses)();
+    enqueue_kernel(get_default_queue(), wide_flags, ndrange_1D(get_kernel_work_group_size((check)) > 0), ((check)));
+}

@@ -46,3 +46,21 @@ TEST(the_duplicate_is_not_the_original)
     const int *original = &x;
     CHECK(^{ return &x != original; }());
 }
+
+TEST(queues_and_events_are_captured)
+{
+    queue_t queue = get_default_queue();
+    clk_event_t gate = create_user_event();
+    global int *opened = &results->scratch[get_global_id(0)];
+    retain_event(gate);
+    release_event(gate);
+    ENQUEUE(1, ^{
+        CHECK(is_valid_event(gate));
+        enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1), 1, &gate, NULL, ^{ CHECK(*opened); });
+        enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1), ^{
+            *opened = true;
+            set_user_event_status(gate, CL_COMPLETE);
+            release_event(gate);
+        });
+    });
+}

@@ -29,34 +29,6 @@ TEST(arrays_are_copied)
         array[i] = -1;
 }
 
-TEST(a_child_writes_to_its_own_array_through_a_block)
-{
-    int copied[2] = {3, 4};
-    ENQUEUE(2, ^{
-        int own[2] = {0};
-        ^{ own[get_global_id(0)] = copied[get_global_id(0)]; }();
-        CHECK(own[0] + own[1] == 3 + get_global_id(0));
-    });
-}
-
-TEST(queues_and_events_are_captured)
-{
-    queue_t queue = get_default_queue();
-    clk_event_t gate = create_user_event();
-    global int *opened = &results->scratch[get_global_id(0)];
-    retain_event(gate);
-    release_event(gate);
-    ENQUEUE(1, ^{
-        CHECK(is_valid_event(gate));
-        enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1), 1, &gate, NULL, ^{ CHECK(*opened); });
-        enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1), ^{
-            *opened = true;
-            set_user_event_status(gate, CL_COMPLETE);
-            release_event(gate);
-        });
-    });
-}
-
 kernel void with_a_local_array(global Results *results)
 {
     local int ids[GROUP];
@@ -133,12 +105,12 @@ TEST(a_function_enqueues_itself) { count_down(results, 5); }
 
 TEST(ranges_have_up_to_three_dimensions)
 {
-    size_t offset[3] = {1, 2, 3}, global_size[3] = {4, 2, 3}, local_size[3] = {2, 1, 3};
+    size_t offset[3] = {1, 2, 3}, global_size[3] = {4, 2, 3}, local_size[3] = {2, 1, 3}, plane[2] = {4, 2};
     enqueue_kernel(get_default_queue(), 0, ndrange_3D(offset, global_size, local_size), ^{
         CHECK(get_work_dim() == 3 && get_global_offset(2) == 3 && get_global_size(1) == 2 && get_local_size(2) == 3);
         CHECK(get_global_linear_id() == get_global_id(0) - 1 + 4 * (get_global_id(1) - 2) + 8 * (get_global_id(2) - 3));
     });
-    enqueue_kernel(get_default_queue(), 0, ndrange_2D(global_size), ^{ CHECK(get_work_dim() == 2 && get_global_size(2) == 1); });
+    enqueue_kernel(get_default_queue(), 0, ndrange_2D(plane), ^{ CHECK(get_work_dim() == 2 && get_global_size(2) == 1); });
 }
 
 TEST(blocks_can_be_queried)
@@ -155,14 +127,4 @@ TEST(handles_compare_with_their_null_values)
     CHECK(queue == CLK_NULL_QUEUE && get_default_queue() != queue);
     CHECK(event == CLK_NULL_EVENT && !is_valid_event(event) && !is_valid_reserve_id(CLK_NULL_RESERVE_ID));
     CHECK(enqueue_kernel(queue, 0, ndrange_1D(1), ^{}) == CLK_ENQUEUE_FAILURE);
-}
-
-void (^const in_parentheses)(void) = (^{});
-
-TEST(blocks_may_be_in_parentheses_and_flags_of_any_type)
-{
-    long wide_flags = OPAQUE(CLK_ENQUEUE_FLAGS_WAIT_KERNEL);
-    void (^check)(void) = (^{ CHECK((^{ return wide_flags; })() == CLK_ENQUEUE_FLAGS_WAIT_KERNEL); });
-    (in_parentheses)();
-    enqueue_kernel(get_default_queue(), wide_flags, ndrange_1D(get_kernel_work_group_size((check)) > 0), ((check)));
 }
