@@ -1,4 +1,4 @@
-# Building for arm64 on x86-64, and testing under emulation. See docs/arm64.md.
+# Building for arm64 on x86-64, and testing under emulation. See docs/contributing.md.
 
 ARM64_TOOLS := aarch64-linux-gnu-
 # Debian's libraries for arm64 are unpacked here, and never installed.

@@ -2,4 +2,4 @@
 package release
 
 // Version is what the command, the packages and CL_DRIVER_VERSION give.
-const Version = "0.2"
+const Version = "0.3"
