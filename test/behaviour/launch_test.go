@@ -63,6 +63,12 @@ func TestGroupsThatWaitForOthersFinish(t *testing.T) {
 	})
 }
 
+func TestAGroupMayWaitForTheNext(t *testing.T) {
+	eachCPURig(t, "launch.cl", bothCompilers, func(_ *testing.T, r *rig) {
+		r.expect("after_next_group", line(370, 1), series(370, func(int) int { return 1 }))
+	})
+}
+
 func TestDivergedGroupFailsTheLaunch(t *testing.T) {
 	eachCPURig(t, "launch.cl", bothCompilers, func(t *testing.T, r *rig) {
 		err := r.start("diverge_in_group_2", line(256, 64), make([]int32, 4)).wait()

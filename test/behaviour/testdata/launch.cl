@@ -22,6 +22,15 @@ kernel void after_earlier_group(global atomic_int *turns)
     atomic_store(&turns[group], before + 1);
 }
 
+// Runs of groups that never wait come between those that do.
+kernel void after_next_group(global atomic_int *done)
+{
+    int group = get_group_id(0);
+    while (group % 37 == 30 && !atomic_load(&done[group + 1])) {
+    }
+    atomic_store(&done[group], 1);
+}
+
 kernel void all_groups_meet(global atomic_int *arrived)
 {
     atomic_fetch_add(arrived, 1);

@@ -115,7 +115,9 @@ static bool claim_chunk(struct brood_worker_slot *slot, struct activation *activ
     activation->groups_left = team_claim(slot->pool, activation, &index);
     if (activation->groups_left == 0)
         return false;
-    if (activation->chunk_limit < team->group_count)
+    // A group that waits for another of its chunk would never end. But a stage reserves packets for a whole chunk.
+    bool may_wait_for_next = activation->launch->kernel->flags & BROOD_KERNEL_WAITS && !activation->is_stage;
+    if (activation->chunk_limit < team->group_count && !may_wait_for_next)
         activation->chunk_limit *= team->brief ? 4 : 2;
     if (!team->shared && (index > 0 || !team->brief) && should_share(slot, team))
         team_share(slot->pool, team);
