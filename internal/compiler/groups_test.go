@@ -46,7 +46,7 @@ var loneItems = program.Generate{LoneLocalBytes: 128}
 // Most local sizes here divide no vector width, and most ranges end in a smaller group.
 var ranges = append([]device.Range{
 	row(5, 1), row(7, 2), row(20, 3), row(40, 7), row(100, 17), row(200, 33),
-	grid([3]uint64{37, 2, 1}, [3]uint64{1, 1, 1}, [3]uint64{3, 1, 0}),
+	grid([3]uint64{61, 1, 1}, [3]uint64{1, 1, 1}, [3]uint64{3, 1, 0}),
 	grid([3]uint64{23, 7, 1}, [3]uint64{9, 3, 1}, [3]uint64{}),
 	grid([3]uint64{4, 40, 1}, [3]uint64{2, 19, 1}, [3]uint64{}),
 	grid([3]uint64{32, 5, 1}, [3]uint64{16, 3, 1}, [3]uint64{}),

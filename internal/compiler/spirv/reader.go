@@ -20,9 +20,9 @@ type Options struct {
 	// Constants has the bits of specialization constants, by their SpecId.
 	Constants map[uint32]uint64
 	// Liberties may be taken with every floating-point instruction.
+	Liberties llvm.FastMath
 	// KeepsVariables leaves the private ones in memory and gives them their names, for checks.
 	KeepsVariables bool
-	Liberties      llvm.FastMath
 	// RoundsCorrectly holds the divisions and square roots of floats to more than OpenCL asks.
 	RoundsCorrectly bool
 	UniformGroups   bool

@@ -121,6 +121,7 @@ int main(void) {
     OK(chdir(getenv("XDG_CACHE_HOME")));
     setenv("BROOD_COMPILER", "compiler", 1);
     setenv("BROOD_CACHE_DIR", "cache", 1);
+    setenv("BROOD_TIERS", "quick", 1); // or a slow run would earn the next one tuned code
     write_compiler(1);
     write_file("value.h", "#define VALUE %d\n", value);
     changes_are_noticed();
