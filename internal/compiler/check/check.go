@@ -69,6 +69,7 @@ type checker struct {
 
 func (c *checker) instrument() {
 	c.extendArguments()
+	c.ignoreRequestsToUnroll()
 	c.inputs = map[llvm.Value]bool{}
 	for _, parameter := range c.kernel.Parameters() {
 		c.inputs[parameter] = isPointer(parameter) && !c.isLocal(parameter) && portable.IsOnlyRead(parameter)
@@ -125,6 +126,16 @@ func (c *checker) extendArguments() {
 	attribute.Write(attributes, attribute.ArgumentBytes, c.argumentBytes)
 	attribute.Write(attributes, attribute.ArgumentAlignment, max(attribute.Read(attributes, attribute.ArgumentAlignment), 8))
 	attributes.SetText(attribute.Checked, "")
+}
+
+// ignoreRequestsToUnroll leaves that to LLVM's limit on size. Each copy of an access brings the branches of its checks, and
+// some hundreds of those take minutes to compile.
+func (c *checker) ignoreRequestsToUnroll() {
+	for block := range c.kernel.Blocks() {
+		if latch := block.Terminator(); latch.RequestedUnrolling() > 1 {
+			latch.DropMetadata("llvm.loop")
+		}
+	}
 }
 
 // after puts the builder where something can be computed from a value.
