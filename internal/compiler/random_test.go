@@ -75,8 +75,10 @@ func checkRandomKernel(t *testing.T, seed int, source string, want map[string][]
 	if switches := pass.Switches(); random.IntN(2) == 0 {
 		off = append(off, switches[random.IntN(len(switches))])
 	}
-	if *onlyChecked || seed%23 == 0 { // any finding fails the launch
-		expectOutputs(t, cpu.Options{Lanes: widths[seed/3%len(widths)], Check: checking.Full}, without(request(""), off...), promises, want)
+	for level, isDue := range map[checking.Level]bool{checking.Full: *onlyChecked || seed%23 == 0, checking.Bounds: *onlyChecked && seed%5 == 1 || seed%23 == 1} {
+		if isDue { // any finding fails the launch
+			expectOutputs(t, cpu.Options{Lanes: widths[seed/3%len(widths)], Check: level}, without(request(""), off...), promises, want)
+		}
 	}
 	if *onlyChecked {
 		return

@@ -41,6 +41,11 @@ func (n *Node) RarelyGoesTo(next *Node) bool {
 	return n.Loop == next.Loop && n.Block.Terminator().IsUnlikelyToTake(next.Block)
 }
 
+// IsRare reports whether there are branches to a node, and each says that it is unlikely.
+func (n *Node) IsRare() bool {
+	return len(n.Predecessors) > 0 && !slices.ContainsFunc(n.Predecessors, func(from *Node) bool { return !from.RarelyGoesTo(n) })
+}
+
 // IsHeader reports whether the node begins a loop.
 func (n *Node) IsHeader() bool { return n.Loop != nil && n.Loop.Header == n }
 

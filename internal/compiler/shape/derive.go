@@ -14,6 +14,8 @@ const (
 	GangRank = "__brood_gang_rank"
 	// FirstLanePrefix begins the calls that give what a strided integer is in the first lane, even if that is idle.
 	FirstLanePrefix = "brood.first_lane."
+	// KeepsStridePrefix begins those that tell whether the active lanes of an integer follow its speculated stride.
+	KeepsStridePrefix = "brood.keeps_stride."
 	// FailureHint says whether a pipe call has come too early, and returns that.
 	FailureHint = "__brood_came_too_early"
 	// clockCall reads the time, of which a gang needs one sample.
@@ -93,7 +95,8 @@ func (a *Analysis) deriveCall(call llvm.Value) Shape {
 		return Varying
 	case isExchange:
 		return a.deriveExchange(exchange.Kind, call)
-	case call.CalleeName() == GangSize, call.CalleeName() == clockCall, IsGangOnce(call), strings.HasPrefix(call.CalleeName(), FirstLanePrefix):
+	case call.CalleeName() == GangSize, call.CalleeName() == clockCall, IsGangOnce(call),
+		strings.HasPrefix(call.CalleeName(), FirstLanePrefix), strings.HasPrefix(call.CalleeName(), KeepsStridePrefix):
 		return Uniform
 	case call.CalleeName() == GangRank:
 		return speculate(1)

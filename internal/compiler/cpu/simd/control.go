@@ -100,7 +100,7 @@ func (l *linearizer) node(node *flow.Node) {
 	if here.mayBeEmpty && l.deservesSkip(node) {
 		body := l.AddBlock(node.Block.Name() + ".active")
 		isWanted := l.any(l.mask)
-		if isRare(node) { // so that its registers are not taken from the code around it
+		if node.IsRare() { // so that its registers are not taken from the code around it
 			isWanted = rewrite.Unlikely(l.Builder, isWanted)
 		}
 		l.Branch(isWanted, body, l.toEarliest(here.deferred))
@@ -112,11 +112,6 @@ func (l *linearizer) node(node *flow.Node) {
 	}
 	l.body(node)
 	l.leave(node)
-}
-
-// isRare reports whether every branch to a node says that it is unlikely.
-func isRare(node *flow.Node) bool {
-	return !slices.ContainsFunc(node.Predecessors, func(from *flow.Node) bool { return !from.RarelyGoesTo(node) })
 }
 
 func (l *linearizer) continueIn(name string) {

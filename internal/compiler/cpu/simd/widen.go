@@ -118,6 +118,8 @@ func (w *widener) instruction(instruction llvm.Value) wide {
 		return wide{scalar: w.activeCount()}
 	case strings.HasPrefix(name, shape.FirstLanePrefix):
 		return wide{scalar: w.narrow(w.first(instruction.Operand(0)), instruction.Type())}
+	case strings.HasPrefix(name, shape.KeepsStridePrefix):
+		return wide{scalar: w.Freeze(w.holds(instruction.Operand(0)))}
 	case form == shape.Uniform && w.Shapes.AllUniform(instruction.Operands()):
 		return wide{scalar: w.once(instruction, w.scalar)}
 	case form.Varying:

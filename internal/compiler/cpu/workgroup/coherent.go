@@ -98,7 +98,9 @@ func (s *surveyor) findGuards() (guards []llvm.Value) {
 		}
 	}
 	for _, node := range shapes.Graph.Nodes {
-		visit(node.Block.Terminator().Condition())
+		if !s.IsChecked || !node.IsRare() { // else the gang has been tested as a whole
+			visit(node.Block.Terminator().Condition())
+		}
 	}
 	return guards
 }
@@ -160,7 +162,7 @@ func canBeSpeculated(value llvm.Value) bool {
 		divisor, ok := value.Operand(1).Int()
 		return ok && divisor > 0
 	}
-	return isRepeatable(value) || value.Opcode() == llvm.Freeze || slices.Contains([]string{"llvm.smin", "llvm.smax", "llvm.umin", "llvm.umax", "llvm.usub.sat"}, value.IntrinsicName())
+	return canBeRecomputed(value) || value.Opcode() == llvm.Freeze || slices.Contains([]string{"llvm.smin", "llvm.smax", "llvm.umin", "llvm.umax"}, value.IntrinsicName())
 }
 
 func inputsOf(instruction llvm.Value) []llvm.Value {

@@ -31,12 +31,22 @@ func (it *item) peelSharedIterations(r *region) error {
 // countingOperand finds the strided integer that a loop of one block holds against a uniform bound, or returns -1.
 func countingOperand(shapes *shape.Analysis, loop *flow.Loop) int {
 	test := loop.Header.Block.Terminator().Condition()
-	if len(loop.Nodes) > 1 || test.IsNil() || test.Opcode() != llvm.ICmp || test.Block() != loop.Header.Block ||
-		test.Predicate() == llvm.EQ || test.Predicate() == llvm.NE || test.Operand(0).Type().Kind() != llvm.IntegerKind {
+	if len(loop.Nodes) > 1 || test.IsNil() {
+		return -1
+	}
+	if at := orderedOperand(shapes, test); at >= 0 && test.Block() == loop.Header.Block && shapes.Of(test.Operand(at)).IsStrided() {
+		return at
+	}
+	return -1
+}
+
+// orderedOperand finds the integer with a stride, sure or speculated, that a test orders against a uniform bound, or returns -1.
+func orderedOperand(shapes *shape.Analysis, test llvm.Value) int {
+	if test.Opcode() != llvm.ICmp || test.Predicate() == llvm.EQ || test.Predicate() == llvm.NE || test.Operand(0).Type().Kind() != llvm.IntegerKind {
 		return -1
 	}
 	for i, operand := range test.Operands() {
-		if form := shapes.Of(operand); form.IsStrided() && form.Stride != 0 && shapes.Of(test.Operand(1-i)) == shape.Uniform {
+		if form := shapes.Of(operand); (form.Stride != 0 || form.Speculated) && shapes.Of(test.Operand(1-i)) == shape.Uniform {
 			return i
 		}
 	}
@@ -64,7 +74,7 @@ func (it *item) peel(shapes *shape.Analysis, loop *flow.Loop) {
 	shared.Terminator().Erase()
 	it.AtEnd(shared)
 	it.Locate(branch)
-	it.Branch(it.allLanesAgree(test, counting, shapes.Of(branch.Condition().Operand(counting)).Stride, goesOnIfTrue), shared, parting)
+	it.Branch(it.allLanesAgree(test, counting, shapes.Of(branch.Condition().Operand(counting)), goesOnIfTrue), shared, parting)
 	it.AtEnd(parting)
 	it.Branch(test, body.Successors()[0], body.Successors()[1])
 
@@ -74,11 +84,14 @@ func (it *item) peel(shapes *shape.Analysis, loop *flow.Loop) {
 }
 
 // allLanesAgree builds a uniform test that a comparison has an outcome in the first lane and the last, with no wrap between them.
-func (it *item) allLanesAgree(test llvm.Value, counting int, stride int64, outcome bool) llvm.Value {
+func (it *item) allLanesAgree(test llvm.Value, counting int, form shape.Shape, outcome bool) llvm.Value {
 	t := test.Operand(counting).Type()
-	first := it.Call(it.Block().Function().Module().Declare(shape.FirstLanePrefix+t.String(), llvm.FunctionType(t, t)), test.Operand(counting))
-	ends := []llvm.Value{first, it.Add(first, t.Const(stride*int64(it.Lanes-1)))}
-	if stride < 0 {
+	ask := func(prefix string, result llvm.Type) llvm.Value {
+		return it.Call(it.Block().Function().Module().Declare(prefix+t.String(), llvm.FunctionType(result, t)), test.Operand(counting))
+	}
+	first := ask(shape.FirstLanePrefix, t)
+	ends := []llvm.Value{first, it.Add(first, t.Const(form.Stride*int64(it.Lanes-1)))}
+	if form.Stride < 0 {
 		slices.Reverse(ends)
 	}
 	ordered := llvm.ULE
@@ -86,6 +99,9 @@ func (it *item) allLanesAgree(test llvm.Value, counting int, stride int64, outco
 		ordered = llvm.SLE
 	}
 	agree := it.ICmp(ordered, ends[0], ends[1])
+	if form.Speculated {
+		agree = it.Select(ask(shape.KeepsStridePrefix, agree.Type()), agree, agree.Type().Zero())
+	}
 	for _, end := range ends {
 		operands := test.Operands()
 		operands[counting] = end

@@ -110,11 +110,16 @@ func (s *state) withIngredients(values []llvm.Value) []llvm.Value {
 }
 
 func (s *state) isWorthRecomputing(value llvm.Value) bool {
-	if s.plain || !isRepeatable(value) {
+	if s.plain || !canBeRecomputed(value) {
 		return false
 	}
 	// An address or index that was saved for each item would come back without its stride.
 	return s.cost(value) <= s.Model.MaxRecomputed || s.gang != nil && s.gang.Of(value).Speculated
+}
+
+// canBeRecomputed allows for the limit in a check of bounds, whose outcome would else be saved for each item.
+func canBeRecomputed(value llvm.Value) bool {
+	return isRepeatable(value) || value.IntrinsicName() == "llvm.usub.sat"
 }
 
 // cost counts the instructions that compute a value from parameters, as far as the limit.
@@ -123,7 +128,7 @@ func (s *state) cost(value llvm.Value) int {
 	if known || !value.IsInstruction() {
 		return cost
 	}
-	if cost = s.Model.MaxRecomputed + 1; isRepeatable(value) {
+	if cost = s.Model.MaxRecomputed + 1; canBeRecomputed(value) {
 		sum := 1
 		for _, operand := range value.Operands() {
 			sum += s.cost(operand)
