@@ -138,7 +138,8 @@ void lengthen_groups(const struct brood_pool *pool, struct launch *launch) {
         return;
     if (kernel->run == brood_run_item_by_item) { // its successor keeps the groups, and may have lanes along either dimension
         lengthen_along(pool, launch, 0, BROOD_SUB_GROUP_SIZE);
-        lengthen_along(pool, launch, 1, BROOD_SUB_GROUP_SIZE);
+        if (launch->global[1] > 1)
+            lengthen_along(pool, launch, 1, BROOD_SUB_GROUP_SIZE);
     } else {
         lengthen_along(pool, launch, row_dimension(kernel), kernel->lanes);
     }
