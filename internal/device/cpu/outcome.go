@@ -72,8 +72,7 @@ func (d *Device) failure(f flight, outcome *native.Outcome) error {
 	default:
 		culprit = "child " + outcome.FailedKernel
 	}
-	id := outcome.FailedGroup
-	group := fmt.Sprintf("work-group (%d, %d, %d)", id[0], id[1], id[2])
+	group := describeGroup(outcome)
 	switch outcome.Failure {
 	case native.Faulted:
 		return fmt.Errorf("in %s, %s %s", culprit, group, f.describeFault(outcome.Fault))
@@ -93,6 +92,15 @@ func (d *Device) failure(f flight, outcome *native.Outcome) error {
 	}
 	return fmt.Errorf("in %s, a work-group needs %d bytes of local and private memory, and can have at most %d; use smaller groups, or a buffer: %w",
 		culprit, outcome.FrameBytes, d.description.MaxAllocationBytes, device.ErrOutOfMemory)
+}
+
+// describeGroup keeps to ids that the program knows, which that of a joined group is not.
+func describeGroup(outcome *native.Outcome) string {
+	text := func(id [3]uint64) string { return fmt.Sprintf("(%d, %d, %d)", id[0], id[1], id[2]) }
+	if outcome.LastItem == [3]uint64{} {
+		return "work-group " + text(outcome.FailedGroup)
+	}
+	return "one of work-items " + text(outcome.FirstItem) + " to " + text(outcome.LastItem)
 }
 
 func (f flight) describeRefusal(refusal *native.Refusal) error {

@@ -21,7 +21,9 @@ static const char *source =
     "typedef struct { int a[5000]; } big;\n"
     "kernel void copy(global big *out, global big *in) {\n"
     "    *out = *in; }\n"
-    "kernel void trap(global int *out) { if (*out == 0) __builtin_trap(); }\n";
+    "kernel void trap(global int *out) { if (*out == 0) __builtin_trap(); }\n"
+    "kernel void in_item(global int *bad) { if (get_global_id(0) == 3000) *bad = 1; }\n"
+    "kernel void in_group(global int *bad) { if (get_group_id(0) == 3000) *bad = 1; }\n";
 
 static void dependents_fail(struct host h, cl_program program) {
     cl_command_queue other = MAKE(clCreateCommandQueueWithProperties, h.context, h.device, NULL);
@@ -71,6 +73,16 @@ static void lines_are_named(struct host h, cl_program program) {
     CONTAINS(failure_of(h, kernel_on(program, "trap", zeroed_ints(h, 1)), 1, 1), "reached a trap");
 }
 
+// The runtime may join the groups of both kernels, and its own numbers would mean nothing to the host.
+static void place_in_range_is_named(struct host h, cl_program program, const char *kernel) {
+    const char *words = failure_of(h, kernel_on(program, kernel, NULL), 4096, 1), *items = strstr(words, "one of work-items");
+    size_t first, last;
+    if (items)
+        CHECK(sscanf(items, "one of work-items (%zu, 0, 0) to (%zu, 0, 0) wrote", &first, &last) == 2 && first <= 3000 && last >= 3000 && last < 4096);
+    else
+        CONTAINS(words, "work-group (3000, 0, 0) wrote");
+}
+
 static void walks_are_stopped(struct host h, cl_program program) {
     for (size_t count = 1; count < 5 << 20; count = count * 3 + 1) {
         cl_mem out = zeroed_ints(h, count);
@@ -85,8 +97,8 @@ static void walks_are_stopped(struct host h, cl_program program) {
     int *values = MAKE(clEnqueueMapBuffer, h.queue, neighbour, CL_TRUE, CL_MAP_READ, 0, 4 << 20, NO_EVENTS);
     CHECK(!memchr(values, 1, 4 << 20));
 
-    CONTAINS(failure_of(h, kernel_on(program, "private_walk", zeroed_ints(h, 2)), 64, 64), "wrote");
-    CONTAINS(failure_of(h, kernel_on(program, "local_walk", zeroed_ints(h, 2)), 1, 1), "wrote");
+    CONTAINS(failure_of(h, kernel_on(program, "private_walk", zeroed_ints(h, 2)), 64, 64), "wrote past the end of its local and private memory");
+    CONTAINS(failure_of(h, kernel_on(program, "local_walk", zeroed_ints(h, 2)), 1, 1), "wrote past the end of its local and private memory");
 }
 
 int main(void) {
@@ -94,6 +106,8 @@ int main(void) {
     cl_program program = build(h, source, "-g");
     dependents_fail(h, program);
     lines_are_named(h, program);
+    place_in_range_is_named(h, program, "in_item");
+    place_in_range_is_named(h, program, "in_group");
     walks_are_stopped(h, program);
 
     // All workers fault at once, again and again.

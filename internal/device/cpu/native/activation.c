@@ -192,6 +192,8 @@ void abandon_faulted(struct brood_worker_slot *slot) {
     struct activation *activation = slot->running;
     slot->running = NULL;
     settle_batches(activation);
+    slot->fault.frame = (uintptr_t)activation->frame.start;
+    slot->fault.frame_end = slot->fault.frame + activation->frame_capacity;
     if (scope_fail(activation->launch, BROOD_FAULTED, activation->group.group_id))
         activation->launch->scope->root->outcome.fault = slot->fault;
     if (is_bundle(activation->launch)) {

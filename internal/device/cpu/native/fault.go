@@ -24,8 +24,10 @@ type Fault struct {
 	// Instruction lies in the instruction at fault. If that is in a function which the kernel has
 	// called, Caller may lie in the call.
 	Instruction, Caller uint64
+	// Frame and FrameEnd bound the allocation that has the group's local and private memory.
+	Frame, FrameEnd uint64
 }
 
 func faultOf(f *C.struct_brood_fault) Fault {
-	return Fault{FaultKind(f.kind), uint64(f.address), uint64(f.instruction), uint64(f.caller)}
+	return Fault{FaultKind(f.kind), uint64(f.address), uint64(f.instruction), uint64(f.caller), uint64(f.frame), uint64(f.frame_end)}
 }

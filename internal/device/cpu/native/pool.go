@@ -162,6 +162,8 @@ type Outcome struct {
 	// FailedKernel is empty if a marker failed.
 	FailedKernel string
 	FailedGroup  [3]uint64
+	// FirstItem and LastItem bound that group if the runtime may have joined it from several. Otherwise they are zero.
+	FirstItem, LastItem [3]uint64
 	// Fault goes with Faulted. FrameBytes goes with NoMemory, if that was for a work-group.
 	Fault      Fault
 	FrameBytes uint64
@@ -181,7 +183,7 @@ func (o *Outcome) read(from *C.struct_brood_outcome) {
 	o.Printed = unsafe.Slice((*byte)(from.printed), from.printed_bytes)
 	if o.Failure = Failure(from.failure); o.Failure != NoFailure {
 		o.FailedKernel = C.GoString(C.kernel_name(from.failed_kernel))
-		o.FailedGroup = fromSizes(from.failed_group)
+		o.FailedGroup, o.FirstItem, o.LastItem = fromSizes(from.failed_group), fromSizes(from.first_item), fromSizes(from.last_item)
 		o.Fault, o.FrameBytes = faultOf(&from.fault), uint64(from.frame_bytes)
 		o.Refusal = takeRefusal(from.refusal)
 	}

@@ -53,6 +53,7 @@ enum brood_fault_kind {
 struct brood_fault {
     enum brood_fault_kind kind;
     uint64_t address, instruction, caller;
+    uint64_t frame, frame_end; // of the group
 };
 
 // A failed enqueue whose result the kernel ignores.
@@ -78,6 +79,7 @@ struct brood_outcome {
     enum brood_failure failure;
     uint64_t failed_kernel; // zero for a marker
     uint64_t failed_group[3];
+    uint64_t first_item[3], last_item[3]; // of that group, if the runtime may have joined it from several; else zero
     struct brood_fault fault; // with BROOD_FAULTED
     uint64_t frame_bytes;     // that could not be had, with BROOD_NO_MEMORY
     struct brood_refusal *refusal; // with BROOD_CHILD_REFUSED, for the caller to free; NULL for lack of memory

@@ -3,6 +3,18 @@
 
 enum { CL_COMPLETE = 0, CL_OUT_OF_RESOURCES = -5 };
 
+static void note_group(struct brood_outcome *outcome, const struct launch *launch, const uint64_t *group_id) {
+    bool may_be_joined = !is_bundle(launch) && launch->kernel->flags & BROOD_KERNEL_IGNORES_GROUPS &&
+                         launch->local[0] * launch->local[1] * launch->local[2] > 1;
+    for (int d = 0; d < 3; d++) {
+        outcome->failed_group[d] = group_id[d];
+        if (may_be_joined) {
+            outcome->first_item[d] = launch->offset[d] + group_id[d] * launch->local[d];
+            outcome->last_item[d] = launch->offset[d] + smaller((group_id[d] + 1) * launch->local[d], launch->global[d]) - 1;
+        }
+    }
+}
+
 bool scope_fail(struct launch *launch, enum brood_failure failure, const uint64_t *group_id) {
     struct root *root = launch->scope->root;
     store_relaxed(&launch->scope->failed, true);
@@ -10,8 +22,8 @@ bool scope_fail(struct launch *launch, enum brood_failure failure, const uint64_
         return false;
     root->outcome.failure = failure;
     root->outcome.failed_kernel = (uintptr_t)launch->kernel;
-    for (int d = 0; group_id && d < 3; d++)
-        root->outcome.failed_group[d] = group_id[d];
+    if (group_id)
+        note_group(&root->outcome, launch, group_id);
     return true;
 }
 
