@@ -30,7 +30,7 @@ func (p Planner) ForChildren(own Candidate, canBeInlined bool) SideBySide {
 	if !canBeInlined {
 		inTurn += p.Model.Costs.Child
 	}
-	if gang.Cycles*minGainInLanes > inTurn {
+	if gang.Cycles*minGainInLanes > inTurn || code.privateBytes > maxPrivateBytesInLanes {
 		return SideBySide{}
 	}
 	chosen := SideBySide{Lanes: gang.Lanes, MinChildren: max(2, int(math.Ceil(float64(gang.Lanes)*gang.Cycles/inTurn))), MaxItems: 1}

@@ -61,6 +61,8 @@ const (
 	minLanes, maxLanes = 4, abi.MaxGang
 	// Code takes time to compile and room in the caches. A layout that adds this many instructions must be twice as fast.
 	instructionsWorthDoubling = 10000
+	// Each lane has its own private arrays, however small the group. Past this, memory for one item might not do for a gang.
+	maxPrivateBytesInLanes = 16 << 20
 )
 
 // Unvectorized returns the best layout that leaves an item's own vectors in one piece, of which scalar code is one.
@@ -71,6 +73,9 @@ func (p Planner) Unvectorized() (best Candidate, isFinal bool) {
 		return none, false
 	}
 	code := newProfile(p.Analyse(layout))
+	if code.privateBytes > maxPrivateBytesInLanes {
+		return p.price(code, Layout{Lanes: 1}), true
+	}
 	if !code.hasLongVectors || !p.Runner.Allows(unscalarised) {
 		if !p.Waits && p.Runner.Allows(scalarKernels) {
 			best = p.price(code, Layout{Lanes: 1})

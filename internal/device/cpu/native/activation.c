@@ -136,7 +136,7 @@ static bool claim_chunk(struct brood_worker_slot *slot, struct activation *activ
 // Code that streams has non-temporal stores in a large launch, and no release orders those.
 static inline void fence_stores(const struct activation *activation __attribute__((unused))) {
 #ifdef __x86_64__
-    if (activation->team && activation->launch->kernel->flags & BROOD_KERNEL_IGNORES_GROUPS)
+    if (activation->team && activation->code->flags & BROOD_KERNEL_IGNORES_GROUPS)
         __builtin_ia32_sfence();
 #endif
 }
