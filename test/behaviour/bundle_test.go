@@ -99,7 +99,8 @@ func TestChildrenInLanesShareOnlyTheCapturesInWhichTheyAgree(t *testing.T) {
 
 func TestFaultOfASmallChildSparesTheOthers(t *testing.T) {
 	const children = 1000
-	eachCPURig(t, "bundle.cl", onlyPlain, func(t *testing.T, r *rig) {
+	// With wider vectors, the children of all three kernels would share them.
+	eachCPURig(t, "bundle.cl", map[string]cpu.Options{"narrow": {Lanes: 4}}, func(t *testing.T, r *rig) {
 		for _, culprit := range []int{0, 1, 100, 101, 126, 127, 500, children - 1} {
 			run := func(kernel, line string) (own, theirs []int32) {
 				out := make([]int32, 2*children)
