@@ -94,14 +94,24 @@ func (it *item) allLanesAgree(test llvm.Value, counting int, form shape.Shape, o
 	if form.Stride < 0 {
 		slices.Reverse(ends)
 	}
+	agree := it.endsAgree(test, counting, ends, form.Stride, outcome)
+	if form.Speculated {
+		return it.Select(ask(shape.KeepsStridePrefix, agree.Type()), agree, agree.Type().Zero())
+	}
+	return agree
+}
+
+// endsAgree takes the lowest and the highest lane. One comparison shows that both are below an unsigned bound.
+func (it *item) endsAgree(test llvm.Value, counting int, ends []llvm.Value, stride int64, outcome bool) llvm.Value {
+	if outcome && counting == 0 && test.Predicate() == llvm.ULT {
+		span := ends[0].Type().Const(max(stride, -stride) * int64(it.Lanes-1))
+		return it.ICmp(llvm.ULT, ends[0], it.IntrinsicOn("llvm.usub.sat", test.Operand(1), span))
+	}
 	ordered := llvm.ULE
 	if test.Predicate().IsSigned() {
 		ordered = llvm.SLE
 	}
 	agree := it.ICmp(ordered, ends[0], ends[1])
-	if form.Speculated {
-		agree = it.Select(ask(shape.KeepsStridePrefix, agree.Type()), agree, agree.Type().Zero())
-	}
 	for _, end := range ends {
 		operands := test.Operands()
 		operands[counting] = end
