@@ -1,17 +1,21 @@
 package compiler_test
 
 import (
+	"bytes"
 	"encoding/binary"
+	"errors"
 	"flag"
 	"io"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"sync"
 	"testing"
 	"time"
 
 	"brood/internal/compiler"
+	"brood/internal/contract/checking"
 	"brood/internal/contract/feature"
 	"brood/internal/contract/program"
 	"brood/internal/device"
@@ -96,6 +100,8 @@ type loaded struct {
 	target  program.Target
 	program device.Program
 	queue   device.Object
+	// mayDiverge is set if the source says that it is meant to.
+	mayDiverge bool
 }
 
 func load(t *testing.T, options cpu.Options, request program.Request) *loaded {
@@ -104,6 +110,7 @@ func load(t *testing.T, options cpu.Options, request program.Request) *loaded {
 	t.Cleanup(l.device.Close)
 	l.target = l.device.Describe().Target
 	request.Target = l.target
+	l.mayDiverge = request.Compile != nil && bytes.Contains(request.Compile.Source, []byte(leavesItsGroup))
 	l.Response = succeed(t, request)
 	var variables []byte
 	if l.VariableBytes > 0 {
@@ -146,7 +153,12 @@ func (l *loaded) launch(t *testing.T, kernel device.Kernel, items device.Range, 
 	l.device.Start(&device.Launch{
 		Kernel: kernel, Range: items, Arguments: arguments, DefaultQueue: l.queue, Output: io.Discard, Notify: func(string) {},
 	}, func(result device.Result) { done <- result })
-	if err := (<-done).Err; err != nil {
+	if err := (<-done).Err; err != nil && (!l.mayDiverge || !isOnlyDivergence(err)) {
 		t.Fatalf("over %v: %v", items, err)
 	}
+}
+
+func isOnlyDivergence(err error) bool {
+	found, hasFindings := errors.AsType[*checking.Error](err)
+	return hasFindings && found.Failure == nil && !slices.ContainsFunc(found.Findings, func(f checking.Finding) bool { return f.Kind != checking.Divergence })
 }

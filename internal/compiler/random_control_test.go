@@ -85,6 +85,9 @@ func (g *generator) block(depth int) {
 	g.line("}")
 }
 
+// leavesItsGroup marks a return that only some items take. Brood lets the rest pass later barriers, but checking reports those.
+const leavesItsGroup = "/* leaves its group */"
+
 func (g *generator) exit() {
 	const leave = "{ MINE[0] += a + b + c + d; return; }"
 	switch {
@@ -93,7 +96,7 @@ func (g *generator) exit() {
 	case len(g.exits) > 0 && g.IntN(4) > 0:
 		g.line("if (%s) %s", g.condition(2), g.exits[g.IntN(len(g.exits))])
 	case !g.has("work_group_") && !g.has("sub_group_"): // whose results would lack the items that have returned
-		g.line("if (id > 0 && (%s) && (%s)) %s", g.condition(2), g.condition(1), leave)
+		g.line("if (id > 0 && (%s) && (%s)) %s %s", g.condition(2), g.condition(1), leave, leavesItsGroup)
 	case !g.parted:
 		g.line("if (group > 0 && (%s)) %s", g.agreedCondition(), leave)
 	}

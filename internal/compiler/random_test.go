@@ -76,7 +76,7 @@ func checkRandomKernel(t *testing.T, seed int, source string, want map[string][]
 		off = append(off, switches[random.IntN(len(switches))])
 	}
 	for level, isDue := range map[checking.Level]bool{checking.Full: *onlyChecked || seed%23 == 0, checking.Bounds: *onlyChecked && seed%5 == 1 || seed%23 == 1} {
-		if isDue { // any finding fails the launch
+		if isDue {
 			expectOutputs(t, cpu.Options{Lanes: widths[seed/3%len(widths)], Check: level}, without(request(""), off...), promises, want)
 		}
 	}
