@@ -28,6 +28,9 @@ type inspection struct {
 	arguments []region
 	// own and others are united: those of the arguments, and the rest that the code may reach.
 	own, others []region
+	// These are known once the launch has ended.
+	findings    []native.Finding
+	isExhausted bool
 }
 
 func readChecks(image *loader.Image) (*checking.Table, error) {
@@ -136,22 +139,28 @@ func (p *loadedProgram) variableRegions() (regions []region) {
 	return regions
 }
 
-// conclude adds the findings, if there are any, to the launch's failure or nil.
-func (d *Device) conclude(i *inspection, failure error) error {
-	raw, isExhausted := i.checker.End()
+func (d *Device) endInspection(i *inspection) {
+	i.findings, i.isExhausted = i.checker.End()
 	select {
 	case d.idleCheckers <- i.checker:
 	default:
 		i.checker.Free()
 	}
-	if isExhausted && i.launch.Notify != nil {
+}
+
+// hasWords reports whether there is something to tell the host. The inspection may be nil.
+func (i *inspection) hasWords() bool { return i != nil && (len(i.findings) > 0 || i.isExhausted) }
+
+// conclude adds the findings, if there are any, to the launch's failure or nil.
+func (i *inspection) conclude(failure error) error {
+	if i.isExhausted && i.launch.Notify != nil {
 		i.launch.Notify("kernel " + i.kernel.name + " " + exhaustedAdvice)
 	}
-	if len(raw) == 0 {
+	if len(i.findings) == 0 {
 		return failure
 	}
 	var findings []checking.Finding
-	for _, finding := range raw {
+	for _, finding := range i.findings {
 		findings = append(findings, i.explain(finding))
 	}
 	return &checking.Error{Findings: checking.Merge(findings), Failure: failure}

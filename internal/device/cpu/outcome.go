@@ -21,7 +21,7 @@ var adviceTexts = []struct {
 // deliver runs on a thread that holds a worker slot, so whatever may block goes to another goroutine.
 func (d *Device) deliver(outcome native.Outcome) {
 	f := d.land(&outcome)
-	if !outcome.HasWords() && f.inspection == nil {
+	if !outcome.HasWords() && !f.inspection.hasWords() {
 		d.finish(f, &outcome)
 		return
 	}
@@ -41,6 +41,9 @@ func (d *Device) land(outcome *native.Outcome) flight {
 	if d.tracer != nil {
 		d.tracer.stages.end(f)
 	}
+	if f.inspection != nil {
+		d.endInspection(f.inspection)
+	}
 	return f
 }
 
@@ -52,7 +55,7 @@ func (d *Device) finish(f flight, outcome *native.Outcome) {
 func (d *Device) result(f flight, outcome *native.Outcome) device.Result {
 	err := d.failure(f, outcome)
 	if f.inspection != nil {
-		err = d.conclude(f.inspection, err)
+		err = f.inspection.conclude(err)
 	}
 	return device.Result{Err: err, Started: outcome.Started, Ended: outcome.Ended, Children: outcome.Children}
 }
