@@ -45,17 +45,10 @@ func Expose(module llvm.Module, machine llvm.TargetMachine, level checking.Level
 			markVariables(b, function)
 			markCopies(b, function)
 		}
-		if name := function.Name(); !isOwn && strings.HasPrefix(catalog.Family(name), "atom") && !strings.Contains(name, "U7_Atomic") {
-			for instruction := range function.Instructions() {
-				if rewrite.IsUpdate(instruction) {
-					instruction.SetFlagMetadata(unordered)
-				}
-			}
-		}
-		if isOwn {
-			if err := promote(function); err != nil {
-				return err
-			}
+		if !isOwn {
+			markUnordered(function)
+		} else if err := promote(function); err != nil {
+			return err
 		}
 	}
 	if err := module.RunPasses("always-inline", machine); err != nil {
@@ -74,6 +67,17 @@ func Expose(module llvm.Module, machine llvm.TargetMachine, level checking.Level
 		}
 	}
 	return nil
+}
+
+func markUnordered(builtIn llvm.Value) {
+	if name := builtIn.Name(); !strings.HasPrefix(catalog.Family(name), "atom") || strings.Contains(name, "U7_Atomic") {
+		return
+	}
+	for instruction := range builtIn.Instructions() {
+		if rewrite.IsUpdate(instruction) {
+			instruction.SetFlagMetadata(unordered)
+		}
+	}
 }
 
 // isExposed reports whether a built-in is checked by its instructions. The pointers of the others are handles, or

@@ -37,8 +37,8 @@ func (c *checker) ask(name string, result llvm.Type, site llvm.Value, arguments 
 }
 
 // tell is ask with no result. The first of the arguments is the work-item.
-func (c *checker) tell(name string, site llvm.Value, arguments ...llvm.Value) llvm.Value {
-	return c.ask(name, c.Context.Void(), site, append([]llvm.Value{c.item()}, arguments...)...)
+func (c *checker) tell(name string, site llvm.Value, arguments ...llvm.Value) {
+	c.ask(name, c.Context.Void(), site, append([]llvm.Value{c.item()}, arguments...)...)
 }
 
 // tellForGang calls a function that also has a form for all the lanes of a gang, which agree in the shared arguments.
