@@ -196,7 +196,7 @@ func TestShortLaunchesEarnLeanAndThenTunedCodeTogether(t *testing.T) {
 			w.run(4096, 64, "quick", 100*time.Microsecond)
 		}
 		w.expectBuilt("quick", "lean common in the background")
-		for range 100 {
+		for range 80 {
 			w.run(4096, 64, "lean common", time.Millisecond)
 		}
 		w.expectBuilt("quick", "lean common in the background", "size 64 in the background")
@@ -461,11 +461,11 @@ func TestLeanCodeForNarrowGroupsStandsInOnlyAsQuickCodeWould(t *testing.T) {
 		inWorkshop(t, func(w *workshop) {
 			w.hasLongLoops = isStuck
 			w.start(All)
-			w.run(plainlyLarge, 1, "lean generic", 0)
+			w.run(plainlyLarge, 2, "lean generic", 0)
 			w.run(128, 64, map[bool]loaded{true: "lean common", false: "lean generic"}[isStuck], 2*basePrice)
 			w.settle()
 			w.run(128, 64, "lean common", 0)
-			w.run(plainlyLarge, 1, "lean generic", 0)
+			w.run(plainlyLarge, 2, "lean generic", 0)
 		})
 	}
 }
