@@ -199,7 +199,7 @@ ALWAYS_INLINE bool check_row_of(uint64_t words, struct times times, const struct
     return true;
 }
 
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__) // a resolver would run before the sanitizer has started
 __attribute__((target_clones("avx512f", "avx2", "default"))) // SSE2 cannot compare stamps
 #endif
 static bool check_row(uint64_t words, const struct times *times, const struct watched *span, stamp base, uint64_t count, const uint32_t *items,
