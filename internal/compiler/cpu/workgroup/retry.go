@@ -180,7 +180,8 @@ func (r *iteration) isRepeatable(instruction llvm.Value) bool {
 	case instruction.CalleeName() == shape.FailureHint:
 		return r.isSteady(instruction.Operand(1)) && r.isSteady(instruction.Operand(2))
 	case instruction.Opcode() == llvm.Call:
-		return isCut(instruction) || shape.IsPipeCall(instruction) || slices.Contains(pureCalls, instruction.CalleeName()) ||
+		_, isExchange := shape.ExchangeOf(instruction)
+		return isCut(instruction) || isExchange || shape.IsPipeCall(instruction) || slices.Contains(pureCalls, instruction.CalleeName()) ||
 			instruction.IntrinsicName() != "" && !isVolatileCopy(instruction)
 	case instruction.Opcode() == llvm.Store:
 		return rewrite.IsPlain(instruction)
