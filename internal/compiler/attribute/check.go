@@ -4,8 +4,10 @@ package attribute
 const (
 	// Checked, which has no value, is on a kernel or block with checks.
 	Checked = "brood-checked"
-	// CheckerQuery names the target intrinsic that gives a group's struct brood_checked_group, and ArgumentsQuery the one that gives its argument block.
-	CheckerQuery, ArgumentsQuery = "__brood_checker", "__brood_arguments"
+	// CheckerQuery names the target intrinsic that gives a group's struct brood_checked_group.
+	CheckerQuery = "__brood_checker"
+	// ArgumentsQuery names the one that gives its argument block.
+	ArgumentsQuery = "__brood_arguments"
 	// ReportCall names the runtime's function for a check that has failed.
 	ReportCall = "brood_check_report"
 	// KeepsUniform, which has no value, is on a function whose result is uniform if its arguments are.
