@@ -30,10 +30,14 @@ func (c *checker) query(name string, result llvm.Type, arguments ...llvm.Value) 
 	return c.Call(function, arguments...)
 }
 
-// ask calls a function of native/check.h, whose first parameters are the group's state and a site word.
-func (c *checker) ask(name string, result llvm.Type, site llvm.Value, arguments ...llvm.Value) llvm.Value {
+// callRuntime calls a function of native/check.h, whose first parameters are the group's state and a site word.
+func (c *checker) callRuntime(symbol string, result llvm.Type, site llvm.Value, arguments []llvm.Value) llvm.Value {
 	arguments = append([]llvm.Value{c.state, site}, arguments...)
-	return c.Call(c.declare("brood_check_"+name, result, arguments), arguments...)
+	return c.Call(c.declare(symbol, result, arguments), arguments...)
+}
+
+func (c *checker) ask(name string, result llvm.Type, site llvm.Value, arguments ...llvm.Value) llvm.Value {
+	return c.callRuntime("brood_check_"+name, result, site, arguments)
 }
 
 // tell is ask with no result. The first of the arguments is the work-item.
@@ -59,8 +63,7 @@ func (c *checker) report(condition llvm.Value, site int64, details ...llvm.Value
 		for dimension := range 3 {
 			details = append(details, c.query("__brood_global_id", c.word, c.Int32(int64(dimension))))
 		}
-		arguments := append([]llvm.Value{c.state, c.Int64(site)}, details...)
-		attributes := c.Call(c.declare(attribute.ReportCall, c.Context.Void(), arguments), arguments...).Callee().Attributes()
+		attributes := c.callRuntime(attribute.ReportCall, c.Context.Void(), c.Int64(site), details).Callee().Attributes()
 		attributes.SetInt("memory", touchesOnlyItsOwnData)
 		attributes.Add("cold")
 	})

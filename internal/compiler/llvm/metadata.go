@@ -35,9 +35,7 @@ func (v Value) SetMetadata(kind string, node Value) {
 
 // AllowError lets the result of an instruction or a call be off by some ulps.
 func (v Value) AllowError(ulps float64) {
-	context := v.Type().Context()
-	operand := C.LLVMValueAsMetadata(C.LLVMConstReal(context.Float().ref, C.double(ulps)))
-	v.SetMetadata("fpmath", Value{C.LLVMMetadataAsValue(context.ref, C.LLVMMDNodeInContext2(context.ref, &operand, 1))})
+	v.setNumber("fpmath", Value{C.LLVMConstReal(v.Type().Context().Float().ref, C.double(ulps))})
 }
 
 // PromiseTarget says of a load that the pointer which it gives leads to some aligned bytes that can always be read.

@@ -27,8 +27,12 @@ func BypassCaches(module llvm.Module, m *model.Model) {
 	k := &kernel{Builder: module.Context().NewBuilder(), Options: Options{Model: m}, layout: module.Layout()}
 	defer k.Dispose()
 	for function := range module.Functions() {
-		lanes, code := attribute.Read(function.Attributes(), streamingLanes), slices.Collect(function.Instructions())
-		if lanes == 0 || slices.ContainsFunc(code, mayPublish) {
+		lanes := attribute.Read(function.Attributes(), streamingLanes)
+		if lanes == 0 {
+			continue
+		}
+		code := slices.Collect(function.Instructions())
+		if slices.ContainsFunc(code, mayPublish) {
 			continue
 		}
 		for _, store := range slices.DeleteFunc(code, func(store llvm.Value) bool { return !k.writesWholeLines(store) }) {

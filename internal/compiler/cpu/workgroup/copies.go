@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/rewrite"
 )
 
 // copyByWords removes the variables that are only copied in and out, as are those fields of a captured struct that a
 // block just hands on. LLVM leaves them in memory, where each work-item would keep its own.
 func (it *item) copyByWords() error {
 	var copies []llvm.Value
-	for _, variable := range it.variables() {
+	for _, variable := range rewrite.VariablesOf(it.function) {
 		if it.variableBytes(variable) <= it.Model.MaxCopiedByWords {
 			copies = append(copies, it.onlyCopies(variable)...)
 		}

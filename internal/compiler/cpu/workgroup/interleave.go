@@ -13,7 +13,7 @@ import (
 // together, so that a uniform index is one vector access and not a gather.
 
 func (it *item) interleaveArrays() error {
-	variables := it.variables()
+	variables := rewrite.VariablesOf(it.function)
 	if slices.ContainsFunc(variables, func(variable llvm.Value) bool { _, ok := it.findUses(variable); return !ok }) {
 		// The fields of a packed struct claim no alignment, but mostly have it.
 		if err := it.function.RunPasses("infer-alignment", it.Machine); err != nil {

@@ -1,24 +1,19 @@
 package workgroup
 
 import (
-	"slices"
-
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/rewrite"
 )
 
 // placePrivateMemory moves the variables that LLVM could not promote into the gang's record, where
 // they outlive a region and cannot overflow a stack.
 func (it *item) placePrivateMemory() {
-	for _, variable := range it.variables() {
+	for _, variable := range rewrite.VariablesOf(it.function) {
 		it.Before(variable)
 		bytes := roundUp(max(it.variableBytes(variable), 1), variable.Alignment())
 		first := it.realign(it.inRecord(it.reserveForLanes(bytes, variable.Alignment())), variable.Alignment())
 		variable.Replace(it.Advance(first, it.laneTimes(bytes, it.Context.Int(64))))
 	}
-}
-
-func (it *item) variables() []llvm.Value {
-	return slices.DeleteFunc(slices.Collect(it.function.Instructions()), func(instruction llvm.Value) bool { return instruction.Opcode() != llvm.Alloca })
 }
 
 func (it *item) variableBytes(variable llvm.Value) int64 {

@@ -145,7 +145,7 @@ func (r *run) prepareForCloning() map[llvm.Value]llvm.Value {
 	for _, exit := range r.loop.Exits {
 		shared[exit.Block.Value()] = exit.Block.Value()
 	}
-	for _, variable := range r.variables() {
+	for _, variable := range rewrite.VariablesOf(r.function) {
 		shared[variable] = variable
 	}
 	return shared
