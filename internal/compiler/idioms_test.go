@@ -1,6 +1,7 @@
 package compiler_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -53,5 +54,20 @@ func TestCommonIdiomsGetTheirQuickWays(t *testing.T) {
 				t.Errorf("the notes are %+v", notes)
 			}
 		})
+	}
+}
+
+func TestMicrocodedGathersServeOnlyMasksAndLongs(t *testing.T) {
+	for _, test := range []struct {
+		element, guard            string
+		isMicrocoded, wantsGather bool
+	}{{"int", "1", false, true}, {"int", "1", true, false}, {"int", "at > 0", true, true}, {"long", "1", true, true}} {
+		source := fmt.Sprintf("kernel void k(global %s *p) { size_t i = get_global_id(0); int at = p[i]; if (%s) p[i] = p[at]; }", test.element, test.guard)
+		built := succeed(t, program.Request{Compile: &program.Compile{Source: []byte(source)}, Link: &program.Link{}})
+		target := plainTarget
+		target.Lanes, target.Features, target.MicrocodedGathers = 16, []string{"avx512f", "avx512vl", "avx512bw", "avx512dq"}, test.isMicrocoded
+		if code, _ := optimisedCode(t, built, target, "k"); strings.Contains(code, "llvm.masked.gather") != test.wantsGather {
+			t.Errorf("%+v gives:\n%s", test, code)
+		}
 	}
 }

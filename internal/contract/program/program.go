@@ -19,6 +19,8 @@ type Target struct {
 	Language []string
 	// Lanes is how many 32-bit values one vector register holds.
 	Lanes int
+	// MicrocodedGathers guides the choice of instructions. The code runs without it too.
+	MicrocodedGathers bool `cbor:",omitempty"`
 	// DefaultGroupCompiler turns the target's own work-group compiler off.
 	DefaultGroupCompiler bool
 	// CapturesByPointer makes block kernels take a global pointer to their captures, not the values.

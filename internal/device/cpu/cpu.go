@@ -87,6 +87,7 @@ func New(options Options) (*Device, error) {
 		Features:             features,
 		Language:             feature.StreamingNames(),
 		Lanes:                lanes,
+		MicrocodedGathers:    cpuid.CPU.IsVendor(cpuid.AMD),
 		Runtime:              native.ABI(),
 		DefaultGroupCompiler: options.DefaultGroupCompiler,
 		CapturesByPointer:    options.CapturesByPointer,

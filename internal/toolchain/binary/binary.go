@@ -58,6 +58,7 @@ func (p *Program) CodeFor(target program.Target) map[string]program.Code {
 // fingerprint also changes when a release changes the fields of Target, which errs on the safe
 // side: the code is generated again.
 func fingerprint(target program.Target) []byte {
+	target.MicrocodedGathers = false // no code relies on it
 	sum := sha256.Sum256(fmt.Appendf(nil, "%#v", target))
 	return sum[:]
 }

@@ -105,6 +105,10 @@ func TestCodeIsOnlyForItsTarget(t *testing.T) {
 	if got := decoded.CodeFor(target)["sum"].Bytes; string(got) != "code" {
 		t.Errorf("the code for the same target is %q", got)
 	}
+	otherMaker := target
+	if otherMaker.MicrocodedGathers = true; decoded.CodeFor(otherMaker) == nil {
+		t.Error("there is no code for another maker's processor with the same instructions")
+	}
 	otherMachine, otherRelease := target, target
 	otherMachine.Features, otherRelease.Runtime = nil, "later"
 	if decoded.CodeFor(otherMachine) != nil || decoded.CodeFor(otherRelease) != nil {

@@ -155,7 +155,7 @@ func (c classifier) scattered() *Lowering {
 		return &Lowering{Kind: Rows, ByScalars: !isRow}
 	}
 	gather := &Lowering{Kind: Rows}
-	if isWord && c.Model.GathersPay {
+	if isWord && c.Model.GathersPay && (!c.Model.GathersAreMicrocoded || c.isPartial || c.Size == 8) {
 		gather.Kind = Gather
 	}
 	if c.Shape.IsStrided() { // a full gang needs no vector of addresses

@@ -26,6 +26,9 @@ type Model struct {
 	MasksAreFree bool
 	// GathersPay and ScattersPay are set when those instructions are no slower than an access for each lane.
 	GathersPay, ScattersPay bool
+	// GathersAreMicrocoded is set when nothing else is decoded meanwhile. A gather of words then pays only
+	// where it saves the work for idle lanes.
+	GathersAreMicrocoded bool
 	// ConvertsAllIntegers is set when unsigned and 64-bit integers become doubles, and back, in one step.
 	ConvertsAllIntegers bool
 	// PermutesTwoRegisters is set when one instruction picks any elements of two registers. Otherwise it
@@ -45,7 +48,9 @@ var All = []*Model{SSE, AVX2, AVX512, NEON}
 func For(target program.Target) *Model {
 	for _, m := range All {
 		if m.Architecture == target.Architecture && m.Lanes == target.Lanes {
-			return m
+			own := *m
+			own.GathersAreMicrocoded = target.MicrocodedGathers
+			return &own
 		}
 	}
 	return nil
