@@ -58,7 +58,7 @@ func (j *job) generate(request *program.Generate) (program.Failure, error) {
 	}
 
 	unit := pipeline.Unit{
-		Module: module, Kernel: request.Kernel, CommonRanges: request.CommonRanges, SeparateBuffers: request.SeparateBuffers, LocalSize: request.LocalSize,
+		Module: module, Kernel: request.Kernel, CommonRanges: request.CommonRanges, Buffers: request.Buffers, LocalSize: request.LocalSize,
 		LoneLocalBytes: request.LoneLocalBytes, ImageModes: request.ImageModes, Tier: request.Tier, Target: j.target, Architecture: target.Architecture, Machine: machine, Library: j.library,
 	}
 	facts, err := j.beginExplaining(&unit)

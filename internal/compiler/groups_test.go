@@ -39,7 +39,7 @@ var evenRanges = []device.Range{
 	grid([3]uint64{4, 18, 2}, [3]uint64{2, 9, 2}, [3]uint64{}),
 }
 
-var oddGroups = program.Generate{CommonRanges: true, SeparateBuffers: true, LocalSize: [3]uint64{3, 5, 3}}
+var oddGroups = program.Generate{CommonRanges: true, Buffers: program.UsualBuffers, LocalSize: [3]uint64{3, 5, 3}}
 
 var loneItems = program.Generate{LoneLocalBytes: 128}
 
@@ -159,14 +159,14 @@ func TestSIMDAgreesWithDefault(t *testing.T) {
 			t.Parallel()
 			want := outputs(t, cpu.Options{DefaultGroupCompiler: true, Lanes: 4}, buildRequest(path), program.Generate{})
 			for _, lanes := range widths() {
-				expectOutputs(t, cpu.Options{Lanes: lanes}, without(buildRequest(path), inVectors), program.Generate{SeparateBuffers: true}, want)
+				expectOutputs(t, cpu.Options{Lanes: lanes}, without(buildRequest(path), inVectors), program.Generate{Buffers: program.UsualBuffers}, want)
 			}
 			expectOutputs(t, cpu.Options{}, buildRequest(path), oddGroups, want)
 			if filepath.Base(path) == "memory.cl" { // which has most uses of local memory
 				expectOutputs(t, cpu.Options{Workers: 2}, without(buildRequest(path), inVectors), loneItems, want)
 			}
 			expectOutputs(t, cpu.Options{}, buildRequest(path), program.Generate{Tier: program.Quick}, want)
-			expectOutputs(t, cpu.Options{}, buildRequest(path), program.Generate{Tier: program.Lean, CommonRanges: true, SeparateBuffers: true}, want)
+			expectOutputs(t, cpu.Options{}, buildRequest(path), program.Generate{Tier: program.Lean, CommonRanges: true, Buffers: program.UsualBuffers}, want)
 		})
 	}
 }

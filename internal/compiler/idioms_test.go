@@ -71,3 +71,40 @@ func TestMicrocodedGathersServeOnlyMasksAndLongs(t *testing.T) {
 		}
 	}
 }
+
+func TestUnsignedIndicesGetTheCodeOfSignedOnes(t *testing.T) {
+	for name, test := range map[string]struct {
+		body, wanted string
+		needs        program.BufferPromises
+	}{
+		"a column":         {"float s = 0; for (I k = 0; k < n; k++) s += in[k * n + i]; out[i] = s;", "vector load: lanes are 4 bytes apart\n", program.SmallBuffers},
+		"a row":            {"float s = 0; for (I k = 0; k < n; k++) s += in[i * n + k]; out[i] = s;", "with the fields beside it", program.SmallBuffers},
+		"a recurrence":     {"for (I k = 1; k < n; k++) out[i * n + k] = in[i * n + k] + out[i * n + k - 1] / 2;", "store lane by lane, with the fields", program.UsualBuffers},
+		"fields":           {"out[3 * i] = in[3 * i + 2]; out[3 * i + 1] = in[3 * i + 1]; out[3 * i + 2] = in[3 * i];", "vector store", program.UsualBuffers},
+		"the rows around":  {"for (I k = 0; k < n; k++) out[i * n + k] = in[i * n + k - n] + in[i * n + k + n];", "1 lanes", program.SeparateBuffers},
+		"a row backwards":  {"for (I k = 0; k < n; k++) out[i * n + k] = in[i * n + n - 1 - k];", "1 lanes", program.SeparateBuffers},
+		"a row that moves": {"for (I k = 0; k + 1 < n; k++) out[i * n + k] = out[i * n + k + 1];", "1 lanes", 0},
+	} {
+		for _, index := range []string{"int", "uint"} {
+			t.Run(name+" by "+index, func(t *testing.T) {
+				source := "kernel void k(global const float *in, global float *out, I n) { I i = get_global_id(0);\n" + test.body + "}"
+				module := succeed(t, program.Request{Compile: &program.Compile{Source: []byte(source), Options: "-DI=" + index}, Link: &program.Link{}, Explain: &program.Explain{}}).Module
+				target := plainTarget
+				target.Lanes = 16
+				job := program.Generate{Module: module, Kernel: "k", CommonRanges: true, Buffers: program.UsualBuffers}
+				response := succeed(t, program.Request{Target: target, Generate: &job, Explain: &program.Explain{}})
+				text := fmt.Sprintln(response.Reports[0].Lanes, "lanes")
+				for _, note := range response.Explanation.Bodies[0].Notes {
+					text += note.Text + "\n"
+				}
+				want := test.needs
+				if index == "int" {
+					want &^= program.SmallBuffers
+				}
+				if needs := response.Reports[0].Needs; !strings.Contains(text, test.wanted) || needs != want {
+					t.Errorf("the code needs the promises %b, not %b, and has %s", needs, want, text)
+				}
+			})
+		}
+	}
+}

@@ -63,7 +63,7 @@ func TestRandomKernelsGiveTheSameRealsInEachTier(t *testing.T) {
 					t.Log(request.Compile.Options, source)
 				}
 			}()
-			promises := program.Generate{CommonRanges: true, SeparateBuffers: true}
+			promises := program.Generate{CommonRanges: true, Buffers: program.UsualBuffers}
 			if random.IntN(2) == 0 {
 				promises.LocalSize = evenRanges[random.IntN(len(evenRanges))].Local
 			}

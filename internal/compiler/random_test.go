@@ -61,7 +61,7 @@ func checkRandomKernel(t *testing.T, seed int, source string, want map[string][]
 			Headers: map[string][]byte{"kernel.h": must(os.ReadFile("testdata/random/kernel.h"))},
 		}}
 	}
-	promises, widths := program.Generate{CommonRanges: seed%8 != 0, SeparateBuffers: seed%5 != 0}, widths()
+	promises, widths := program.Generate{CommonRanges: seed%8 != 0, Buffers: program.UsualBuffers &^ []program.BufferPromises{program.UsualBuffers, program.SmallBuffers, program.SeparateBuffers, 0, 0, 0, 0}[seed%7]}, widths()
 	if seed%2 == 1 {
 		promises.LocalSize = evenRanges[seed/2%len(evenRanges)].Local
 	}

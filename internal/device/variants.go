@@ -33,8 +33,8 @@ const (
 
 // Arguments tells what a variant may rely on in the arguments of a launch.
 type Arguments interface {
-	// HaveSeparateBuffers reports whether no two of them can lead to the same bytes.
-	HaveSeparateBuffers() bool
+	// BufferPromises returns those that they keep.
+	BufferPromises() program.BufferPromises
 	// ImageModes is that of program.Generate. The caller must not keep it.
 	ImageModes() []uint32
 	// LargestLocalBuffer is in bytes.
@@ -47,8 +47,8 @@ type Choice struct {
 	Reason  string
 	// Job is how the compiler makes it, but for the module.
 	Job program.Generate
-	// NeedsSeparateBuffers is set when a launch whose buffers overlap would get a slower variant instead.
-	NeedsSeparateBuffers bool
+	// Needs has the promises without which a launch would get a slower variant instead.
+	Needs program.BufferPromises
 }
 
 // Builder is how a device gets the code of a kernel. Its jobs need no module.

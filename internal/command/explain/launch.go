@@ -22,11 +22,15 @@ type Launch struct {
 	Variant              program.Variant `json:"variant"`
 	Reason               string          `json:"reason"`
 	NeedsSeparateBuffers bool            `json:"needs_separate_buffers"`
+	NeedsSmallBuffers    bool            `json:"needs_small_buffers"`
 }
 
 func newLaunch(kernel program.Kernel, given core.NDRange, f core.Forecast) *Launch {
 	used := f.Range.Dimensions
-	launch := &Launch{f.Range.Global[:used], f.Range.Offset[:used], f.Range.Local[:used], "device", f.GroupSize[:used], f.Variant, f.Reason, f.NeedsSeparateBuffers}
+	launch := &Launch{
+		f.Range.Global[:used], f.Range.Offset[:used], f.Range.Local[:used], "device", f.GroupSize[:used], f.Variant, f.Reason,
+		f.Needs.Has(program.SeparateBuffers), f.Needs.Has(program.SmallBuffers),
+	}
 	if kernel.RequiredLocalSize[0] > 0 {
 		launch.LocalFrom = "kernel"
 	} else if given.Local != nil {
@@ -49,6 +53,9 @@ func (k *Kernel) launchLines() []string {
 	lines := []string{fmt.Sprintf("gets the %s variant: %s", l.Variant, l.Reason)}
 	if l.NeedsSeparateBuffers {
 		lines = append(lines, "would get slower code if two of its buffers overlapped")
+	}
+	if l.NeedsSmallBuffers {
+		lines = append(lines, fmt.Sprintf("would get slower code with a buffer of over %d GiB, in which an index of 32 bits could wrap", program.MaxSmallBufferBytes>>30))
 	}
 	if !slices.Equal(l.Group, l.Local) {
 		lines = append(lines, "runs in longer groups, of "+sizes(l.Group)+", which the kernel cannot tell")

@@ -59,6 +59,9 @@ func (c Context) PackedStruct(fields ...Type) Type {
 	return Type{C.LLVMStructTypeInContext(c.ref, types, count, 1)}
 }
 
+// IsInBounds reports whether a getelementptr is poison unless it stays within its object.
+func (v Value) IsInBounds() bool { return C.LLVMIsInBounds(v.ref) != 0 }
+
 // IndexInBounds is Index for an address that stays within its object.
 func (b Builder) IndexInBounds(source Type, address Value, indices ...Value) Value {
 	values, count := valueRefs(indices)

@@ -133,7 +133,7 @@ func compileGroups(unit *Unit) error {
 func compileGroupsWith(unit *Unit, compile workgroup.Compiler) error {
 	reports, err := compile(unit.Module, lower.MarkedKernels(unit.Module), workgroup.Options{
 		Machine: unit.Machine, Model: unit.Model, Runner: unit.Runner, Explainer: unit.Explainer,
-		CommonRanges: unit.CommonRanges, SeparateBuffers: unit.SeparateBuffers, IsLean: unit.Tier == program.Lean,
+		CommonRanges: unit.CommonRanges, Buffers: unit.Buffers, IsLean: unit.Tier == program.Lean,
 	})
 	if err != nil {
 		return err

@@ -34,9 +34,10 @@ type Unit struct {
 	Library      builtin.Library
 	// Model is the instruction set of a CPU.
 	Model *model.Model
-	// CommonRanges, SeparateBuffers and LocalSize are those of program.Generate.
-	CommonRanges, SeparateBuffers bool
-	LocalSize                     [3]uint64
+	// CommonRanges, Buffers and LocalSize are those of program.Generate.
+	CommonRanges bool
+	Buffers      program.BufferPromises
+	LocalSize    [3]uint64
 	// LoneLocalBytes, ImageModes and Tier are those of program.Generate too.
 	LoneLocalBytes uint64
 	ImageModes     []uint32

@@ -100,7 +100,7 @@ func (a *Analysis) update(instruction llvm.Value) {
 	old, known := a.shapes[instruction]
 	hasNewSlope := a.updateSlope(instruction)
 	if known {
-		if shape = shape.join(old); shape == old && !hasNewSlope {
+		if shape = shape.join(old); shape == old && !hasNewSlope && instruction.Opcode() != llvm.SExt { // ofIndex looks through that
 			return
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"brood/internal/compiler/attribute"
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
+	"brood/internal/contract/program"
 )
 
 // The gang intrinsics of the device library.
@@ -209,11 +210,24 @@ func (a *Analysis) deriveAddress(address llvm.Value) Shape {
 			field, _ := index.Int()
 			indexed = indexed.Member(int(field))
 		}
-		step := a.Of(index)
+		step := a.ofIndex(address, index)
 		if step.Wraps {
 			return Varying
 		}
 		shape = combine(shape.Stride+step.Stride*a.layout.Size(indexed), shape, step)
 	}
 	return shape
+}
+
+// SmallIndex marks a getelementptr that stays within program.MaxSmallBufferBytes, if it is inbounds.
+const SmallIndex = "brood.small_index"
+
+// ofIndex knows that a small index cannot wrap between an active lane and any other.
+func (a *Analysis) ofIndex(address, index llvm.Value) Shape {
+	if index.Opcode() == llvm.SExt && address.HasMetadata(SmallIndex) && address.IsInBounds() {
+		if word := a.Of(index.Operand(0)); word.IsStrided() && max(word.Stride, -word.Stride)*int64(a.lanes) < program.MaxSmallBufferBytes {
+			return Shape{Stride: word.Stride}
+		}
+	}
+	return a.Of(index)
 }

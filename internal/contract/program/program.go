@@ -132,8 +132,8 @@ type GroupReport struct {
 	Waits bool
 	// IsSpecialised is set when the code serves only one local size.
 	IsSpecialised bool
-	// NeedsSeparateBuffers is set when the code serves only launches that keep Generate.SeparateBuffers.
-	NeedsSeparateBuffers bool
+	// Needs has those of Generate.Buffers that a launch must keep to get this code.
+	Needs BufferPromises
 	// IgnoresGroups is set when the kernel cannot tell how its range is cut, so that a local size is no promise worth making.
 	IgnoresGroups bool
 	// HasLongLoops is set for a loop of unknown length or of very many iterations. Only quick code tells, and lean code without CommonRanges.

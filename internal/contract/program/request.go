@@ -67,9 +67,8 @@ type Generate struct {
 	// CommonRanges promises that the host launches the code only with ids of up to 31 bits, and with
 	// a local size of at least MinCommonWidth in the first dimension, unless the code is specialised. Blocks may have any range.
 	CommonRanges bool
-	// SeparateBuffers promises that no two pointer parameters of the host's launches lead to the same bytes.
-	// The reports say whether the code needs that.
-	SeparateBuffers bool
+	// Buffers is what the host's launches promise of theirs. The reports say which of that the code needs.
+	Buffers BufferPromises
 	// LocalSize, unless it is zero, promises the size of every group of the host's launches.
 	LocalSize [3]uint64
 	// LoneLocalBytes, unless it is zero, promises that each group of the host's launches is one item, and that no local buffer is larger than this.
@@ -78,6 +77,24 @@ type Generate struct {
 	ImageModes []uint32 `cbor:",omitempty"`
 	Tier       Tier     `cbor:",omitempty"`
 }
+
+// BufferPromises is a set of facts about the pointer arguments of a launch.
+type BufferPromises uint8
+
+// The promises.
+const (
+	// SeparateBuffers says that no two lead to the same bytes.
+	SeparateBuffers BufferPromises = 1 << iota
+	// SmallBuffers says that each leads to at most MaxSmallBufferBytes.
+	SmallBuffers
+	UsualBuffers = SeparateBuffers | SmallBuffers
+)
+
+// MaxSmallBufferBytes keeps each index of a buffer far from where a signed word wraps.
+const MaxSmallBufferBytes = 1 << 30
+
+// Has reports whether all of some promises are in the set.
+func (p BufferPromises) Has(wanted BufferPromises) bool { return p&wanted == wanted }
 
 // Tier trades the speed of code for the time to make it. All tiers give the same bits.
 type Tier uint8

@@ -86,7 +86,7 @@ func (t *Table) recall(n *need, tiers Tiers) *variant {
 
 func (t *Table) idealKey(n *need) key {
 	ideal := n.ideal(t.ignoresGroups)
-	ideal.separateBuffers = ideal.separateBuffers && n.hasSeparateBuffers()
+	ideal.buffers = n.keptOf(ideal.buffers)
 	if sizes := t.specialisedSizes(); len(sizes) >= maxSpecialised && !ideal.isLone() && !slices.Contains(sizes, ideal.localSize) {
 		ideal = ideal.forAnySize(n)
 	}

@@ -18,7 +18,7 @@ func (t *Table) Forecast(launch *device.Launch, arguments device.Arguments) (dev
 		return device.Choice{}, err
 	}
 	n := t.needOf(&launch.Range, arguments, hasOwnLocalSize)
-	choice := device.Choice{Job: v.job(), NeedsSeparateBuffers: v.reliesOn.separateBuffers}
+	choice := device.Choice{Job: v.job(), Needs: v.reliesOn.buffers}
 	switch {
 	case v.key == n.withImages(singleItemKey):
 		choice.Variant, choice.Reason = program.SingleItemVariant, "the kernel has pipes, and the launch one work-item"

@@ -9,7 +9,7 @@ import (
 )
 
 type withImages struct {
-	separate
+	buffers
 	modes []uint32
 }
 
@@ -18,7 +18,7 @@ func (a withImages) ImageModes() []uint32 { return a.modes }
 func (w *workshop) codeForFormat(variants device.Variants, items uint64, format uint32) device.Kernel {
 	w.Helper()
 	launch := &device.Launch{Range: device.Range{Dimensions: 1, Global: [3]uint64{items, 1, 1}}}
-	if err := variants.Choose(launch, withImages{true, []uint32{format}}); err != nil {
+	if err := variants.Choose(launch, withImages{buffers(program.UsualBuffers), []uint32{format}}); err != nil {
 		w.Fatal(err)
 	}
 	return launch.Kernel

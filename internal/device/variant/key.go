@@ -11,23 +11,24 @@ import (
 // key names a variant by what it promises the compiler, and by its tier. The fields are those of
 // program.Generate. To add a promise, give it a field here and a line in job, ideal, keeps and isBestFor.
 type key struct {
-	localSize                     [3]uint64
-	commonRanges, separateBuffers bool
-	loneLocalBytes                uint64
-	images                        imageModesID
-	tier                          program.Tier
+	localSize      [3]uint64
+	commonRanges   bool
+	buffers        program.BufferPromises
+	loneLocalBytes uint64
+	images         imageModesID
+	tier           program.Tier
 }
 
 var (
 	genericKey    = key{}
 	quickKey      = key{tier: program.Quick}
-	commonCaseKey = key{commonRanges: true, separateBuffers: true}
+	commonCaseKey = key{commonRanges: true, buffers: program.UsualBuffers}
 	singleItemKey = key{localSize: [3]uint64{1, 1, 1}}
 )
 
 func (t *Table) job(k key) program.Generate {
 	return program.Generate{
-		Kernel: t.kernel.Name, LocalSize: k.localSize, CommonRanges: k.commonRanges, SeparateBuffers: k.separateBuffers,
+		Kernel: t.kernel.Name, LocalSize: k.localSize, CommonRanges: k.commonRanges, Buffers: k.buffers,
 		LoneLocalBytes: k.loneLocalBytes, ImageModes: t.imageModes.at(k.images), Tier: k.tier,
 	}
 }
@@ -77,8 +78,9 @@ type need struct {
 	hasSmallIDs, isNarrow bool
 	// canSpecialise is false where the device has one variant in each tier.
 	canSpecialise, isSingleItemStage bool
-	// hasOverlap holds once the arguments have been asked, which takes time.
-	knowsOverlap, hasOverlap bool
+	// buffers holds once the arguments have been asked, which takes time.
+	buffers      program.BufferPromises
+	knowsBuffers bool
 }
 
 const (
@@ -113,14 +115,15 @@ func (t *Table) needOf(r *device.Range, arguments device.Arguments, hasOwnLocalS
 	return n
 }
 
-func (n *need) hasSeparateBuffers() bool {
-	if !n.knowsOverlap {
-		n.knowsOverlap, n.hasOverlap = true, !n.arguments.HaveSeparateBuffers()
+// keptOf returns those of some promises that the launch's buffers keep.
+func (n *need) keptOf(promises program.BufferPromises) program.BufferPromises {
+	if promises != 0 && !n.knowsBuffers {
+		n.knowsBuffers, n.buffers = true, n.arguments.BufferPromises()
 	}
-	return !n.hasOverlap
+	return promises & n.buffers
 }
 
-// ideal is the key of the fastest code for the launch, if its buffers are separate.
+// ideal is the key of the fastest code for the launch, if its buffers are the usual ones.
 func (n *need) ideal(ignoresGroups bool) key {
 	switch {
 	case !n.canSpecialise:
@@ -148,7 +151,7 @@ func (n *need) withImages(k key) key {
 // keeps reports whether the launch keeps some promises.
 func (n *need) keeps(promises key, ignoresGroups bool) bool {
 	return (promises.images == anyImages || promises.images == n.images) && n.keepsRange(promises, ignoresGroups) &&
-		(!promises.separateBuffers || n.hasSeparateBuffers())
+		n.keptOf(promises.buffers) == promises.buffers
 }
 
 func (n *need) keepsRange(promises key, ignoresGroups bool) bool {

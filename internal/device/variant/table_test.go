@@ -18,11 +18,12 @@ type workshop struct {
 	*testing.T
 	table *Table
 	// The kernel is as these say.
-	description                                       program.Kernel
-	ignoresGroups, hasLongLoops, needsSeparateBuffers bool
-	failure                                           func(program.Generate) error
-	stored                                            *program.Code
-	tunedDelay                                        time.Duration
+	description                 program.Kernel
+	ignoresGroups, hasLongLoops bool
+	needs                       program.BufferPromises
+	failure                     func(program.Generate) error
+	stored                      *program.Code
+	tunedDelay                  time.Duration
 
 	mu       sync.Mutex
 	disk     *disk
@@ -55,8 +56,11 @@ func nameOf(job program.Generate) (name string) {
 	if job.Tier == program.Lean {
 		name = "lean " + name
 	}
-	if job.CommonRanges && !job.SeparateBuffers {
+	if job.CommonRanges && !job.Buffers.Has(program.SeparateBuffers) {
 		name += ", overlapping"
+	}
+	if job.CommonRanges && !job.Buffers.Has(program.SmallBuffers) {
+		name += ", large"
 	}
 	if job.ImageModes != nil {
 		name += fmt.Sprint(" for ", job.ImageModes)
@@ -89,7 +93,7 @@ func (w *workshop) Generate(job program.Generate, inBackground bool) (program.Co
 	}
 	code := program.Code{Bytes: []byte(nameOf(job)), IsQuick: isQuick, Reports: []program.GroupReport{{
 		Kernel: job.Kernel, IgnoresGroups: w.ignoresGroups, HasLongLoops: w.hasLongLoops && isScalar, RunsItemByItem: w.ignoresGroups && isQuick,
-		IsSpecialised: job.LocalSize[0] > 0 && !w.ignoresGroups, NeedsSeparateBuffers: job.SeparateBuffers && w.needsSeparateBuffers,
+		IsSpecialised: job.LocalSize[0] > 0 && !w.ignoresGroups, Needs: job.Buffers & w.needs,
 	}}}
 	w.disk.code[nameOf(job)] = code
 	return code, nil
@@ -117,11 +121,11 @@ type loaded string
 func (loaded) ChooseLocalSize([3]uint64, bool) [3]uint64 { return [3]uint64{16, 1, 1} }
 func (loaded) GroupLimit() (uint64, string)              { return 1024, "" }
 
-type separate bool
+type buffers program.BufferPromises
 
-func (s separate) HaveSeparateBuffers() bool { return bool(s) }
-func (separate) ImageModes() []uint32        { return nil }
-func (separate) LargestLocalBuffer() uint64  { return 0 }
+func (b buffers) BufferPromises() program.BufferPromises { return program.BufferPromises(b) }
+func (buffers) ImageModes() []uint32                     { return nil }
+func (buffers) LargestLocalBuffer() uint64               { return 0 }
 
 // inWorkshop runs a test on a clock of its own, and then lets all builds end.
 func inWorkshop(t *testing.T, test func(*workshop)) {
@@ -160,7 +164,7 @@ func (w *workshop) choose(global, local uint64, arguments device.Arguments) (*de
 // run expects a launch to get some code, in which it takes some time.
 func (w *workshop) run(global, local uint64, want loaded, takes time.Duration) *device.Launch {
 	w.Helper()
-	launch, err := w.choose(global, local, separate(true))
+	launch, err := w.choose(global, local, buffers(program.UsualBuffers))
 	if err != nil || launch.Kernel != want {
 		w.Fatalf("a launch of %d/%d got %v (%v), want %v", global, local, launch.Kernel, err, want)
 	}
@@ -300,7 +304,7 @@ func TestALaunchWithNoCodeFailsAndTheNextTriesAgain(t *testing.T) {
 		inWorkshop(t, func(w *workshop) {
 			w.failure = func(program.Generate) error { return errCrash }
 			w.start(tiers)
-			if _, err := w.choose(4096, 64, separate(true)); !errors.Is(err, errCrash) {
+			if _, err := w.choose(4096, 64, buffers(program.UsualBuffers)); !errors.Is(err, errCrash) {
 				t.Errorf("with tiers %d the error is %v", tiers, err)
 			}
 			w.failure = nil
@@ -413,13 +417,13 @@ func TestNoGuessStartsWhileTheHostIsBusyOrOnceTheProgramIsGone(t *testing.T) {
 
 func TestEachLaunchGetsCodeWhosePromisesItKeeps(t *testing.T) {
 	inWorkshop(t, func(w *workshop) {
-		w.needsSeparateBuffers = true
+		w.needs = program.SeparateBuffers
 		w.start(Tuned)
 		w.run(96, 48, "size 48", 0)
 		w.run(100, 48, "common", 0)
 		w.run(96, 2, "generic", 0)
 		w.run(1<<31, 64, "generic", 0)
-		if launch, _ := w.choose(96, 48, separate(false)); launch.Kernel != loaded("size 48, overlapping") {
+		if launch, _ := w.choose(96, 48, buffers(program.SmallBuffers)); launch.Kernel != loaded("size 48, overlapping") {
 			t.Errorf("overlapping buffers got %v", launch.Kernel)
 		}
 		w.run(96, 32, "size 32", 0)
@@ -430,6 +434,28 @@ func TestEachLaunchGetsCodeWhosePromisesItKeeps(t *testing.T) {
 	})
 }
 
+func TestALaunchLosesOnlyThePromisesThatItBreaks(t *testing.T) {
+	inWorkshop(t, func(w *workshop) {
+		w.needs = program.UsualBuffers
+		w.start(Tuned)
+		for _, step := range []struct {
+			kept program.BufferPromises
+			want string
+		}{
+			{0, "size 48, overlapping, large"},
+			{program.SeparateBuffers, "size 48, large"},
+			{program.UsualBuffers, "size 48"},
+			{program.SmallBuffers, "size 48, overlapping"},
+			{program.SeparateBuffers, "size 48, large"},
+			{0, "size 48, overlapping, large"},
+		} {
+			if launch, _ := w.choose(96, 48, buffers(step.kept)); launch.Kernel != loaded(step.want) {
+				t.Errorf("got %v, want %s", launch.Kernel, step.want)
+			}
+		}
+	})
+}
+
 func TestOneVariantServesAKernelThatIgnoresItsGroups(t *testing.T) {
 	inWorkshop(t, func(w *workshop) {
 		w.ignoresGroups = true
@@ -437,7 +463,7 @@ func TestOneVariantServesAKernelThatIgnoresItsGroups(t *testing.T) {
 		for _, local := range []uint64{48, 32, 1, 0} {
 			w.run(96, local, "size 48", 0)
 		}
-		if launch, _ := w.choose(96, 48, separate(false)); launch.Kernel != loaded("size 48") {
+		if launch, _ := w.choose(96, 48, buffers(program.SmallBuffers)); launch.Kernel != loaded("size 48") {
 			t.Errorf("overlapping buffers, which it does not mind, got %v", launch.Kernel)
 		}
 		w.run(2, 1, "generic", 0)
@@ -503,7 +529,7 @@ func TestLongBuildsOfTunedCodeKeepNoKernelInQuickCode(t *testing.T) {
 }
 
 type withLocalBuffer struct {
-	separate
+	buffers
 	bytes uint64
 }
 
@@ -516,7 +542,7 @@ func TestManyGroupsOfOneItemGetCodeWithRoomForTheirLocalBuffers(t *testing.T) {
 			groups, bytes uint64
 			want          loaded
 		}{{8, 0, "generic"}, {4096, 129, "lone 256"}, {4096, 16, "lone 256"}, {4096, 257, "lone 512"}, {4096, maxLoneLocalBytes + 1, "generic"}} {
-			if launch, err := w.choose(c.groups, 1, withLocalBuffer{true, c.bytes}); err != nil || launch.Kernel != c.want {
+			if launch, err := w.choose(c.groups, 1, withLocalBuffer{buffers(program.UsualBuffers), c.bytes}); err != nil || launch.Kernel != c.want {
 				w.Errorf("%+v got %v (%v)", c, launch.Kernel, err)
 			}
 		}

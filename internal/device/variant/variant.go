@@ -34,7 +34,7 @@ func (v *variant) job() program.Generate { return v.table.job(v.key) }
 func (v *variant) receive(code program.Code) {
 	v.code, v.reliesOn = &code, key{commonRanges: v.key.commonRanges, loneLocalBytes: v.key.loneLocalBytes, images: v.key.images}
 	for _, report := range code.Reports {
-		v.reliesOn.separateBuffers = v.reliesOn.separateBuffers || report.NeedsSeparateBuffers
+		v.reliesOn.buffers |= report.Needs
 		if report.Kernel != v.table.kernel.Name {
 			continue
 		}
@@ -85,12 +85,15 @@ func (v *variant) isBestFor(n *need) bool {
 	ideal := n.ideal(v.ignoresGroups)
 	return v.key == ideal || (v.key.commonRanges || !ideal.commonRanges) && (v.key.isLone() || !ideal.isLone()) &&
 		(v.reliesOn.localSize == ideal.localSize || !ideal.isSpecialised()) &&
-		(v.key.separateBuffers || !ideal.separateBuffers || !n.hasSeparateBuffers())
+		n.keptOf(ideal.buffers&^v.key.buffers) == 0
 }
 
 // rank orders the variants that serve a launch, by their likely speed.
 func (v *variant) rank() (rank int) {
-	for _, holds := range [...]bool{!v.key.isQuick(), v.key.images != anyImages, v.key.isTuned(), v.key.commonRanges, v.key.isSpecialised() || v.key.isLone(), v.key.separateBuffers} {
+	for _, holds := range [...]bool{
+		!v.key.isQuick(), v.key.images != anyImages, v.key.isTuned(), v.key.commonRanges, v.key.isSpecialised() || v.key.isLone(),
+		v.key.buffers.Has(program.SeparateBuffers), v.key.buffers.Has(program.SmallBuffers),
+	} {
 		if rank *= 2; holds {
 			rank++
 		}

@@ -1,8 +1,11 @@
 package core
 
-import "brood/internal/device"
+import (
+	"brood/internal/contract/program"
+	"brood/internal/device"
+)
 
-// Forecast is how a launch would run once it has its tuned code, if no two of its buffers overlap.
+// Forecast is how a launch would run once it has its tuned code, if its buffers are the usual ones.
 type Forecast struct {
 	// Range has the local size that the device chooses, if none was given.
 	Range device.Range
@@ -16,7 +19,7 @@ type usualArguments struct{ imageModes []uint32 }
 
 func (a usualArguments) ImageModes() []uint32 { return a.imageModes }
 
-func (usualArguments) HaveSeparateBuffers() bool { return true }
+func (usualArguments) BufferPromises() program.BufferPromises { return program.UsualBuffers }
 
 func (usualArguments) LargestLocalBuffer() uint64 { return 0 }
 

@@ -92,7 +92,7 @@ func TestEveryFieldIsStored(t *testing.T) {
 	}
 	fill(reflect.ValueOf(&all).Elem())
 	all.Kernel.ArgumentBytes, all.Kernel.Parameters[0].Size = 16, 8
-	all.Code.Reports[0].IsSpecialised, all.Code.Reports[0].NeedsSeparateBuffers = false, false // stored code serves every launch
+	all.Code.Reports[0].IsSpecialised, all.Code.Reports[0].Needs = false, 0 // stored code serves every launch
 	p := &Program{Kind: Executable, Module: []byte{1}, Kernels: []program.Kernel{all.Kernel}, VariableBytes: 1, Channels: []program.Channel{all.Channel, all.Channel}}
 	p = p.WithCode(target, map[string]program.Code{"k": all.Code})
 	if diff := cmp.Diff(p, mustDecode(t, p.Encode()), cmp.AllowUnexported(Program{})); diff != "" {

@@ -12,54 +12,29 @@ import (
 
 // Gang is a function as some lanes run it.
 type Gang struct {
+	Memory
 	Model  *model.Model
 	Runner *pass.Runner
 	Shapes *shape.Analysis
-	Layout llvm.Layout
 	Lanes  int
 	// Unscalarised leaves each work-item's long vectors in one piece.
 	Unscalarised bool
-	// ObjectOf tells what a pointer leads into.
-	ObjectOf func(pointer llvm.Value) Object
 }
-
-// Object is a kind of memory. The kinds are apart, and LLVM knows the size of none but Unknown.
-type Object int
-
-// The kinds of object.
-const (
-	Unknown Object = iota
-	// Buffer may stream from memory, where masked loads are up to three times slower than plain ones.
-	Buffer
-	// Local and Private are likely to hit the cache, and no other thread touches them.
-	Local
-	Private
-)
 
 // View is an access taken apart.
 type View struct {
-	Instruction, Address llvm.Value
-	Object               Object
+	Place
 	// Shape is that of the address.
 	Shape shape.Shape
-	// The address is Offset bytes from its Origin.
-	Origin       Origin
-	Offset, Size int64
-	// Writes is set for a store and for an atomic update.
-	Writes, IsUpdate bool
 }
 
 // ViewOf fails for an instruction that is no access.
 func (g *Gang) ViewOf(instruction llvm.Value) (View, bool) {
-	parts, ok := rewrite.AccessOf(instruction)
+	place, ok := g.PlaceOf(instruction)
 	if !ok {
 		return View{}, false
 	}
-	v := View{
-		Instruction: instruction, Address: parts.Address, Object: g.ObjectOf(parts.Address), Shape: g.Shapes.Of(parts.Address),
-		Size: g.Layout.Size(parts.Value.Type()), Writes: instruction.Opcode() != llvm.Load, IsUpdate: rewrite.IsUpdate(instruction),
-	}
-	v.Origin, v.Offset = splitAddress(g.Layout, v.Address)
+	v := View{place, g.Shapes.Of(place.Address)}
 	if v.Object == Private && g.isSameElement(v.Address) {
 		v.Shape = shape.Shape{Stride: v.Size}
 	}
@@ -72,18 +47,6 @@ func (g *Gang) isSameElement(address llvm.Value) bool {
 		address = address.Operand(0)
 	}
 	return address.Opcode() == llvm.Alloca
-}
-
-// Value is what is loaded or stored. It is read anew, as merging other accesses may replace it.
-func (v View) Value() llvm.Value {
-	parts, _ := rewrite.AccessOf(v.Instruction)
-	return parts.Value
-}
-
-// IsPlainNumber reports whether it moves one integer or real number of whole bytes, and is neither atomic nor volatile.
-func (v View) IsPlainNumber() bool {
-	t := v.Value().Type()
-	return rewrite.IsPlain(v.Instruction) && t.Len() == 0 && (t.HasReals() || t.Kind() == llvm.IntegerKind && int64(t.Bits()) == 8*v.Size && v.Size <= 8)
 }
 
 // Scalar is a number or a pointer within a type.

@@ -41,7 +41,7 @@ func takeLastStores(layout llvm.Layout, effects [][]llvm.Value) (stores []llvm.V
 		if store.Opcode() != llvm.Store || !rewrite.IsPlain(store) {
 			return nil
 		}
-		its, itsOffset := splitAddress(layout, store.Operand(1))
+		its, itsOffset := splitAddress(layout, store.Operand(1), false)
 		if i > 0 && (its != place || itsOffset != offset || store.Operand(0).Type() != stores[0].Operand(0).Type()) {
 			return nil
 		}
@@ -51,7 +51,7 @@ func takeLastStores(layout llvm.Layout, effects [][]llvm.Value) (stores []llvm.V
 }
 
 func join(b llvm.Builder, layout llvm.Layout, stores []llvm.Value, before llvm.Value) {
-	place, offset := splitAddress(layout, stores[0].Operand(1))
+	place, offset := splitAddress(layout, stores[0].Operand(1), false)
 	b.Before(before.Block().First())
 	value, alignment := b.Phi(stores[0].Operand(0).Type()), stores[0].Alignment()
 	b.Before(before)

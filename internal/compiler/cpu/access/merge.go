@@ -2,22 +2,48 @@ package access
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/rewrite"
+	"brood/internal/contract/program"
 )
 
 // Merge makes one access of those that a work-item makes to neighbouring scalars, such as the fields of a
-// struct, which the lanes can then do as rows. It reports whether it changed the function, which must then
-// be analysed again.
-func (g *Gang) Merge() bool {
-	b, runs := g.Shapes.Graph.Nodes[0].Block.Value().Type().Context().NewBuilder(), g.findRuns()
+// struct, which the lanes can then do as rows. A function that it has changed must be analysed again.
+func (g *Gang) Merge() (needs program.BufferPromises, isChanged bool) {
+	runs := g.findRuns()
+	if len(runs) == 0 {
+		return 0, false
+	}
+	needs = g.leastPromises(func(memory Memory) bool {
+		other := *g
+		other.Memory = memory
+		return maps.Equal(membersOf(other.findRuns()), membersOf(runs))
+	})
+	b := runs[0][0].Address.Type().Context().NewBuilder()
 	defer b.Dispose()
 	for _, run := range runs {
 		merge(b, run)
 	}
-	return len(runs) > 0
+	return needs, true
+}
+
+// member is an access's distance from the first of its run.
+type member struct {
+	first    llvm.Value
+	distance int64
+}
+
+func membersOf(runs [][]field) map[llvm.Value]member {
+	members := map[llvm.Value]member{}
+	for _, run := range runs {
+		for _, f := range run {
+			members[f.Instruction] = member{run[0].Instruction, f.Offset - run[0].Offset}
+		}
+	}
+	return members
 }
 
 func (g *Gang) findRuns() [][]field {
@@ -35,14 +61,6 @@ func (g *Gang) findRuns() [][]field {
 type field struct {
 	View
 	position int
-}
-
-// mayTouch reports whether two accesses of a work-item can be to the same byte.
-func (f field) mayTouch(other field) bool {
-	if f.Origin == other.Origin {
-		return f.Offset < other.Offset+other.Size && other.Offset < f.Offset+f.Size
-	}
-	return f.Object == other.Object || f.Object == Unknown || other.Object == Unknown
 }
 
 // maxPending bounds the accesses that each new one is compared with.
@@ -69,7 +87,7 @@ func (m *merger) visit(instruction llvm.Value) {
 	}
 	m.seen++
 	f := field{view, m.seen}
-	m.stores = m.closeWhere(m.stores, f.mayTouch)
+	m.stores = m.closeWhere(m.stores, func(store field) bool { return f.mayTouch(store.Place) })
 	if instruction.Opcode() == llvm.Store {
 		m.stores, m.written = append(m.stores, f), append(m.written, f)
 		return
@@ -83,7 +101,7 @@ func (m *merger) visit(instruction llvm.Value) {
 func (m *merger) lastWritten(load field) (position int) {
 	touched := map[Origin]bool{}
 	for _, store := range m.written {
-		if touched[store.Origin] || load.mayTouch(store) {
+		if touched[store.Origin] || load.mayTouch(store.Place) {
 			touched[store.Origin], position = true, store.position
 		}
 	}

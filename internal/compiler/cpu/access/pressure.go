@@ -43,18 +43,20 @@ func (g *Gang) onDemand(code []llvm.Value) (order []llvm.Value) {
 		}
 		order = append(order, value)
 	}
-	var loads []field
+	var loads []Place
+	memory := g.Memory
+	memory.Promises = 0 // or each launch would have to be tested for them
 	for _, instruction := range code[:len(code)-1] {
 		isPending[instruction] = true
-		view, isAccess := g.ViewOf(instruction)
-		if isAccess = isAccess && rewrite.IsPlain(instruction); isAccess && !view.Writes {
-			loads = append(loads, field{View: view})
+		reached, isAccess := memory.PlaceOf(instruction)
+		if isAccess = isAccess && rewrite.IsPlain(instruction); isAccess && !reached.Writes {
+			loads = append(loads, reached)
 		} else if TouchesMemory(instruction) {
 			for _, operand := range instruction.Operands() {
 				place(operand)
 			}
-			loads = slices.DeleteFunc(loads, func(load field) bool {
-				if !isAccess || load.mayTouch(field{View: view}) || len(loads) > maxPending {
+			loads = slices.DeleteFunc(loads, func(load Place) bool {
+				if !isAccess || load.mayTouch(reached) || len(loads) > maxPending {
 					place(load.Instruction)
 				}
 				return !isPending[load.Instruction]

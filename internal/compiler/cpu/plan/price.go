@@ -177,9 +177,9 @@ func (p *profile) unfollowedLines(lanes int) float64 {
 func (p *profile) priceOfAccess(a access.Access, b *body, active float64) price {
 	step, hasStep := int64(0), true
 	if b.loop != nil {
-		step, hasStep = p.StepIn(b.loop, a.View)
+		step, hasStep = p.StepIn(b.loop, a.Address)
 	}
-	b.isElementwise = b.isElementwise && hasStep && a.IsPlainNumber() && (step == a.Size || step == 0 && !a.Writes)
+	b.isElementwise = b.isElementwise && hasStep && a.IsPlainNumber() && (max(step, -step) == a.Size || step == 0 && !a.Writes)
 	b.usesPrivate = b.usesPrivate || a.Object == access.Private
 	p.scatters = p.scatters || a.IsScattered()
 	if a.Writes && a.Kind == access.Vector && a.Fallback.Kind == access.MaskedVector && b.loop == nil {

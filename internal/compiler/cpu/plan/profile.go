@@ -45,7 +45,7 @@ type body struct {
 	// isElementwise is set when LLVM can vectorize it along its own iterations.
 	// It cannot within a gang if it uses private arrays, which are interleaved there.
 	isElementwise, usesPrivate bool
-	// walkSteps is how many steps along a row will be merged. No load can be, past a store.
+	// walkSteps is how many steps along a row will be merged.
 	walkSteps int
 	// waits has the longest chains in one lane, and in a gang.
 	waits [2]chains
@@ -129,7 +129,7 @@ func (p *profile) addLoop(loop *flow.Loop, share float64) {
 		b.diverges = b.diverges || leaves && p.Shapes.IsDivergent(loop) && (p.fromData[node.Block.Terminator().Condition()] || !node.Dominates(loop.Latch()))
 	}
 	b.needsGang, b.walkSteps = len(loop.Exits) == 0, p.WalkSteps(loop)
-	if slices.ContainsFunc(slices.Collect(loop.Header.Block.Instructions()), func(value llvm.Value) bool { return value.Opcode() == llvm.Store }) {
+	if b.walkSteps > 0 && !p.CanMergeSteps(loop) {
 		b.walkSteps = 0
 	}
 	p.bodies[loop] = b

@@ -29,8 +29,8 @@ func TestWiden(t *testing.T) {
 			target.Order = model.Weak
 		}
 		gang := access.Gang{
-			Model: &target, Runner: &pass.Runner{}, Shapes: analyse(), Layout: module.Layout(), Lanes: 4,
-			ObjectOf: func(llvm.Value) access.Object { return access.Local },
+			Model: &target, Runner: &pass.Runner{}, Shapes: analyse(), Lanes: 4,
+			Memory: access.Memory{Layout: module.Layout(), ObjectOf: func(llvm.Value) access.Object { return access.Local }},
 		}
 		if strings.HasSuffix(path, "scalar_loop.ll") {
 			b := module.Context().NewBuilder()

@@ -9,6 +9,7 @@ import (
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/rewrite"
+	"brood/internal/contract/program"
 )
 
 // separateLocals tells LLVM that local variables and local arguments do not overlap, which it cannot see
@@ -43,7 +44,7 @@ func (it *item) separateBuffers() error {
 		}
 		return writes && len(used) > 1
 	}) {
-		it.needsSeparateBuffers = true
+		it.needs |= program.SeparateBuffers
 		it.separate("buffers", objects)
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/rewrite"
 	"brood/internal/compiler/shape"
+	"brood/internal/contract/program"
 )
 
 // Atomic updates whose results nobody reads, as a histogram's, can be made in any order. So a group sums up those
@@ -77,7 +78,7 @@ func (it *item) deferAtomics(r *region) error {
 			b.divert(update)
 		}
 	}
-	it.needsSeparateBuffers, it.defersAtomics = true, true
+	it.needs, it.defersAtomics = it.needs|program.SeparateBuffers, true
 	if it.Lanes > 1 {
 		return it.analyse(r)
 	}

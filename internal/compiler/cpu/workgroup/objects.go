@@ -5,6 +5,7 @@ import (
 
 	"brood/internal/compiler/cpu/access"
 	"brood/internal/compiler/llvm"
+	"brood/internal/contract/program"
 )
 
 // objectsIn tells what the pointers of an item function, or of a region, lead into.
@@ -27,6 +28,24 @@ func objectsIn(function llvm.Value) func(pointer llvm.Value) access.Object {
 	}
 }
 
+// promises are those of the host's launches, which a block cannot rely on.
+func (k *kernel) promises() program.BufferPromises {
+	if k.IsBlock {
+		return 0
+	}
+	return k.Buffers
+}
+
+func (k *kernel) hasSeparateBuffers() bool { return k.promises().Has(program.SeparateBuffers) }
+
+// memoryOf takes an item function, or a region.
+func (it *item) memoryOf(function llvm.Value) access.Memory {
+	return access.Memory{
+		Layout: it.layout, Promises: it.promises(), ObjectOf: objectsIn(function),
+		BufferOf: func(pointer llvm.Value) string { return objectOfAddress(pointer, it.bufferName) },
+	}
+}
+
 func isArgument(value llvm.Value) bool {
 	return value.Opcode() == llvm.Load && (readsDescriptor(value) || pointsInto(value.Operand(0), value.Block().Function().Parameter(argumentsParameter)))
 }
@@ -34,7 +53,9 @@ func isArgument(value llvm.Value) bool {
 // canReadStart allows for a pointer to shared virtual memory, which may lie at its object's end. A launch with separate buffers has none.
 func (it *item) canReadStart(pointer llvm.Value, bytes int64, isForward bool) bool {
 	if _, isBuffer := it.bufferOffset(pointer); isBuffer {
-		it.needsSeparateBuffers = it.needsSeparateBuffers || !isForward && it.hasSeparateBuffers()
+		if !isForward {
+			it.needs |= it.promises() & program.SeparateBuffers
+		}
 		return isForward || it.hasSeparateBuffers()
 	}
 	if frame := parameterBeside(pointer, frameParameter); !frame.IsNil() {

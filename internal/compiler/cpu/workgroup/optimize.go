@@ -53,6 +53,22 @@ func endsAsIndex(sum llvm.Value) bool {
 	return false
 }
 
+func (it *item) forwardStores() error {
+	graph, err := flow.Normalize(it.function)
+	if err != nil {
+		return err
+	}
+	needs, isChanged := it.memoryOf(it.function).ForwardStores(it.Builder, graph)
+	if it.needs |= needs; isChanged {
+		return it.function.RunPasses("adce", it.Machine)
+	}
+	return nil
+}
+
+func (it *item) boundIndices() {
+	it.needs |= it.memoryOf(it.function).BoundIndices(it.Builder, it.function)
+}
+
 func (it *item) joinStores() error {
 	graph, err := flow.Normalize(it.function)
 	if err == nil {

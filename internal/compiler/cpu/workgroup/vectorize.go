@@ -25,8 +25,8 @@ func (it *item) gangShapes(graph *flow.Graph) *shape.Analysis {
 
 func (it *item) gangOf(shapes *shape.Analysis) *access.Gang {
 	return &access.Gang{
-		Model: it.Model, Runner: it.Runner, Shapes: shapes, Layout: it.layout, Lanes: it.Lanes, Unscalarised: it.Unscalarised,
-		ObjectOf: objectsIn(shapes.Graph.Nodes[0].Block.Function()),
+		Model: it.Model, Runner: it.Runner, Shapes: shapes, Lanes: it.Lanes, Unscalarised: it.Unscalarised,
+		Memory: it.memoryOf(shapes.Graph.Nodes[0].Block.Function()),
 	}
 }
 
@@ -104,8 +104,8 @@ func (it *item) unrollRowWalks(r *region) error {
 }
 
 func (it *item) mergeAccesses(r *region) error {
-	if it.gangOf(r.shapes).Merge() {
-		r.shapes = it.gangShapes(r.shapes.Graph)
+	if needs, isChanged := it.gangOf(r.shapes).Merge(); isChanged {
+		it.needs, r.shapes = it.needs|needs, it.gangShapes(r.shapes.Graph)
 	}
 	return nil
 }

@@ -118,7 +118,7 @@ func (k *kernel) choose(versions []*version) *version {
 	for _, v := range versions {
 		all.fixedBytes, all.itemBytes = max(all.fixedBytes, v.fixedBytes), max(all.itemBytes, v.itemBytes)
 		all.waits, all.hasLoops = all.waits || v.waits, all.hasLoops || v.hasLoops
-		all.needsSeparateBuffers = all.needsSeparateBuffers || v.needsSeparateBuffers
+		all.needs |= v.needs
 	}
 	all.run = k.newGroupFunction("", all.waits)
 	k.dispatch(versions, all.run.Parameter(groupParameter), func(v *version) {

@@ -36,8 +36,6 @@ func (it *item) mayWait(graph *flow.Graph) bool {
 	return slices.ContainsFunc(graph.Loops, func(loop *flow.Loop) bool { return it.canWait(graph, loop, it.hasSeparateBuffers()) })
 }
 
-func (k *kernel) hasSeparateBuffers() bool { return k.SeparateBuffers && !k.IsBlock }
-
 // canWait reports whether what a loop observes can decide when it ends.
 func (it *item) canWait(graph *flow.Graph, loop *flow.Loop, separateBuffers bool) bool {
 	instructions := flow.InstructionsIn(loop.Nodes)

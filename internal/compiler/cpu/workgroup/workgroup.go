@@ -22,8 +22,9 @@ import (
 type Options struct {
 	Machine llvm.TargetMachine
 	Model   *model.Model
-	// CommonRanges and SeparateBuffers are those of program.Generate.
-	CommonRanges, SeparateBuffers bool
+	// CommonRanges and Buffers are those of program.Generate.
+	CommonRanges bool
+	Buffers      program.BufferPromises
 	// IsLean asks for one copy of each region, and for no vectors where narrow groups would need a version of their own.
 	IsLean bool
 	Runner *pass.Runner
@@ -96,7 +97,9 @@ type version struct {
 
 // traits are what the runtime has to know of a version's code.
 type traits struct {
-	waits, hasLoops, needsSeparateBuffers bool
+	waits, hasLoops bool
+	// needs has the promises on which the code rests.
+	needs program.BufferPromises
 	// hasLongLoops is that of program.GroupReport.
 	hasLongLoops bool
 	// loopsOverPipes is set when a loop calls a pipe.
@@ -120,7 +123,7 @@ func compileAll(module llvm.Module, kernels []llvm.Value, options Options, compi
 		}
 		reports = append(reports, program.GroupReport{
 			Kernel: function.Name(), Lanes: compiled.Lanes, Regions: compiled.regions, Waits: compiled.waits, Fallback: compiled.fallback,
-			IsSpecialised: k.LocalSize[0] > 0, NeedsSeparateBuffers: compiled.needsSeparateBuffers,
+			IsSpecialised: k.LocalSize[0] > 0, Needs: compiled.needs,
 			IgnoresGroups: !k.SeesGroups && !attribute.Has(function.Attributes(), attribute.DissolvedGroups),
 			HasLongLoops:  compiled.hasLongLoops, RunsItemByItem: k.runsItemByItem(compiled),
 		})

@@ -20,7 +20,7 @@ import (
 func TestSIMD(t *testing.T) {
 	golden.CheckModules(t, "testdata/*.ll", func(t *testing.T, _ string, module llvm.Module) string {
 		kernels := slices.DeleteFunc(slices.Collect(module.Functions()), llvm.Value.IsDeclaration)
-		reports, err := workgroup.SIMD(module, kernels, workgroup.Options{Model: model.AVX2, Runner: &pass.Runner{Passes: program.Passes{Verify: true}}, SeparateBuffers: true})
+		reports, err := workgroup.SIMD(module, kernels, workgroup.Options{Model: model.AVX2, Runner: &pass.Runner{Passes: program.Passes{Verify: true}}, Buffers: program.UsualBuffers})
 		golden.Must(t, err)
 		golden.Must(t, module.Verify())
 		var text strings.Builder

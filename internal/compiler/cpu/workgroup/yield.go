@@ -7,6 +7,7 @@ import (
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/rewrite"
 	"brood/internal/compiler/shape"
+	"brood/internal/contract/program"
 )
 
 // spinsPerYield is how many times a loop that may be waiting runs before it gives way. Most retries,
@@ -35,7 +36,7 @@ func (it *item) addYieldPoints() error {
 		if it.canWait(graph, loop, it.hasSeparateBuffers()) {
 			waiting = append(waiting, &waitingLoop{Loop: loop, kind: classifyWait(graph, loop), latch: loop.Latch().Block.Terminator()})
 		} else if it.canWait(graph, loop, false) {
-			it.needsSeparateBuffers = true
+			it.needs |= program.SeparateBuffers
 		}
 		it.planRun(graph, loop) // which is easier before the loop has yield points
 	}

@@ -3,6 +3,8 @@ package core
 import (
 	"cmp"
 	"slices"
+
+	"brood/internal/contract/program"
 )
 
 // boundArguments is the device.Arguments of a kernel on a queue's device.
@@ -37,28 +39,32 @@ func (a *boundArguments) note(arguments []argument) {
 	}
 }
 
-// HaveSeparateBuffers takes it that a pointer to shared virtual memory can lead anywhere.
-func (a *boundArguments) HaveSeparateBuffers() bool {
+// BufferPromises takes it that a pointer to shared virtual memory can lead anywhere.
+func (a *boundArguments) BufferPromises() program.BufferPromises {
 	k, q := a.kernel, a.queue
 	k.mu.Lock()
 	defer k.mu.Unlock()
+	kept := program.UsualBuffers
 	type extent struct{ start, end uint64 }
 	extents := make([]extent, 0, 16) // which stays on the stack
 	for i := range k.arguments {
 		switch argument := &k.arguments[i]; {
 		case argument.shared != 0:
-			return false
+			return 0
 		case argument.buffer != nil && q.holdBuffer(argument.buffer) == nil:
 			start := argument.buffer.addressFor(q)
 			extents = append(extents, extent{start, start + argument.buffer.size})
 			argument.buffer.life.drop(callNow)
+			if argument.buffer.size > program.MaxSmallBufferBytes {
+				kept = program.SeparateBuffers
+			}
 		}
 	}
 	slices.SortFunc(extents, func(a, b extent) int { return cmp.Compare(a.start, b.start) })
 	for i := 1; i < len(extents); i++ {
 		if extents[i].start < extents[i-1].end {
-			return false
+			return kept &^ program.SeparateBuffers
 		}
 	}
-	return true
+	return kept
 }
