@@ -28,6 +28,8 @@ type Sign uint8
 // The signs, from the weaker to the stronger.
 const (
 	ProgramWasBuilt Sign = iota
+	// KernelIsNext says that the host has created the two kernels before it.
+	KernelIsNext
 	KernelWasCreated
 )
 

@@ -2,6 +2,7 @@ package core
 
 import (
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"brood/internal/contract/program"
@@ -14,6 +15,9 @@ type deviceKernel struct {
 	executable  *executable
 	description *program.Kernel
 	variants    device.Variants
+	// position is among the program's kernels.
+	position   int
+	wasCreated atomic.Bool
 }
 
 func (k *deviceKernel) Stored() (program.Code, bool) {

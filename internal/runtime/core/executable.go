@@ -50,9 +50,6 @@ type executable struct {
 	log      string // of the last failure to generate code
 }
 
-// maxKernelsAllExpected is the most kernels of a program that is unlikely to be a library, of which few are used.
-const maxKernelsAllExpected = 8
-
 func newExecutable(c *Context, d *Device, linked *binary.Program, isNew bool) *executable {
 	x := &executable{
 		context: c, device: d, binary: linked, unloaded: make(chan struct{}), isNew: isNew,
@@ -62,7 +59,7 @@ func newExecutable(c *Context, d *Device, linked *binary.Program, isNew bool) *e
 	x.encoded, x.encodedTuned = sync.OnceValue(func() []byte { return x.encode(false) }), sync.OnceValue(func() []byte { return x.encode(true) })
 	for i := range linked.Kernels {
 		description := &linked.Kernels[i]
-		k := &deviceKernel{executable: x, description: description}
+		k := &deviceKernel{executable: x, description: description, position: i}
 		x.kernels[description.Name], k.variants = k, d.backend.NewVariants(description, k)
 		if description.AutorunUnits > 0 {
 			x.autorun = append(x.autorun, k)
@@ -80,18 +77,8 @@ func newExecutable(c *Context, d *Device, linked *binary.Program, isNew bool) *e
 		}
 		close(x.unloaded)
 	})
-	if len(x.launchable) <= maxKernelsAllExpected {
-		for i := range x.launchable {
-			x.kernels[x.launchable[i].Name].expect(device.ProgramWasBuilt)
-		}
-	}
+	x.expectKernels()
 	return x
-}
-
-func (k *deviceKernel) expect(sign device.Sign) {
-	if k.executable.isNew {
-		k.variants.Expect(sign)
-	}
 }
 
 func (x *executable) end(call func(func())) {

@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"brood/internal/contract/program"
-	"brood/internal/device"
 	"brood/internal/host/headroom"
 )
 
@@ -32,7 +31,7 @@ func (p *Program) NewKernel(name string) (*Kernel, error) {
 	}
 	for _, built := range onDevice {
 		if built != nil {
-			built.expect(device.KernelWasCreated)
+			built.expectLaunch()
 		}
 	}
 	return p.attachKernel(onDevice, description)
