@@ -94,6 +94,8 @@ type Limits struct {
 	MaxJammedRows int64
 	// MaxCopiedByWords is the largest variable, in bytes, whose words are worth a register each.
 	MaxCopiedByWords int64
+	// A private array of MaxUnrolledArrayWords is worth MaxUnrolledForArray instructions, if it then lies in registers.
+	MaxUnrolledArrayWords, MaxUnrolledForArray int64
 	// MaxInlinedChild is the longest block, in instructions, that takes little longer than a call of it.
 	MaxInlinedChild int
 	// MaxGangSites bounds the bundles that a gang fills. The code for each is long, and a recursive function has it once for each of its blocks.
@@ -116,6 +118,7 @@ var usualLimits = Limits{
 	MaxInterleavedStride: 32, MaxMaskedFactor: 4, LanesPerLoopedStore: 8, WalkSteps: [2]int{8, 4}, MaxWalkInstructions: 40,
 	MaxSkippedScalars: 3, MaxDirectRow: 8, MaxUnskipped: 12, MaxBlockingLanes: 16, MaxUnrolledStores: 16, MaxRecomputed: 24, MaxDuplicated: 1500,
 	MaxGuards: 32, MaxJammedRows: 4, MaxSparseLoops: 8, SparseTestPeriod: 8, DeferredBins: 1024, MaxDeferredTables: 4, MaxCopiedByWords: 64, MaxInlinedChild: 400, MaxGangSites: 3,
+	MaxUnrolledArrayWords: 32, MaxUnrolledForArray: 1500,
 	MaxUnrolledGangs: 2, GroupsAhead: 2, MaxPrefetches: 6, MaxInterleaveCount: 8, MinReorderedChain: 7, MaxSumTerms: 8, CarriedDepth: 4,
 }
 

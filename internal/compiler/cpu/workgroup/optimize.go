@@ -6,6 +6,7 @@ import (
 	"brood/internal/compiler/cpu/access"
 	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
+	"brood/internal/compiler/rewrite"
 )
 
 func combineAnd(passes string) func(*item) error {
@@ -51,6 +52,16 @@ func endsAsIndex(sum llvm.Value) bool {
 		sum = sum.OnlyUser()
 	}
 	return false
+}
+
+// unrollArrayLoops leaves to the row "unroll" the inner loops whose length only now becomes known.
+func (it *item) unrollArrayLoops() error {
+	limits := rewrite.Unrolling{MaxArrayBytes: 4 * it.Model.MaxUnrolledArrayWords, MaxInstructions: it.Model.MaxUnrolledForArray}
+	isRequested, err := limits.RequestForArrays(it.function)
+	if !isRequested {
+		return err
+	}
+	return it.function.RunPasses(unrollFully+",instsimplify,simplifycfg", it.Machine)
 }
 
 func (it *item) forwardStores() error {
