@@ -30,3 +30,13 @@ func TestLargePrivateArraysKeepAGangNarrow(t *testing.T) {
 		t.Errorf("a small array gets %d lanes, and a large one %d", small, large)
 	}
 }
+
+func TestHeavyItemsGetAGangOnlyIfItIsMuchFaster(t *testing.T) {
+	const scattered = "s += a[a[get_global_id(0) + i + j + k] ^ i] * a[a[get_global_id(0) + k] ^ j];"
+	const loops = "for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) for (int k = 0; k < n; k++) "
+	for body, wantsGang := range map[string]bool{"int j = n, k = n; for (int i = 0; i < n; i++) " + scattered: true, loops + scattered: false, loops + "s = s * s + k;": true} {
+		if lanes := lanesOf(t, body); lanes > 1 != wantsGang {
+			t.Errorf("%s gets %d lanes", body, lanes)
+		}
+	}
+}

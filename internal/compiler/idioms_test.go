@@ -80,6 +80,7 @@ func TestUnsignedIndicesGetTheCodeOfSignedOnes(t *testing.T) {
 		"a column":         {"float s = 0; for (I k = 0; k < n; k++) s += in[k * n + i]; out[i] = s;", "vector load: lanes are 4 bytes apart\n", program.SmallBuffers},
 		"a row":            {"float s = 0; for (I k = 0; k < n; k++) s += in[i * n + k]; out[i] = s;", "with the fields beside it", program.SmallBuffers},
 		"a recurrence":     {"for (I k = 1; k < n; k++) out[i * n + k] = in[i * n + k] + out[i * n + k - 1] / 2;", "store lane by lane, with the fields", program.UsualBuffers},
+		"a chunk":          {"float s = 0; for (I k = i * n; k < (i + 1) * n; k++) s += in[k]; out[i] = s;", "with the fields beside it", program.SmallBuffers},
 		"fields":           {"out[3 * i] = in[3 * i + 2]; out[3 * i + 1] = in[3 * i + 1]; out[3 * i + 2] = in[3 * i];", "vector store", program.UsualBuffers},
 		"the rows around":  {"for (I k = 0; k < n; k++) out[i * n + k] = in[i * n + k - n] + in[i * n + k + n];", "1 lanes", program.SeparateBuffers},
 		"a row backwards":  {"for (I k = 0; k < n; k++) out[i * n + k] = in[i * n + n - 1 - k];", "1 lanes", program.SeparateBuffers},

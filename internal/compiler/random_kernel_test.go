@@ -173,6 +173,7 @@ func (g *generator) assignment() {
 		"for (uint k = 1, n = $u % 9; k < n; k++) MINE[k] += MINE[k - 1] * 3 + in[k + id]", "for (int k = $v % 8; k > 0; k--) { MINE[k - 1] ^= MINE[k] + $v; table[k] += table[k - 1]; }",
 		"for (uint k = 1, n = $u % 9; k < n; k++) { MINE[k] += MINE[k - 1]; MINE[$v % 8] ^= k; }",
 		"{ uint at = (gx - $n) * $n + $u % 9; if (at < 4000) { MINE[4] = in[at + 1]; MINE[5] = in[at]; MINE[6] += in[at + $n]; } }",
+		"for (uint k = id % 99 * ($u % 30), end = min(k + $u % 23 + x % $n, 900u); k < end; k++) b = b * 3 + in[k]",
 		"atomic_xor(&out[16 + x % 16], $v)", "MINE[1] += $v; MINE[2] ^= MINE[$n]; MINE[3] = $v; MINE[4] += a",
 		"{ global const uint *p = in + $i % 1300 * 3; a += p[0] * p[2]; b ^= p[1]; }",
 		"{ global const uint *p = in + $i % 2000; c += p[in[group] % 2000]; }",

@@ -60,6 +60,37 @@ func (g *Graph) IsCounter(loop *Loop, phi llvm.Value) bool {
 	})
 }
 
+// Count is that of a loop which goes on while a counter, which grows by one, is short of a bound.
+type Count struct {
+	Start, Bound llvm.Value
+	// GoesOn holds between the next value of the counter and the bound: SLT, ULT or NE.
+	GoesOn llvm.Predicate
+}
+
+// Count fails unless the loop is one block, and has a preheader.
+func (l *Loop) Count() (Count, bool) {
+	body := l.Header.Block
+	test := body.Terminator().Condition()
+	if len(l.Nodes) > 1 || test.IsNil() || test.Opcode() != llvm.ICmp {
+		return Count{}, false
+	}
+	next, bound, goesOn := test.Operand(0), test.Operand(1), test.Predicate()
+	if body.Successors()[0] != body {
+		if goesOn != llvm.EQ {
+			return Count{}, false
+		}
+		goesOn = llvm.NE
+	}
+	if next.Opcode() != llvm.Add || bound.IsInstruction() && bound.Block() == body || goesOn != llvm.SLT && goesOn != llvm.ULT && goesOn != llvm.NE {
+		return Count{}, false
+	}
+	counter := next.Operand(0)
+	if step, _ := next.Operand(1).Int(); step != 1 || counter.Opcode() != llvm.Phi || counter.Block() != body || counter.Incoming(body) != next {
+		return Count{}, false
+	}
+	return Count{counter.Incoming(l.Header.Parent.Block), bound, goesOn}, true
+}
+
 // findLoops goes through the headers in reverse postorder, so an inner loop claims its nodes last.
 func (g *Graph) findLoops() error {
 	for _, header := range g.Nodes {

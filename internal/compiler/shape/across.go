@@ -25,9 +25,18 @@ const (
 	ExclusiveScan ExchangeKind = "scan_exclusive"
 )
 
+const exchangePrefix = "__brood_lanes_"
+
+// LeastOfLanes builds the exchange that gives all of a gang's active lanes the least of their ulongs.
+func LeastOfLanes(b llvm.Builder, x llvm.Value, lanes int) llvm.Value {
+	t, cluster := x.Type(), b.Int32(int64(lanes))
+	reduce := b.Block().Function().Module().Declare(exchangePrefix+string(Reduction)+".min.ulong", llvm.FunctionType(t, t, t, cluster.Type()))
+	return b.Call(reduce, x, t.AllOnes(), cluster)
+}
+
 // ExchangeOf reports whether an instruction is an exchange, and which.
 func ExchangeOf(instruction llvm.Value) (Exchange, bool) {
-	name, found := strings.CutPrefix(instruction.CalleeName(), "__brood_lanes_")
+	name, found := strings.CutPrefix(instruction.CalleeName(), exchangePrefix)
 	if !found {
 		return Exchange{}, false
 	}

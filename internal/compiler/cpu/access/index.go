@@ -3,21 +3,22 @@ package access
 import (
 	"slices"
 
+	"brood/internal/compiler/flow"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/rewrite"
 	"brood/internal/compiler/shape"
 	"brood/internal/contract/program"
 )
 
-// BoundIndices marks the addresses in small objects whose index of 32 bits might wrap, as an unsigned one may.
-// Such an index is far from where a signed one wraps, so as that it keeps its stride with no test.
-func (m Memory) BoundIndices(b llvm.Builder, function llvm.Value) (needs program.BufferPromises) {
-	for _, address := range slices.Collect(function.Instructions()) {
-		if address.Opcode() != llvm.GetElementPtr || address.OperandCount() != 2 || !address.IsInBounds() {
+// BoundIndices marks the addresses in small objects whose stride would be tested only because an index of 32 bits might wrap,
+// as an unsigned one may. A valid index is far from where a signed one wraps, and so is extended as that.
+func (g *Gang) BoundIndices(b llvm.Builder) (needs program.BufferPromises) {
+	for _, address := range flow.InstructionsIn(g.Shapes.Graph.Nodes) {
+		if address.Opcode() != llvm.GetElementPtr || address.OperandCount() != 2 || !address.IsInBounds() || !g.Shapes.Of(address).Speculated {
 			continue
 		}
-		index, object := address.Operand(1), m.ObjectOf(address)
-		if !mayHaveWrapped(index) || !m.isSmall(object, m.bufferOf(object, address)) || !isOnlyAccessed(address) {
+		index, object := address.Operand(1), g.ObjectOf(address)
+		if !g.mayWrap(index) || !g.isSmall(object, g.bufferOf(object, address)) || !isOnlyAccessed(address) {
 			continue
 		}
 		b.Before(address)
@@ -31,28 +32,12 @@ func (m Memory) BoundIndices(b llvm.Builder, function llvm.Value) (needs program
 	return needs
 }
 
-// mayHaveWrapped is for the extension of a computed word. What is loaded has no stride to keep.
-func mayHaveWrapped(index llvm.Value) bool {
-	if opcode := index.Opcode(); opcode != llvm.SExt && opcode != llvm.ZExt || index.Operand(0).Type().Bits() != 32 {
+func (g *Gang) mayWrap(index llvm.Value) bool {
+	if index.Opcode() != llvm.SExt && index.Opcode() != llvm.ZExt {
 		return false
 	}
-	isUnsigned, seen := index.Opcode() == llvm.ZExt && !index.IsNonNegative(), map[llvm.Value]bool{}
-	var mayWrap func(word llvm.Value) bool
-	mayWrap = func(word llvm.Value) bool {
-		if seen[word] || len(seen) > maxPending {
-			return false
-		}
-		seen[word] = true
-		switch word.Opcode() {
-		case llvm.Add, llvm.Sub, llvm.Mul, llvm.Shl, llvm.Trunc:
-			return isUnsigned || !word.HasNoSignedWrap() || slices.ContainsFunc(word.Operands(), mayWrap)
-		case llvm.Or, llvm.Xor, llvm.Phi:
-			return isUnsigned || slices.ContainsFunc(word.Operands(), mayWrap)
-		default:
-			return false
-		}
-	}
-	return mayWrap(index.Operand(0))
+	word := index.Operand(0)
+	return word.Type().Bits() == 32 && g.Shapes.Of(word).IsStrided() && g.Shapes.Of(index).Speculated
 }
 
 func isOnlyAccessed(address llvm.Value) bool {

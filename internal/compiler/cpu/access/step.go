@@ -34,12 +34,14 @@ func (o Origin) sureStepIn(layout llvm.Layout, graph *flow.Graph, loop *flow.Loo
 		if !t.value.IsInstruction() || !loop.Contains(graph.Node(t.value.Block())) {
 			continue
 		}
-		if t.value.Opcode() != llvm.Phi || t.value.Block() != loop.Header.Block {
+		if t.value.Opcode() != llvm.Phi {
 			return 0, false
 		}
-		next := term{t.value.Incoming(loop.Latch().Block), t.extension, t.scale}
 		step, ok := newSteps(layout, graph, loop).ofCounter(t.value)
-		if !ok || next.value.Opcode() != llvm.GetElementPtr && o.partsOf(next) == nil {
+		if !ok {
+			return 0, false
+		}
+		if next := t.value.Incoming(loop.Latch().Block); next.Opcode() != llvm.GetElementPtr && o.partsOf(term{next, t.extension, t.scale}) == nil { // it may wrap
 			return 0, false
 		}
 		bytes += step * t.scale
@@ -67,12 +69,6 @@ func (s steps) of(value llvm.Value) (step int64, ok bool) {
 		return step, true
 	}
 	if value.Opcode() == llvm.Phi {
-		if value.Block() != s.loop.Header.Block {
-			return 0, false
-		}
-		if next := value.Incoming(s.loop.Latch().Block); next.Opcode() == llvm.Phi && next.Block() == value.Block() {
-			return s.ofCounter(next) // which it follows one iteration behind
-		}
 		return s.ofCounter(value)
 	}
 	factors := s.factorsOf(value)
@@ -90,6 +86,9 @@ func (s steps) of(value llvm.Value) (step int64, ok bool) {
 }
 
 func (s steps) ofCounter(phi llvm.Value) (step int64, ok bool) {
+	if phi.Block() != s.loop.Header.Block {
+		return 0, false
+	}
 	next := phi.Incoming(s.loop.Latch().Block)
 	factors := s.factorsOf(next)
 	if len(factors) != 2 || next.Operand(0) != phi {

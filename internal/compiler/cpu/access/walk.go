@@ -10,9 +10,13 @@ import (
 
 // WalkSteps returns how many steps to take at once in a short loop whose lanes walk along rows of their own, as
 // in a[item * width + i], or 0 for any other. Once it is unrolled, Merge moves those steps together.
+// Of a divergent loop, that goes for the iterations which all lanes make.
 func (g *Gang) WalkSteps(loop *flow.Loop) (steps int) {
 	body := slices.Collect(loop.Header.Block.Instructions())
-	if len(loop.Nodes) > 1 || len(body) > g.Model.MaxWalkInstructions || g.Shapes.IsDivergent(loop) {
+	if len(loop.Nodes) > 1 || len(body) > g.Model.MaxWalkInstructions {
+		return 0
+	}
+	if _, isCounted := loop.Count(); g.Shapes.IsDivergent(loop) && !isCounted {
 		return 0
 	}
 	for _, instruction := range body {

@@ -17,7 +17,7 @@ func TestTune(t *testing.T) {
 		late.KeepBlends(module)
 		late.StoreWithoutBranches(module, model.AVX2)
 		late.OrderSums(module, model.AVX2)
-		late.SinkOddShuffles(module)
+		late.SinkShuffles(module, model.AVX2)
 		late.AlignSpills(module, model.AVX2)
 		golden.Must(t, module.Verify())
 		return module.Function("f").String()

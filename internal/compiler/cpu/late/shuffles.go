@@ -4,19 +4,27 @@ import (
 	"math/bits"
 	"slices"
 
+	"brood/internal/compiler/cpu/model"
 	"brood/internal/compiler/llvm"
 	"brood/internal/compiler/rewrite"
 )
 
-// SinkOddShuffles repeats a shuffle in each block that uses it, if its length is no power of two, as with rows of three
-// scalars. LLVM would pass such a vector from block to block one element at a time.
-func SinkOddShuffles(module llvm.Module) {
+// SinkShuffles repeats a shuffle in each block that uses it, if LLVM would pass it there one element at a time. It does so
+// with a long mask, and with a vector whose length is no power of two, as are rows of three scalars.
+func SinkShuffles(module llvm.Module, m *model.Model) {
+	fallsApart := func(value llvm.Value) bool {
+		if value.Opcode() != llvm.ShuffleVector {
+			return false
+		}
+		t := value.Type()
+		return t.Len() > 4 && bits.OnesCount(uint(t.Len())) > 1 || t.Len() > m.MaskLanes && t.Element() == t.Context().Int(1)
+	}
 	b := module.Context().NewBuilder()
 	defer b.Dispose()
 	for function := range module.Functions() {
 		for block := range function.Blocks() {
 			for _, phi := range block.Phis() {
-				if shuffle := phi.Operand(0); joinsCopiesOf(phi, shuffle) {
+				if shuffle := phi.Operand(0); fallsApart(shuffle) && joinsCopiesOf(phi, shuffle) {
 					b.Before(block.FirstAfterPhis())
 					phi.Replace(b.Insert(shuffle.Clone()))
 				}
@@ -26,7 +34,7 @@ func SinkOddShuffles(module llvm.Module) {
 			copies := map[llvm.Value]llvm.Value{}
 			var bring func(llvm.Value) llvm.Value
 			bring = func(value llvm.Value) llvm.Value {
-				if !isOddShuffle(value) || value.Block() == block {
+				if !fallsApart(value) || value.Block() == block {
 					return value
 				}
 				if copies[value].IsNil() {
@@ -36,7 +44,7 @@ func SinkOddShuffles(module llvm.Module) {
 			}
 			for _, user := range slices.Collect(block.Instructions())[len(block.Phis()):] {
 				for i, operand := range user.Operands() {
-					if isOddShuffle(operand) {
+					if fallsApart(operand) {
 						b.Before(user)
 						user.SetOperand(i, bring(operand))
 					}
@@ -48,12 +56,7 @@ func SinkOddShuffles(module llvm.Module) {
 
 // joinsCopiesOf finds the phis that LLVM makes so as not to repeat a shuffle.
 func joinsCopiesOf(phi, shuffle llvm.Value) bool {
-	return isOddShuffle(shuffle) && !slices.ContainsFunc(phi.Operands(), func(other llvm.Value) bool {
-		return !isOddShuffle(other) || !slices.Equal(other.Operands(), shuffle.Operands()) || !slices.Equal(other.ShuffleMask(), shuffle.ShuffleMask())
+	return !slices.ContainsFunc(phi.Operands(), func(other llvm.Value) bool {
+		return other.Opcode() != llvm.ShuffleVector || !slices.Equal(other.Operands(), shuffle.Operands()) || !slices.Equal(other.ShuffleMask(), shuffle.ShuffleMask())
 	})
-}
-
-// isOddShuffle leaves out an item's own vectors of three, which fit a register.
-func isOddShuffle(value llvm.Value) bool {
-	return value.Opcode() == llvm.ShuffleVector && value.Type().Len() > 4 && bits.OnesCount(uint(value.Type().Len())) > 1
 }

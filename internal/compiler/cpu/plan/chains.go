@@ -16,10 +16,7 @@ type chains struct {
 func (p *profile) measure(b *body) {
 	carried := map[llvm.Value]llvm.Value{} // each phi, with its next value
 	if b.loop != nil && !b.hasBarrier {
-		for _, phi := range slices.DeleteFunc(b.loop.Header.Block.Phis(), func(phi llvm.Value) bool {
-			_, hasStep := p.StepIn(b.loop, phi)
-			return hasStep || p.Shapes.Graph.IsCounter(b.loop, phi)
-		}) {
+		for _, phi := range slices.DeleteFunc(b.loop.Header.Block.Phis(), func(phi llvm.Value) bool { return p.Shapes.Graph.IsCounter(b.loop, phi) }) {
 			carried[phi] = phi.Incoming(b.loop.Latch().Block)
 			b.isElementwise = b.isElementwise && isSum(phi, carried[phi])
 		}

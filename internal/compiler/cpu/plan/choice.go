@@ -105,7 +105,7 @@ func (p Planner) Choose(unvectorized Candidate) []Candidate {
 	if p.LocalSize[1]*p.LocalSize[2] > 1 && p.Runner.Allows(flatGangs) {
 		best = cheaper(best, p.bestWidth(Layout{Flat: true}))
 	}
-	switch best = cheaper(best, unvectorized); {
+	switch best = p.unlessItStarvesCores(cheaper(best, unvectorized), unvectorized); {
 	case best == unvectorized || p.LocalSize[0] > 0:
 	case p.SeesGroups && best.Lanes != p.Model.Lanes:
 		return []Candidate{best, {Layout: Layout{Lanes: p.Model.Lanes}, Streams: best.Streams}}
@@ -116,6 +116,15 @@ func (p Planner) Choose(unvectorized Candidate) []Candidate {
 	default:
 	}
 	return []Candidate{best}
+}
+
+// unlessItStarvesCores wants twice the speed of scalar code from a gang whose items are heavy. A launch
+// often has few of those, and the groups that are joined to fill a vector would each have had a core.
+func (p Planner) unlessItStarvesCores(best, unvectorized Candidate) Candidate {
+	if !p.SeesGroups && unvectorized.Lanes == 1 && unvectorized.Cycles > heavyItemCycles && 2*best.Cycles > unvectorized.Cycles {
+		return unvectorized
+	}
+	return best
 }
 
 func (p Planner) bestWidth(layout Layout) Candidate {

@@ -14,6 +14,8 @@ const (
 	// rowLength is the items from one edge of the data to the next. A gang on an edge takes the slow ways.
 	// A child's range is mostly short.
 	rowLength, childRowLength = 96, 12
+	// heavyItemCycles make a work-item one of few, as where a program was written for a CPU's threads.
+	heavyItemCycles = 1 << 14
 	// mispredictedShare is how often a branch that data decides is guessed wrongly.
 	mispredictedShare = 0.125
 	// straggling is the share by which a divergent loop gets longer with each doubling of its lanes.

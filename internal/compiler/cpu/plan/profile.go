@@ -129,7 +129,7 @@ func (p *profile) addLoop(loop *flow.Loop, share float64) {
 		b.diverges = b.diverges || leaves && p.Shapes.IsDivergent(loop) && (p.fromData[node.Block.Terminator().Condition()] || !node.Dominates(loop.Latch()))
 	}
 	b.needsGang, b.walkSteps = len(loop.Exits) == 0, p.WalkSteps(loop)
-	if b.walkSteps > 0 && !p.CanMergeSteps(loop) {
+	if b.walkSteps > 0 && (b.diverges || !p.CanMergeSteps(loop)) {
 		b.walkSteps = 0
 	}
 	p.bodies[loop] = b

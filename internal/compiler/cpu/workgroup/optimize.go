@@ -69,6 +69,7 @@ func (it *item) forwardStores() error {
 	if err != nil {
 		return err
 	}
+	rewrite.FoldLaggingCounters(it.Builder, graph)
 	needs, isChanged := it.memoryOf(it.function).ForwardStores(it.Builder, graph)
 	if it.needs |= needs; isChanged {
 		return it.function.RunPasses("adce", it.Machine)
@@ -76,8 +77,18 @@ func (it *item) forwardStores() error {
 	return nil
 }
 
-func (it *item) boundIndices() {
-	it.needs |= it.memoryOf(it.function).BoundIndices(it.Builder, it.function)
+// boundIndices serves each direction that the lanes may yet take.
+func (it *item) boundIndices() error {
+	graph, err := flow.Normalize(it.function)
+	if err != nil {
+		return err
+	}
+	it.needs |= it.gangOf(it.gangShapes(graph)).BoundIndices(it.Builder)
+	if turned := *it; isUnplanned(it) && !it.SeesGroups && it.parameter(globalIDParameter+1).HasUsers() {
+		turned.Along = 1
+		it.needs |= turned.gangOf(turned.gangShapes(graph)).BoundIndices(it.Builder)
+	}
+	return nil
 }
 
 func (it *item) joinStores() error {

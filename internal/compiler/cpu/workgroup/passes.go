@@ -26,7 +26,7 @@ var preparing = pass.NewTable(
 	pass.Required("combine-again", combineAnd("dse,simplifycfg")).When(usesShapes),
 	pass.Optional("forward-stores", (*item).forwardStores).When(usesShapes).After("combine-again"),
 	pass.Optional("join-stores", (*item).joinStores).When(inLanes).After("combine-again"),
-	pass.Optional("bound-indices", pass.Infallible((*item).boundIndices)).When(inLanes).After("join-stores"),
+	pass.Optional("bound-indices", (*item).boundIndices).When(inLanes).After("join-stores"),
 	pass.Required("plan-unvectorized", (*item).planUnvectorized).When(isUnplanned).After("combine-again"),
 	pass.Optional("scalarize", inLLVM("scalarizer")).When(func(it *item) bool { return isScalarised(it) && isKept(it) }).After("plan-unvectorized"),
 	pass.Required("clean", inLLVM("early-cse,instsimplify")).When(func(it *item) bool { return it.Unscalarised || it.Lanes > 1 }),

@@ -1,6 +1,7 @@
 package workgroup
 
 import (
+	"cmp"
 	"slices"
 
 	"brood/internal/compiler/flow"
@@ -60,16 +61,9 @@ func (it *item) peel(shapes *shape.Analysis, loop *flow.Loop) {
 	it.AtEnd(before)
 	it.Branch(it.ICmp(llvm.EQ, it.activeLanes(body.Function().Module()), it.Int32(int64(it.Lanes))), full, body)
 	it.AtEnd(full)
-	copies := map[llvm.Value]llvm.Value{before.Value(): full.Value(), exit.Value(): parting.Value()}
-	rewrite.CloneFrom(it.Builder, body, copies)
-	copyOf := func(value llvm.Value) llvm.Value {
-		if copied := copies[value]; !copied.IsNil() {
-			return copied
-		}
-		return value
-	}
+	copyOf := it.copyLoop(loop, full, parting)
 
-	shared, branch, counting := copies[body.Value()].AsBlock(), body.Terminator(), countingOperand(shapes, loop)
+	shared, branch, counting := copyOf(body.Value()).AsBlock(), body.Terminator(), countingOperand(shapes, loop)
 	test, goesOnIfTrue := copyOf(branch.Condition()), body.Successors()[0] == body
 	shared.Terminator().Erase()
 	it.AtEnd(shared)
@@ -81,6 +75,13 @@ func (it *item) peel(shapes *shape.Analysis, loop *flow.Loop) {
 	for _, phi := range slices.Concat(body.Phis(), exit.Phis()) {
 		phi.AddIncoming(copyOf(phi.Incoming(body)), parting)
 	}
+}
+
+// copyLoop ends the builder's block, entry, with a copy of a loop of one block. It returns what the copy has for each value.
+func (it *item) copyLoop(loop *flow.Loop, entry, exit llvm.Block) func(llvm.Value) llvm.Value {
+	copies := map[llvm.Value]llvm.Value{loop.Header.Parent.Block.Value(): entry.Value(), loop.Exits[0].Block.Value(): exit.Value()}
+	rewrite.CloneFrom(it.Builder, loop.Header.Block, copies)
+	return func(value llvm.Value) llvm.Value { return cmp.Or(copies[value], value) }
 }
 
 // allLanesAgree builds a uniform test that a comparison has an outcome in the first lane and the last, with no wrap between them.

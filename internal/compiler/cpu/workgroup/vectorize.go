@@ -86,23 +86,6 @@ func (it *item) finishSparseGangsByLane(r *region) error {
 	return nil
 }
 
-func (it *item) unrollRowWalks(r *region) error {
-	gang, found := it.gangOf(r.shapes), false
-	for _, loop := range r.shapes.Graph.Loops {
-		if steps := gang.WalkSteps(loop); steps > 0 {
-			loop.Header.Block.Terminator().RequestUnrolling(steps)
-			found = true
-		}
-	}
-	if !found {
-		return nil
-	}
-	if err := r.function.RunPasses(unrollFully+",simplifycfg,early-cse", it.Machine); err != nil {
-		return err
-	}
-	return it.analyse(r)
-}
-
 func (it *item) mergeAccesses(r *region) error {
 	if needs, isChanged := it.gangOf(r.shapes).Merge(); isChanged {
 		it.needs, r.shapes = it.needs|needs, it.gangShapes(r.shapes.Graph)

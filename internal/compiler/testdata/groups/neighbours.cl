@@ -42,6 +42,51 @@ KERNEL(a_recurrence_whose_counter_wraps)
     vstore8(vload8(0, all + row), 0, MINE);
 }
 
+KERNEL(recurrences_from_a_start_of_their_own)
+{
+    int start = 64 + 8 * get_global_linear_id(), n = LENGTH;
+    for (int at = start + 1; at < start + n; at++)
+        out[at] += 3 * out[at - 1] + in[at];
+    for (uint k = 0; k + 1 < n; k++)
+        MINE[k] = MINE[k + 1] + k;
+}
+
+KERNEL(walks_that_end_apart)
+{
+    uint id = get_global_linear_id(), n = LENGTH, sum = 0, k;
+    for (k = id * n; k < min((id + 2) * n, 300u); k++)
+        sum = sum * 3 + in[k];
+    MINE[0] = sum + k;
+    if (id % 3)
+        for (int at = id * n - 40; at < (int)(id * n + id % 11) - 25; at++)
+            sum = sum * 5 + (in + 40)[at];
+    MINE[1] = sum;
+    for (size_t at = id * n, end = at + 9 + id / 4; at != end; at++)
+        sum = sum * 7 + ((global const uchar *)in)[at];
+    MINE[2] = sum;
+    k = id * n;
+    do
+        sum = sum * 9 + in[k];
+    while (++k < 200);
+    MINE[3] = sum;
+}
+
+KERNEL(a_sorting_network)
+{
+    uint v[8], id = get_global_linear_id();
+    for (int k = 0; k < 8; k++)
+        v[k] = in[id + 3 * k];
+    for (int p = 0; p < 7; p++)
+        for (int q = p + 1; q < 8; q++)
+            if (v[q] < v[p]) {
+                uint least = v[q];
+                v[q] = v[p];
+                v[p] = least;
+            }
+    for (int k = 0; k < 8; k++)
+        MINE[k] = v[k];
+}
+
 KERNEL(unsigned_indices_that_wrap_in_idle_lanes)
 {
     uint x = get_global_id(0), skipped = 1 + in[0] % 5, half_way = 0x7ffffffc + in[1] % 8;
