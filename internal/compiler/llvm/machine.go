@@ -3,6 +3,7 @@ package llvm
 /*
 #include <llvm-c/Core.h>
 #include <llvm-c/Error.h>
+#include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <llvm-c/TargetMachine.h>
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -32,6 +33,13 @@ var registerTargets = sync.OnceFunc(func() {
 	C.LLVMInitializeNVPTXTargetMC()
 	C.LLVMInitializeNVPTXAsmPrinter()
 })
+
+// LLVM 22's loop-load-elim forwards a store past a narrower one that changes part of it (llvm-project issue 224832).
+// The default pipelines have that pass, and only an option of the whole process takes it out.
+func init() {
+	arguments := [...]*C.char{C.CString("brood-compile"), C.CString("-opt-disable=loop-load-elim")}
+	C.LLVMParseCommandLineOptions(C.int(len(arguments)), &arguments[0], nil)
+}
 
 // Effort is how much time a code generator spends.
 type Effort int
