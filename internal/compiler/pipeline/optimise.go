@@ -23,6 +23,7 @@ const leanPipeline = "always-inline,globaldce,function(lower-expect,sroa,early-c
 // NotInLeanCode names the passes and choices that copy code, or whose gain is small beside their time.
 var NotInLeanCode = []string{
 	"wide-gangs", "solve-guards", "jam-rows", "sparse-gangs", "shared-iterations", "row-walks", "prefetch", "order-sums", "relieve-pressure", "bypass-caches",
+	"unroll-array-loops",
 }
 
 const combine = "instcombine<no-verify-fixpoint>"

@@ -2,6 +2,7 @@
 package rewrite
 
 import (
+	"cmp"
 	"slices"
 
 	"brood/internal/compiler/llvm"
@@ -69,6 +70,19 @@ func CloneWith(b llvm.Builder, instruction llvm.Value, mapping func(llvm.Value) 
 		clone.SetOperand(i, mapping(operand))
 	}
 	return b.Insert(clone)
+}
+
+// Recomputer returns a function that clones a value at the builder, and its operands in turn, each once. It stops at the
+// values for which standIn is not null, and uses that in their place.
+func Recomputer(b llvm.Builder, standIn func(llvm.Value) llvm.Value) (recompute func(llvm.Value) llvm.Value) {
+	copies := map[llvm.Value]llvm.Value{}
+	return func(value llvm.Value) llvm.Value {
+		if found := cmp.Or(copies[value], standIn(value)); !found.IsNil() {
+			return found
+		}
+		copies[value] = CloneWith(b, value, recompute)
+		return copies[value]
+	}
 }
 
 // Demote passes an instruction's result to its users through a new variable, which it returns.

@@ -78,19 +78,19 @@ type Generate struct {
 	Tier       Tier     `cbor:",omitempty"`
 }
 
-// BufferPromises is a set of facts about the pointer arguments of a launch.
+// BufferPromises is a set of facts about the buffers of a launch.
 type BufferPromises uint8
 
 // The promises.
 const (
-	// SeparateBuffers says that no two lead to the same bytes.
+	// SeparateBuffers says that no two arguments lead to the same bytes.
 	SeparateBuffers BufferPromises = 1 << iota
-	// SmallBuffers says that each leads to at most MaxSmallBufferBytes.
+	// SmallBuffers says that each has at most MaxSmallBufferBytes.
 	SmallBuffers
 	UsualBuffers = SeparateBuffers | SmallBuffers
 )
 
-// MaxSmallBufferBytes keeps each index of a buffer far from where a signed word wraps.
+// MaxSmallBufferBytes keeps each index of a buffer far from where a signed word wraps. Local memory is far smaller.
 const MaxSmallBufferBytes = 1 << 30
 
 // Has reports whether all of some promises are in the set.

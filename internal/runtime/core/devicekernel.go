@@ -15,7 +15,7 @@ type deviceKernel struct {
 	executable  *executable
 	description *program.Kernel
 	variants    device.Variants
-	// position is among the program's kernels.
+	// position is among the launchable kernels.
 	position   int
 	wasCreated atomic.Bool
 }

@@ -59,7 +59,7 @@ func newExecutable(c *Context, d *Device, linked *binary.Program, isNew bool) *e
 	x.encoded, x.encodedTuned = sync.OnceValue(func() []byte { return x.encode(false) }), sync.OnceValue(func() []byte { return x.encode(true) })
 	for i := range linked.Kernels {
 		description := &linked.Kernels[i]
-		k := &deviceKernel{executable: x, description: description, position: i}
+		k := &deviceKernel{executable: x, description: description, position: len(x.launchable)}
 		x.kernels[description.Name], k.variants = k, d.backend.NewVariants(description, k)
 		if description.AutorunUnits > 0 {
 			x.autorun = append(x.autorun, k)

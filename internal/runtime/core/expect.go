@@ -18,14 +18,15 @@ func (x *executable) expectKernels() {
 // expectLaunch is for a kernel that the host has created. One that takes them in the order of the source will likely go on so.
 func (k *deviceKernel) expectLaunch() {
 	x := k.executable
-	if !x.isNew || k.wasCreated.Swap(true) {
+	if !x.isNew {
 		return
 	}
+	k.wasCreated.Store(true)
 	k.variants.Expect(device.KernelWasCreated)
-	if k.position == 0 || k.position == len(x.binary.Kernels)-1 {
+	if k.position == 0 || k.position >= len(x.launchable)-1 {
 		return
 	}
-	before, next := x.kernels[x.binary.Kernels[k.position-1].Name], x.kernels[x.binary.Kernels[k.position+1].Name]
+	before, next := x.kernels[x.launchable[k.position-1].Name], x.kernels[x.launchable[k.position+1].Name]
 	if before.wasCreated.Load() && !next.wasCreated.Load() {
 		next.variants.Expect(device.KernelIsNext)
 	}

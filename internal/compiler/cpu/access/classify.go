@@ -155,9 +155,8 @@ func (c classifier) scattered() *Lowering {
 		return &Lowering{Kind: Rows, ByScalars: !isRow}
 	}
 	gather := &Lowering{Kind: Rows}
-	// With a stride, sure or likely, this is the way of the gangs on an edge.
-	hasAllLanes := !c.isPartial && c.Shape.Varying
-	if isWord && c.Model.GathersPay && (!c.Model.GathersAreMicrocoded || !hasAllLanes || c.Size == 8) {
+	mayHaveIdleLanes := c.isPartial || !c.Shape.Varying // with a stride, only the gangs on an edge come to gather
+	if isWord && c.Model.GathersPay && (!c.Model.GathersAreMicrocoded || mayHaveIdleLanes || c.Size == 8) {
 		gather.Kind = Gather
 	}
 	if c.Shape.IsStrided() { // a full gang needs no vector of addresses

@@ -12,7 +12,7 @@ import (
 // recurrence is a load of what the iteration before has stored, as in a[i] += a[i-1].
 type recurrence struct{ load, store llvm.Value }
 
-// ForwardStores carries such values round their loops in registers. The planner then sees the chain too.
+// ForwardStores keeps in a register what one iteration stores and the next loads. The planner then sees the chain too.
 func (m Memory) ForwardStores(b llvm.Builder, graph *flow.Graph) (needs program.BufferPromises, isChanged bool) {
 	for _, loop := range graph.Loops {
 		found := m.recurrencesIn(graph, loop)
@@ -28,7 +28,7 @@ func (m Memory) ForwardStores(b llvm.Builder, graph *flow.Graph) (needs program.
 	return needs, isChanged
 }
 
-// placesIn is nil unless a loop is one block, and touches memory only with plain loads and stores.
+// placesIn is nil unless a loop is one block, and touches memory only with at most maxPending plain loads and stores.
 func (m Memory) placesIn(loop *flow.Loop) (places []Place) {
 	if len(loop.Nodes) > 1 {
 		return nil
@@ -74,20 +74,16 @@ func (m Memory) recurrencesIn(graph *flow.Graph, loop *flow.Loop) (found []recur
 // forward leaves one load before the loop, whose first iteration is sure to run.
 func (r recurrence) forward(b llvm.Builder, loop *flow.Loop) {
 	body, before := loop.Header.Block, loop.Header.Parent.Block
-	copies := map[llvm.Value]llvm.Value{}
-	var atStart func(llvm.Value) llvm.Value
-	atStart = func(value llvm.Value) llvm.Value {
+	atStart := rewrite.Recomputer(b, func(value llvm.Value) llvm.Value {
 		switch {
 		case !value.IsInstruction() || value.Block() != body:
 			return value
 		case value.Opcode() == llvm.Phi:
 			return value.Incoming(before)
-		case copies[value].IsNil():
-			copies[value] = rewrite.CloneWith(b, value, atStart)
 		default:
+			return llvm.Value{}
 		}
-		return copies[value]
-	}
+	})
 	b.Before(before.Terminator())
 	b.Locate(r.load)
 	first := atStart(r.load)

@@ -11,7 +11,7 @@ import (
 )
 
 // BoundIndices marks the addresses in small objects whose stride would be tested only because an index of 32 bits might wrap,
-// as an unsigned one may. A valid index is far from where a signed one wraps, and so is extended as that.
+// as an unsigned one may. A valid index is far from where a signed one wraps, so it can be sign-extended.
 func (g *Gang) BoundIndices(b llvm.Builder) (needs program.BufferPromises) {
 	for _, address := range flow.InstructionsIn(g.Shapes.Graph.Nodes) {
 		if address.Opcode() != llvm.GetElementPtr || address.OperandCount() != 2 || !address.IsInBounds() || !g.Shapes.Of(address).Speculated {

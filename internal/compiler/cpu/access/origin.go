@@ -22,7 +22,7 @@ type term struct {
 // maxSumDepth bounds the search through an index, whose operands may be shared many times over.
 const maxSumDepth = 6
 
-// maxWrappingOffset keeps the distance of any two offsets within a signed word, with room for a step between them.
+// maxWrappingOffset bounds offsets and steps, so that the distance of two offsets and a step fits a signed word.
 const maxWrappingOffset = 1 << 29
 
 // splitAddress takes the constants out of an address. Within a small object only the low 32 bits of a distance

@@ -37,7 +37,7 @@ func (g *Gang) WalkSteps(loop *flow.Loop) (steps int) {
 // another stores, but at a known distance.
 func (g *Gang) CanMergeSteps(loop *flow.Loop) bool {
 	places := g.placesIn(loop)
-	return !slices.ContainsFunc(places, func(store Place) bool {
+	return places != nil && !slices.ContainsFunc(places, func(store Place) bool {
 		return store.Writes && slices.ContainsFunc(places, func(other Place) bool { return other.Origin != store.Origin && other.mayTouch(store) })
 	})
 }

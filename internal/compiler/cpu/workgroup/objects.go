@@ -40,10 +40,14 @@ func (k *kernel) hasSeparateBuffers() bool { return k.promises().Has(program.Sep
 
 // memoryOf takes an item function, or a region.
 func (it *item) memoryOf(function llvm.Value) access.Memory {
-	return access.Memory{
-		Layout: it.layout, Promises: it.promises(), ObjectOf: objectsIn(function),
+	memory := access.Memory{
+		Layout: it.layout, ObjectOf: objectsIn(function),
 		BufferOf: func(pointer llvm.Value) string { return objectOfAddress(pointer, it.bufferName) },
 	}
+	if !it.UsesPipes { // which look like buffers here, and of which a launch promises nothing
+		memory.Promises = it.promises()
+	}
+	return memory
 }
 
 func isArgument(value llvm.Value) bool {

@@ -54,7 +54,7 @@ func endsAsIndex(sum llvm.Value) bool {
 	return false
 }
 
-// unrollArrayLoops leaves to the row "unroll" the inner loops whose length only now becomes known.
+// unrollArrayLoops makes the indices of small private arrays constant. The next pass unrolls the inner loops whose length that reveals.
 func (it *item) unrollArrayLoops() error {
 	limits := rewrite.Unrolling{MaxArrayBytes: 4 * it.Model.MaxUnrolledArrayWords, MaxInstructions: it.Model.MaxUnrolledForArray}
 	isRequested, err := limits.RequestForArrays(it.function)

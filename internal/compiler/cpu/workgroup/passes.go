@@ -21,7 +21,7 @@ var preparing = pass.NewTable(
 	pass.Optional("separate-buffers", (*item).separateBuffers).When(func(it *item) bool { return usesShapes(it) && it.hasSeparateBuffers() && !it.UsesPipes }),
 	pass.Optional("hoist", (*item).hoistInvariants).When(usesShapes),
 	pass.Optional("prove-checks", inLLVM("loop(indvars),correlated-propagation,simplifycfg")).When(isChecked).After("hoist"),
-	pass.Optional("unroll-array-loops", (*item).unrollArrayLoops).When(func(it *item) bool { return usesShapes(it) && !it.IsLean }).After("hoist", "order-pipes"),
+	pass.Optional("unroll-array-loops", (*item).unrollArrayLoops).When(usesShapes).After("hoist", "order-pipes"),
 	pass.Optional("unroll", inLLVM(unrollFully+",sroa,gvn<no-pre>,sccp")).When(usesShapes).After("hoist", "order-pipes"),
 	pass.Required("combine-again", combineAnd("dse,simplifycfg")).When(usesShapes),
 	pass.Optional("forward-stores", (*item).forwardStores).When(usesShapes).After("combine-again"),

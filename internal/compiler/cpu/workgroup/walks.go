@@ -46,7 +46,7 @@ func (it *item) evenOutWalks(r *region) error {
 	return nil
 }
 
-// peelCommonSteps puts a uniform copy before a loop, for the iterations that are the last of no lane.
+// peelCommonSteps puts a uniform copy before a loop, for the iterations before any lane's last.
 func (it *item) peelCommonSteps(loop *flow.Loop) {
 	body, before := loop.Header.Block, loop.Header.Parent.Block
 	count, _ := loop.Count()
