@@ -62,6 +62,7 @@ var cpuTarget = Target{
 		tuning("order-sums", func(*model.Model) bool { return true }, pass.Infallible(func(unit *Unit) { late.OrderSums(unit.Module, unit.Model) })),
 		tuning("bypass-caches", func(m *model.Model) bool { return m.MinBypassedBytes > 0 }, pass.Infallible(func(unit *Unit) { workgroup.BypassCaches(unit.Module, unit.Model) })),
 		tuning("sink-shuffles", func(*model.Model) bool { return true }, pass.Infallible(func(unit *Unit) { late.SinkShuffles(unit.Module, unit.Model) })).After("bypass-caches"),
+		tuning("align-spills", func(*model.Model) bool { return true }, pass.Infallible(func(unit *Unit) { late.AlignSpills(unit.Module, unit.Model) })),
 		pass.Required("traps", onModule(lower.TrapUnreachable)).After("optimise"),
 		pass.Required("lines", onModule(lower.AttachLines)),
 	),

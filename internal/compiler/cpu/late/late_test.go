@@ -18,6 +18,7 @@ func TestTune(t *testing.T) {
 		late.StoreWithoutBranches(module, model.AVX2)
 		late.OrderSums(module, model.AVX2)
 		late.SinkShuffles(module, model.AVX2)
+		late.AlignSpills(module, model.AVX2)
 		golden.Must(t, module.Verify())
 		return module.Function("f").String()
 	})
